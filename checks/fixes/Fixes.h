@@ -1,0 +1,25 @@
+// Proposes edits for findings, and keeps those that a second analysis confirms.
+#pragma once
+
+#include "checks/model/Report.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+
+namespace clang {
+class ASTContext;
+} // namespace clang
+
+namespace smem {
+
+struct Reanalysis {
+  FileReport Report; ///< With no fixes attached, and with witnesses.
+  unsigned ParseErrors = 0;
+};
+
+/// Analyses the same file with edits applied in memory. Empty if that fails outright.
+using Reanalyze = llvm::function_ref<std::optional<Reanalysis>(llvm::ArrayRef<Edit>)>;
+
+/// Gives each finding its confirmed fix, or a note on what to do by hand. An edit that a finding
+/// already carries is a proposal, and is confirmed like the rest.
+void attachFixes(FileReport &Report, unsigned ParseErrors, clang::ASTContext &AST, Reanalyze Again);
+
+} // namespace smem

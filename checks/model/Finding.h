@@ -1,0 +1,42 @@
+// A fault, as the front ends print it.
+#pragma once
+
+#include "checks/model/Check.h"
+#include "checks/model/Location.h"
+#include <memory>
+
+namespace smem {
+
+struct Evidence;
+
+struct Note {
+  Location Where;
+  std::string Message;
+
+  auto operator<=>(const Note &) const = default;
+};
+
+/// Replaces bytes of a file as it is on disk.
+struct Edit {
+  std::string File;
+  unsigned Offset = 0;
+  unsigned Length = 0;
+  std::string Text;
+
+  auto operator<=>(const Edit &) const = default;
+};
+
+struct Finding {
+  Check Id = Check::NotAnalyzed;
+  Location Where;
+  std::string Message;
+  std::string Kernel;   ///< Empty if the fault lies in none.
+  std::string Variable; ///< The shared variable at fault, if there is one.
+  std::vector<Note> Notes;
+  bool Possible = false; ///< It rests on a guess.
+  /// All of them or none. One edit may serve several findings, and is then listed in each.
+  std::vector<Edit> Fix;
+  std::shared_ptr<const Evidence> Witness; ///< Null once serialised, and for rules on the AST.
+};
+
+} // namespace smem

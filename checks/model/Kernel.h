@@ -1,0 +1,78 @@
+// One instantiation of a kernel, lowered and ready to run.
+#pragma once
+
+#include "checks/model/Location.h"
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <optional>
+
+namespace llvm {
+class Function;
+class GlobalVariable;
+} // namespace llvm
+
+namespace smem {
+
+using Dim3 = std::array<uint32_t, 3>;
+
+inline uint64_t volume(const Dim3 &Shape) { return uint64_t{Shape[0]} * Shape[1] * Shape[2]; }
+
+struct SharedVariable {
+  const llvm::GlobalVariable *Global = nullptr;
+  std::string Name;
+  std::string Type;        ///< As in `float[16][17]`.
+  std::string ElementType; ///< As in `float`.
+  Location Where;
+  bool IsDynamic = false; ///< `extern`: it starts where the dynamic segment does.
+  bool IsPointer = false; ///< It is a pointer or an array of them.
+  uint64_t Size = 0;      ///< Zero if dynamic.
+  uint64_t ElementSize = 1;
+  std::vector<uint64_t> Extents; ///< Outermost first; zero for the open bound of a dynamic array.
+  uint64_t Alignment = 1;
+  uint64_t Offset = 0; ///< From the start of the block's shared memory.
+};
+
+/// A local pointer that may name part of a shared variable, as in `float *b = a + n`.
+struct CarvingLocal {
+  std::string Name;
+  std::string ElementType;
+  uint64_t ElementSize = 1;
+  Location Where;
+  bool FromCall = false; ///< Its value is the result of a call, such as an accessor's.
+};
+
+enum class ScalarKind : uint8_t { Integer, Boolean, Enumeration, Floating, Pointer };
+
+/// A scalar parameter, or one scalar member of a structure passed by value.
+struct ParameterField {
+  std::string Name; ///< As the kernel would spell it: `n`, `params.rows`.
+  unsigned Parameter = 0;
+  uint64_t Offset = 0; ///< In bytes, within the parameter.
+  unsigned Size = 0;
+  ScalarKind Kind = ScalarKind::Integer;
+  std::vector<int64_t> Enumerators;
+};
+
+struct Kernel {
+  std::string Name;     ///< Unqualified, without template arguments.
+  std::string Instance; ///< With them, as in `reduce<float, 256>`.
+  std::string Symbol;   ///< Joins the kernel to its launches.
+  Location Where;
+  bool GuessedTemplateArguments = false;
+
+  /// With everything inlined that can be. Shares ownership of its module.
+  std::shared_ptr<llvm::Function> Body;
+  std::vector<SharedVariable> Variables; ///< Those in use, in declaration order.
+  std::vector<CarvingLocal> Carvings;    ///< Indexed by the markers in `Body`.
+  std::vector<ParameterField> Fields;
+  std::shared_ptr<const std::vector<std::string>> LibraryFiles; ///< Sorted.
+
+  uint64_t StaticBytes = 0;
+  uint64_t DynamicOffset = 0;         ///< `StaticBytes`, padded to the dynamic segment's alignment.
+  std::optional<uint32_t> MaxThreads; ///< From `__launch_bounds__`.
+  std::optional<Dim3> ClusterShape;   ///< From `__cluster_dims__`.
+  std::vector<int64_t> TemplateIntegers;
+};
+
+} // namespace smem

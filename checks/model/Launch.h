@@ -1,0 +1,88 @@
+// What host code says about one launch of one kernel.
+#pragma once
+
+#include "checks/model/HostExpr.h"
+#include "checks/model/Kernel.h"
+
+namespace smem {
+
+struct Unknown {
+  std::string Name; ///< In the host's words: `n`, `input.size(1)`.
+  int64_t Min = 0;
+  int64_t Max = INT32_MAX;
+};
+
+/// Bytes of a source file. An empty span is a place to insert at.
+struct SourceSpan {
+  std::string File;
+  unsigned Offset = 0;
+  unsigned Length = 0;
+};
+
+/// A value of a launch, with the way it is written in the function that launches.
+struct HostValue {
+  HostExpr Value;
+  std::string Spelling; ///< As in `block.x` or `n * sizeof(float)`; empty if it is not written.
+};
+
+/// The value of one `ParameterField`. A floating value is its bit pattern. A pointer is zero if
+/// null and one if not. A field that has no entry is left to guesses.
+struct Argument {
+  unsigned Parameter = 0;
+  uint64_t Offset = 0;
+  HostValue Given;
+};
+
+/// A call that raises a kernel's dynamic limit, made on the way to a launch.
+struct OptIn {
+  std::string KernelSymbol; ///< Empty if the kernel could not be told.
+  HostValue Bytes;
+  HostExpr Happened; ///< Nonzero if the call was made.
+  Location Where;
+};
+
+enum class LaunchForm : uint8_t { Chevrons, Call, Configuration };
+
+/// Each way that the program reaches a launch with values of its own is a `Launch`.
+struct Launch {
+  std::string KernelSymbol;
+  std::string KernelSpelling;
+  LaunchForm Form = LaunchForm::Chevrons;
+  CallStack Site; ///< The launch, then the calls that lead to it. Empty if none is in sight.
+
+  std::vector<Unknown> Unknowns;
+  std::vector<HostExpr> Guards; ///< Each is nonzero whenever the launch is reached.
+
+  std::array<HostValue, 3> Grid;
+  std::array<HostValue, 3> Block;
+  std::optional<std::array<HostValue, 3>> Cluster;
+  HostValue DynamicBytes;
+  Location DynamicBytesWhere; ///< Where the count is passed or stored; invalid if it never is.
+  std::vector<Argument> Arguments;
+  std::vector<OptIn> OptIns;
+
+  /// Host code on the way was broken or not followed, so a guard or an opt-in may be missing.
+  bool Incomplete = false;
+};
+
+/// A launch with a number for everything.
+struct ConcreteLaunch {
+  struct Field {
+    int64_t Bits = 0; ///< As in `Argument`.
+    bool Guessed = false;
+    bool operator==(const Field &) const = default;
+  };
+
+  Dim3 Grid{1, 1, 1};
+  Dim3 Block{1, 1, 1};
+  Dim3 Cluster{1, 1, 1};
+  std::optional<uint64_t> DynamicBytes; ///< Empty if there is no launch to give them.
+  std::vector<Field> Fields;            ///< One for each of `Kernel::Fields`.
+  bool GridGuessed = false;
+  bool BlockGuessed = false;
+  bool BytesGuessed = false;
+
+  bool operator==(const ConcreteLaunch &) const = default;
+};
+
+} // namespace smem

@@ -1,0 +1,39 @@
+// What to analyse a file for, and all that comes of it.
+#pragma once
+
+#include "checks/model/Finding.h"
+#include "checks/model/Layout.h"
+
+namespace smem {
+
+struct AnalysisOptions {
+  CheckSet Enabled = CheckSet::defaults();
+  bool Possible = false;    ///< Also report faults that rest on a guess.
+  bool StrictAlias = false; ///< `smem-extern-alias.Strict`.
+  bool WantFixes = true;
+  bool WantLayouts = false;
+  std::vector<std::string> Targets; ///< As in `sm_90a`; empty if the build names none.
+};
+
+/// From best to worst.
+enum class KernelStatus : uint8_t { Checked, Partial, Uninstantiated, Skipped };
+
+/// One kernel as it is written, whatever the number of its instantiations.
+struct KernelReport {
+  std::string Name;
+  Location Where;
+  KernelStatus Status = KernelStatus::Checked;
+  std::string Reason;
+};
+
+struct FileReport {
+  std::vector<Finding> Findings;
+  std::vector<KernelReport> Kernels; ///< Those that can reach shared memory.
+  /// The others, so that every `__global__` of a project can be accounted for.
+  std::vector<KernelReport> KernelsWithoutSharedMemory;
+  std::vector<Layout> Layouts;
+  /// The files that were read, and those that were looked for in vain.
+  std::vector<std::string> Dependencies;
+};
+
+} // namespace smem

@@ -1,0 +1,18 @@
+// Chooses values for a launch's unknowns.
+#pragma once
+
+#include "checks/model/Launch.h"
+
+namespace smem {
+
+/// Up to `Count` distinct assignments that meet the guards and give a legal grid and block. The
+/// same arguments give the same result, and a larger `Count` only extends it. With no unknowns
+/// there is one, empty, assignment; if the guards cannot be met there is none.
+///
+/// The first is typical: round sizes that fill the block and take a tiled loop a few times round.
+/// The rest differ as much as they can, since their job is to refute a fault that rests on a
+/// guess and to reach code that the first did not. `Hints` are numbers that the kernel mentions.
+std::vector<std::vector<int64_t>> chooseAssignments(const Launch &Source,
+                                                    llvm::ArrayRef<int64_t> Hints, unsigned Count);
+
+} // namespace smem
