@@ -15,7 +15,20 @@ struct Reanalysis {
   unsigned ParseErrors = 0;
 };
 
-/// Analyses the same file with edits applied in memory. Empty if that fails outright.
+/// What a re-analysis looks for. A fix must bring in no fault, whichever checks the user chose.
+inline AnalysisOptions confirmationOptions(AnalysisOptions Options) {
+  for (const CheckInfo &Info : allChecks())
+    if (Info.OnByDefault)
+      Options.Enabled.set(Info.Id);
+  Options.Enabled.set(Check::ExitBeforeBarrier);
+  Options.Possible = true;
+  Options.WantFixes = false;
+  Options.WantLayouts = false;
+  return Options;
+}
+
+/// Analyses the same file under `confirmationOptions`, with edits applied in memory. They are
+/// sorted and do not overlap, and there may be none. Empty if the analysis fails outright.
 using Reanalyze = llvm::function_ref<std::optional<Reanalysis>(llvm::ArrayRef<Edit>)>;
 
 /// Gives each finding its confirmed fix, or a note on what to do by hand. An edit that a finding

@@ -1,0 +1,55 @@
+// Sizes as formulas in a launch's block dimensions and scalar arguments, and their spelling.
+#pragma once
+
+#include "checks/model/Evidence.h"
+#include <map>
+
+namespace smem {
+
+/// A block dimension or a scalar argument.
+struct SizeInput {
+  std::string InKernel; ///< As in `blockDim.x` or `params.rows`.
+  std::string OnHost;   ///< Empty if the launch does not write it.
+  bool IsBlock = false;
+
+  bool operator==(const SizeInput &) const = default;
+};
+
+/// `Factor` times the product of `Inputs` over `Divisor`, rounded up.
+struct SizeTerm {
+  int64_t Factor = 1;
+  std::vector<SizeInput> Inputs;
+  int64_t Divisor = 1;
+};
+
+/// A count of elements.
+struct SizeFormula {
+  std::vector<SizeTerm> Terms; ///< To be added up.
+  std::string ElementType;     ///< Empty for bytes.
+};
+
+struct NamedConstant {
+  std::string Name;
+  int64_t Value = 0;
+};
+
+/// The words that may be used at some place in the source.
+struct Vocabulary {
+  bool OnHost = true;
+  std::vector<NamedConstant> Constants;
+  std::map<std::string, std::string> Types; ///< From `float` to `T`, inside a template.
+};
+
+/// `Expression` as an operand of `*`: in parentheses, unless it needs none.
+std::string asOperand(const std::string &Expression);
+
+/// Both are empty if an input has no name there.
+std::optional<std::string> spellCount(const SizeFormula &Size, const Vocabulary &Words);
+std::optional<std::string> spellBytes(llvm::ArrayRef<SizeFormula> Parts, const Vocabulary &Words);
+
+/// The dynamic bytes that the witness's kernel needs, in the names of the function that launches
+/// it, as in `n * sizeof(float)`. It runs the kernel some dozens of times, so call it for a finding
+/// and not for each scenario. Empty if no simple formula fits.
+std::optional<std::string> neededBytesFormula(const Evidence &Witness);
+
+} // namespace smem
