@@ -1,0 +1,14 @@
+// The usual floating-point constants.
+#pragma once
+
+#define CUDART_INF_F __builtin_inff()
+#define CUDART_NAN_F __builtin_nanf("")
+#define CUDART_MAX_NORMAL_F __FLT_MAX__
+#define CUDART_PI_F float(M_PI)
+#define CUDART_L2E_F float(M_LOG2E)
+#define CUDART_LN2_F float(M_LN2)
+#define CUDART_SQRT_TWO_F float(M_SQRT2)
+#define CUDART_SQRT_HALF_F float(M_SQRT1_2)
+#define CUDART_INF __builtin_inf()
+#define CUDART_NAN __builtin_nan("")
+#define CUDART_PI M_PI
