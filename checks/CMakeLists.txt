@@ -8,3 +8,7 @@ file(GLOB frontend_sources CONFIGURE_DEPENDS
      *.cpp dialect/*.cpp lowering/*.cpp launches/*.cpp rules/ast/*.cpp fixes/*.cpp)
 add_library(smem-frontend STATIC ${frontend_sources})
 target_link_libraries(smem-frontend PUBLIC smem-engine ${CLANG_CPP_LIBRARY})
+
+include(Embed.cmake)
+smem_embed(smem-frontend embeddedHeaders checks/dialect/EmbeddedHeaders.h
+           ${CMAKE_CURRENT_SOURCE_DIR}/dialect/include)

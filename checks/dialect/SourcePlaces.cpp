@@ -19,4 +19,21 @@ Location locationOf(const clang::SourceManager &Sources, clang::SourceLocation W
           Place.getColumn()};
 }
 
+bool isUserCode(const clang::SourceManager &Sources, clang::SourceLocation Where) {
+  return Where.isValid() && !Sources.isInSystemHeader(Sources.getExpansionLoc(Where));
+}
+
+bool covers(const clang::SourceManager &Sources, clang::SourceRange Range,
+            clang::SourceLocation Where) {
+  if (Range.isInvalid() || Where.isInvalid())
+    return false;
+  const clang::SourceLocation Begin = Sources.getExpansionLoc(Range.getBegin());
+  const clang::SourceLocation End = Sources.getExpansionRange(Range.getEnd()).getEnd();
+  // The place may be in a file that the range includes.
+  clang::SourceLocation Place = Sources.getExpansionLoc(Where);
+  while (Place.isValid() && Sources.getFileID(Place) != Sources.getFileID(Begin))
+    Place = Sources.getIncludeLoc(Sources.getFileID(Place));
+  return Place.isValid() && Begin <= Place && Place <= End;
+}
+
 } // namespace smem

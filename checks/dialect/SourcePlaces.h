@@ -12,4 +12,11 @@ std::string absolutePath(const clang::FileManager &Files, llvm::StringRef Path);
 /// Ignores `#line`, since an edit needs the real file.
 Location locationOf(const clang::SourceManager &Sources, clang::SourceLocation Where);
 
+/// Whether `Where` is in a file that is no system or toolkit header.
+bool isUserCode(const clang::SourceManager &Sources, clang::SourceLocation Where);
+
+/// Whether `Where` lies in `Range`, once macros are taken back to where they are used.
+bool covers(const clang::SourceManager &Sources, clang::SourceRange Range,
+            clang::SourceLocation Where);
+
 } // namespace smem

@@ -1,0 +1,84 @@
+#include "checks/dialect/EmbeddedHeaders.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/VirtualFileSystem.h"
+#include "llvm/Support/raw_ostream.h"
+#include <vector>
+
+namespace smem {
+namespace {
+
+struct StandIn {
+  llvm::StringRef Prefix;
+  llvm::StringRef Header;
+  bool OnlyWithoutToolkit;
+};
+
+const StandIn *findStandIn(llvm::StringRef Spelling, bool HasToolkit) {
+  static const std::vector<StandIn> Table = {
+#define STAND_IN(Prefix, Header) {Prefix, Header, false},
+#define BUILT_IN(Prefix, Header) {Prefix, Header, true},
+#include "checks/dialect/StandIns.def"
+  };
+  for (const StandIn &Row : Table)
+    if (Spelling.starts_with(Row.Prefix) && !(Row.OnlyWithoutToolkit && HasToolkit))
+      return &Row;
+  return nullptr;
+}
+
+/// Makes each forwarding header when it is first opened, since a prefix covers endless names.
+class EmbeddedFileSystem : public llvm::vfs::InMemoryFileSystem {
+public:
+  explicit EmbeddedFileSystem(bool HasToolkit) : HasToolkit(HasToolkit) {
+    for (const EmbeddedFile &Header : embeddedHeaders())
+      addFile(EmbeddedRoot + "/" + Header.Path, 0,
+              llvm::MemoryBuffer::getMemBuffer(Header.Contents));
+  }
+
+  llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine &Path) override {
+    auto Found = InMemoryFileSystem::status(Path);
+    if (Found || !llvm::StringRef(Path.str()).starts_with(StandInFolder))
+      return Found;
+    // Clang asks for a header's folder before it opens the header.
+    return llvm::vfs::Status(Path, llvm::vfs::getNextVirtualUniqueID(), {}, 0, 0, 0,
+                             llvm::sys::fs::file_type::directory_file, llvm::sys::fs::all_all);
+  }
+
+  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>>
+  openFileForRead(const llvm::Twine &Path) override {
+    const std::string Name = Path.str();
+    llvm::StringRef Spelling = Name;
+    if (Spelling.consume_front(StandInFolder) && Spelling.consume_front("/"))
+      if (const StandIn *Row = findStandIn(Spelling, HasToolkit))
+        addFile(Name, 0,
+                llvm::MemoryBuffer::getMemBufferCopy(
+                    ("#include \"" + EmbeddedRoot + "/" + Row->Header + "\"\n").str()));
+    return InMemoryFileSystem::openFileForRead(Name);
+  }
+
+private:
+  bool HasToolkit;
+};
+
+} // namespace
+
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> embeddedFileSystem(bool HasToolkit) {
+  return llvm::makeIntrusiveRefCnt<EmbeddedFileSystem>(HasToolkit);
+}
+
+llvm::Error writeEmbeddedHeaders(llvm::StringRef Folder) {
+  for (const EmbeddedFile &Header : embeddedHeaders()) {
+    const std::string Path = (Folder + "/" + Header.Path).str();
+    if (const std::error_code Failure =
+            llvm::sys::fs::create_directories(llvm::sys::path::parent_path(Path)))
+      return llvm::createFileError(Path, Failure);
+    if (llvm::Error Failure = llvm::writeToOutput(Path, [&](llvm::raw_ostream &Out) {
+          Out << Header.Contents;
+          return llvm::Error::success();
+        }))
+      return Failure;
+  }
+  return llvm::Error::success();
+}
+
+} // namespace smem

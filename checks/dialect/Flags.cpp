@@ -1,0 +1,83 @@
+#include "checks/dialect/Flags.h"
+#include "clang/Basic/OffloadArch.h"
+#include "clang/Options/OptionUtils.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include <dlfcn.h>
+
+namespace smem {
+namespace {
+
+bool clangKnows(llvm::StringRef Target) {
+  return clang::IsNVIDIAOffloadArch(clang::StringToOffloadArch(Target));
+}
+
+std::string nearestKnownTarget(llvm::StringRef Target) {
+  // A family target, as in sm_100f, has most of what the `a` target has.
+  const bool Specific = Target.ends_with("a") || Target.ends_with("f");
+  for (unsigned Capability = capabilityOf(Target); Capability != 0; --Capability) {
+    std::string Plain = "sm_" + std::to_string(Capability);
+    if (Specific && clangKnows(Plain + "a"))
+      return Plain + "a";
+    if (clangKnows(Plain))
+      return Plain;
+  }
+  return DefaultTarget.str();
+}
+
+void add(std::vector<std::string> &Flags, std::initializer_list<std::string> More) {
+  llvm::append_range(Flags, More);
+}
+
+} // namespace
+
+unsigned capabilityOf(llvm::StringRef Target) {
+  unsigned Capability = 0;
+  return Target.drop_until(llvm::isDigit).take_while(llvm::isDigit).getAsInteger(10, Capability)
+             ? 0
+             : Capability;
+}
+
+std::string toolkitHeaders(llvm::StringRef Toolkit) { return (Toolkit + "/include").str(); }
+
+std::vector<std::string> dialectFlags(llvm::StringRef Toolkit, llvm::StringRef Target,
+                                      llvm::StringRef Headers) {
+  const std::string Root = Headers.str();
+  std::vector<std::string> Flags;
+  add(Flags, {"-x", "cuda", "--cuda-device-only", "--cuda-gpu-arch=" + nearestKnownTarget(Target)});
+  // The driver refuses a toolkit that has only headers, so it is told of none.
+  add(Flags, {"-nocudainc", "-nocudalib", "--cuda-path=" + Root, "-Wno-unknown-cuda-version"});
+  add(Flags, {"--cuda-feature=+ptx90", "-Xclang", "-target-sdk-version=12.9"});
+  // For launches from device code.
+  add(Flags, {"-fgpu-rdc"});
+  // Errors to Clang and warnings to nvcc.
+  add(Flags, {"-Wno-c++11-narrowing", "-Wno-register", "-Wno-reserved-user-defined-literal",
+              "-Wno-non-pod-varargs", "-Wno-address-of-temporary", "-Wno-return-mismatch",
+              "-Wno-missing-template-arg-list-after-template-kw", "-Wno-invalid-constexpr",
+              "-Wno-invalid-specialization", "-Wno-elaborated-enum-base"});
+  add(Flags, {"-isystem", Root + "/overrides"});
+  if (Toolkit.empty()) {
+    add(Flags, {"-isystem", Root + "/builtin", "-include", Root + "/builtin/cuda_runtime.h"});
+  } else {
+    const std::string Include = toolkitHeaders(Toolkit);
+    // Moving /usr/include forward would break the C++ library's #include_next.
+    if (!llvm::sys::fs::equivalent(Include, "/usr/include"))
+      add(Flags, {"-isystem", Include});
+    add(Flags, {"-isystem", Include + "/cccl", "-include", "__clang_cuda_runtime_wrapper.h"});
+  }
+  add(Flags, {"-include", Root + "/nvcc/declarations.h"});
+  return Flags;
+}
+
+std::string resourceDirectory() {
+  // A symbol's address could be that of a stub in our own binary; a name in Clang's table is not.
+  Dl_info Library{};
+  llvm::SmallString<128> Path;
+  if (dladdr(clang::OffloadArchToString(clang::OffloadArch::SM_80), &Library) == 0 ||
+      llvm::sys::fs::real_path(Library.dli_fname, Path))
+    return {};
+  return clang::GetResourcesPath(Path);
+}
+
+} // namespace smem

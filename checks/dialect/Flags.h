@@ -1,0 +1,27 @@
+// The flags that make Clang read a file as nvcc's device pass does.
+#pragma once
+
+#include "llvm/ADT/StringRef.h"
+#include <string>
+#include <vector>
+
+namespace smem {
+
+constexpr llvm::StringLiteral DefaultTarget = "sm_80";
+
+/// 90 for `sm_90a` or `compute_90`; zero if `Target` holds no number.
+unsigned capabilityOf(llvm::StringRef Target);
+
+/// The toolkit's include folder.
+std::string toolkitHeaders(llvm::StringRef Toolkit);
+
+/// They go before the project's own flags. `Toolkit` is empty for the built-in declarations, and
+/// `Headers` is the folder that holds the embedded headers. A target that Clang does not know is
+/// replaced by the nearest that it does.
+std::vector<std::string> dialectFlags(llvm::StringRef Toolkit, llvm::StringRef Target,
+                                      llvm::StringRef Headers);
+
+/// Clang's own headers, found from where its library was loaded.
+std::string resourceDirectory();
+
+} // namespace smem

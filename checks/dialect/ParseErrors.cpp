@@ -1,0 +1,54 @@
+#include "checks/dialect/ParseErrors.h"
+#include "clang/Basic/DiagnosticSema.h"
+#include "clang/Sema/Sema.h"
+
+namespace smem {
+namespace {
+
+bool isHarmless(unsigned Id) {
+  switch (Id) {
+  case clang::diag::err_alias_is_definition: // From the marker of SharedAttribute.cpp.
+  case clang::diag::err_capture_bad_target:
+  case clang::diag::err_cuda_grid_constant_not_allowed:
+  case clang::diag::err_type_unsupported:
+  case clang::diag::err_target_unsupported_type:
+    return true;
+  default:
+    return false;
+  }
+}
+
+} // namespace
+
+std::vector<const clang::Decl *> ErrorCollector::instantiating() const {
+  using Context = clang::Sema::CodeSynthesisContext;
+  std::vector<const clang::Decl *> Entities;
+  if (Sema == nullptr)
+    return Entities;
+  for (const Context &Step : llvm::reverse(Sema->CodeSynthesisContexts)) {
+    if (Step.Kind != Context::TemplateInstantiation &&
+        Step.Kind != Context::DefiningSynthesizedFunction)
+      continue;
+    Entities.push_back(Step.Entity);
+    if (llvm::isa<clang::FunctionDecl>(Step.Entity))
+      break;
+  }
+  return Entities;
+}
+
+void ErrorCollector::HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
+                                      const clang::Diagnostic &Info) {
+  if (Level == clang::DiagnosticsEngine::Note) {
+    if (AwaitsNote && Info.getID() == clang::diag::note_previous_declaration)
+      Errors.back().Related = Info.getLocation();
+    return;
+  }
+  AwaitsNote = Level >= clang::DiagnosticsEngine::Error && !isHarmless(Info.getID());
+  if (!AwaitsNote)
+    return;
+  llvm::SmallString<128> Message;
+  Info.FormatDiagnostic(Message);
+  Errors.push_back({Info.getID(), Info.getLocation(), std::string(Message), instantiating(), {}});
+}
+
+} // namespace smem

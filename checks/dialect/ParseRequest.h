@@ -1,0 +1,17 @@
+// How to parse one file.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace smem {
+
+struct ParseRequest {
+  std::string File;               ///< Absolute.
+  std::string Directory;          ///< What relative paths in `Flags` start from.
+  std::vector<std::string> Flags; ///< The project's own, in Clang's spelling: -I, -D, -std.
+  std::string Toolkit;            ///< The CUDA Toolkit's root; empty for the built-in declarations.
+  std::string CacheDirectory;     ///< For precompiled leading includes; empty for no cache.
+};
+
+} // namespace smem

@@ -1,0 +1,23 @@
+// Lexes text with no preprocessing, for code that the AST does not hold.
+#pragma once
+
+#include "clang/Basic/TokenKinds.h"
+#include "llvm/ADT/StringRef.h"
+#include <vector>
+
+namespace smem {
+
+struct RawToken {
+  clang::tok::TokenKind Kind; ///< A keyword is a `raw_identifier`.
+  llvm::StringRef Text;
+  unsigned Offset;
+  bool StartsLine;
+
+  unsigned end() const { return Offset + Text.size(); }
+  bool startsDirective() const { return StartsLine && Kind == clang::tok::hash; }
+};
+
+/// A null byte must follow `Text`. Comments are left out.
+std::vector<RawToken> rawTokens(llvm::StringRef Text);
+
+} // namespace smem

@@ -1,0 +1,9 @@
+// Keeps assertions under NDEBUG, since they state a kernel's preconditions.
+// Like the header that it wraps, this one may be included many times.
+
+#pragma push_macro("NDEBUG")
+#ifndef __SMEM_TIDY_HONOUR_NDEBUG__
+#undef NDEBUG
+#endif
+#include_next <assert.h>
+#pragma pop_macro("NDEBUG")
