@@ -1,7 +1,6 @@
 #include "checks/dialect/Chevrons.h"
 #include "checks/dialect/RawTokens.h"
 #include "llvm/ADT/ArrayRef.h"
-#include <algorithm>
 
 namespace smem {
 namespace {
@@ -36,8 +35,12 @@ size_t chevronTokens(llvm::ArrayRef<RawToken> Tokens, char Bracket) {
 /// Moves the brackets to the front of the bytes that they and the space between them take up.
 void join(std::string &Text, llvm::ArrayRef<RawToken> Chevron) {
   const char Bracket = Chevron.front().Text.front();
-  std::stable_partition(Text.begin() + Chevron.front().Offset, Text.begin() + Chevron.back().end(),
-                        [&](char Byte) { return Byte == Bracket; });
+  const size_t Begin = Chevron.front().Offset;
+  const size_t Length = Chevron.back().end() - Begin;
+  std::string Space = Text.substr(Begin, Length);
+  std::erase(Space, Bracket);
+  Space.resize(Length - ChevronLength, ' ');
+  Text.replace(Begin, Length, std::string(ChevronLength, Bracket) + Space);
 }
 
 /// The closing chevron is the one that the argument list follows.

@@ -7,7 +7,7 @@
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
-#include "llvm/Support/FileSystem.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 
 namespace smem {
 namespace {
@@ -18,8 +18,9 @@ std::vector<std::string> commandLine(const ParseRequest &Request, llvm::StringRe
   llvm::append_range(Line, dialectFlags(Request.Toolkit, Target, EmbeddedRoot));
   llvm::append_range(Line, Request.Flags);
   // A corrected typo would be analysed as if the user had written it.
-  llvm::append_values(Line, "-idirafter", StandInFolder.str(), "-w", "-Wno-error", "-ferror-limit=0",
-                      "-fno-spell-checking", "-fno-caret-diagnostics", "-x", "cuda", Request.File);
+  llvm::append_values(Line, "-idirafter", StandInFolder.str(), "-w", "-Wno-error",
+                      "-ferror-limit=0", "-fno-spell-checking", "-fno-caret-diagnostics", "-x",
+                      "cuda", Request.File);
   return Line;
 }
 
@@ -45,9 +46,9 @@ bool isIrrelevantBody(const clang::Decl &Function) {
                              : !Sources.getFilename(Where).starts_with(EmbeddedRoot);
 }
 
-llvm::Expected<std::unique_ptr<Compilation>>
-Compilation::create(const ParseRequest &Request, llvm::StringRef Target,
-                    llvm::ArrayRef<Edit> Edits) {
+llvm::Expected<std::unique_ptr<Compilation>> Compilation::create(const ParseRequest &Request,
+                                                                 llvm::StringRef Target,
+                                                                 llvm::ArrayRef<Edit> Edits) {
   registerSharedAttribute();
   std::unique_ptr<Compilation> Run(new Compilation);
   Run->Files = llvm::makeIntrusiveRefCnt<SourceFiles>(Request, Edits);

@@ -28,7 +28,7 @@ private:
   std::unique_ptr<llvm::MemoryBuffer> Bytes;
 };
 
-/// `Edits` are in order of offset. Two insertions at one place keep their order.
+/// `Edits` are in order of offset.
 std::string applyEdits(llvm::StringRef Text, llvm::ArrayRef<Edit> Edits) {
   std::string Result;
   size_t Done = 0;
@@ -47,9 +47,7 @@ SourceFiles::SourceFiles(const ParseRequest &Request, llvm::ArrayRef<Edit> Edits
       Embedded(embeddedFileSystem(!Request.Toolkit.empty())) {
   // If the folder is gone, a relative path in the flags finds nothing, and that is reported.
   (void)getUnderlyingFS().setCurrentWorkingDirectory(Request.Directory);
-  llvm::stable_sort(this->Edits, [](const Edit &A, const Edit &B) {
-    return std::tie(A.Offset, A.Length) < std::tie(B.Offset, B.Length);
-  });
+  llvm::sort(this->Edits);
 }
 
 void SourceFiles::addVirtualFile(llvm::StringRef Path, llvm::StringRef Contents) {
