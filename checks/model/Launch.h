@@ -59,10 +59,14 @@ struct Launch {
   HostValue DynamicBytes;
   Location DynamicBytesWhere; ///< Where the count is passed or stored; invalid if it never is.
   std::vector<Argument> Arguments;
+  /// In program order: those for this kernel or for one that could not be told, and those that
+  /// give another kernel this launch's byte count.
   std::vector<OptIn> OptIns;
 
   /// Host code on the way was broken or not followed, so a guard or an opt-in may be missing.
   bool Incomplete = false;
+  /// A test on the way may be of the device, and so keep the launch from GPUs that it does not fit.
+  bool MayTestDevice = false;
 };
 
 /// A launch with a number for everything.

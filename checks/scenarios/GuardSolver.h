@@ -1,0 +1,43 @@
+// Moves values of unknowns as little as it can until they meet a set of guards.
+#pragma once
+
+#include "checks/model/Launch.h"
+#include <random>
+
+namespace smem {
+
+/// A seeded local search. It can miss a solution, but what it finds is one.
+class GuardSolver {
+public:
+  explicit GuardSolver(llvm::ArrayRef<Unknown> Unknowns);
+
+  void require(const HostExpr &Guard);
+  bool allows(Assignment Values) const;
+  /// Values near `Wanted` that are in range and meet every guard.
+  std::optional<std::vector<int64_t>> solve(std::vector<int64_t> Wanted) const;
+  /// Values of one unknown on either side of where a guard flips, with the others held.
+  std::vector<int64_t> boundaries(unsigned Index, std::vector<int64_t> Values) const;
+
+private:
+  struct Constraint {
+    HostExpr Test;
+    std::vector<unsigned> Unknowns;
+    std::vector<HostExpr> Comparisons;
+    std::vector<HostExpr> Divisors;
+  };
+
+  void addBoundaries(const Constraint &Guard, unsigned Index, std::vector<int64_t> &Values,
+                     std::vector<int64_t> &Found) const;
+  std::vector<int64_t> candidates(const Constraint &Guard, unsigned Index,
+                                  std::vector<int64_t> &Values) const;
+  int failuresOf(unsigned Index, Assignment Values) const;
+  void repair(const Constraint &Guard, Assignment Wanted, std::vector<int64_t> &Values,
+              std::vector<unsigned> &Moves, std::minstd_rand &Random) const;
+
+  llvm::ArrayRef<Unknown> Unknowns;
+  std::vector<Constraint> Constraints;
+  std::vector<std::vector<size_t>> ConstraintsOf; ///< By unknown.
+  bool Impossible = false;
+};
+
+} // namespace smem
