@@ -1,0 +1,29 @@
+// The forms that a report can take, one to a file.
+#pragma once
+
+#include "tool/run/Lint.h"
+
+namespace smem::tool {
+
+class SourceFiles;
+
+struct ReportInput {
+  const LintResult &Result;
+  SourceFiles &Sources;
+  std::string Root; ///< The repository, for the formats whose paths start there.
+};
+
+using ReportWriter = void (*)(llvm::raw_ostream &, const ReportInput &);
+
+void writeText(llvm::raw_ostream &Stream, const ReportInput &Input);
+void writeJson(llvm::raw_ostream &Stream, const ReportInput &Input);
+void writeSarif(llvm::raw_ostream &Stream, const ReportInput &Input);
+void writeGitHub(llvm::raw_ostream &Stream, const ReportInput &Input);
+void writeGitLab(llvm::raw_ostream &Stream, const ReportInput &Input);
+
+llvm::StringRef nameOf(KernelStatus Status);
+
+/// One line: the findings, the kernels by status, and the files.
+std::string summaryOf(const LintResult &Result);
+
+} // namespace smem::tool

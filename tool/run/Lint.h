@@ -1,0 +1,34 @@
+// A whole run: from the paths that the user named to one merged report.
+#pragma once
+
+#include "checks/model/Report.h"
+#include "tool/project/Settings.h"
+#include "tool/run/Workers.h"
+
+namespace smem::tool {
+
+struct LintRequest {
+  std::vector<std::string> Paths; ///< Files and directories, as typed.
+  ProjectSettings Project;
+  WorkerLimits Workers;
+  unsigned Shard = 0; ///< From 0.
+  unsigned ShardCount = 1;
+  bool UseCache = true;
+};
+
+/// A file whose kernels are missing from the report.
+struct Failure {
+  std::string File;
+  std::string Message;
+};
+
+struct LintResult {
+  FileReport Report; ///< Merged, and with NOLINT applied.
+  std::vector<Failure> Failures;
+  size_t FileCount = 0;
+};
+
+/// Failures are printed as well as returned. An error means that the run could not start.
+llvm::Expected<LintResult> lint(const LintRequest &Request);
+
+} // namespace smem::tool

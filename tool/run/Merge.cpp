@@ -1,0 +1,92 @@
+#include "tool/run/Merge.h"
+#include "tool/support/Paths.h"
+#include "llvm/ADT/STLExtras.h"
+#include <map>
+
+namespace smem::tool {
+
+using FindingKey = std::tuple<Location, Check, std::string>;
+using KernelKey = std::pair<Location, std::string>;
+
+/// Two files may reach one header through different links.
+static Location identityOf(const Location &Where) {
+  return {realPath(Where.File), Where.Line, Where.Column};
+}
+
+static std::vector<Edit> editsIn(llvm::ArrayRef<Edit> Fix, llvm::StringRef File) {
+  std::vector<Edit> Edits = Fix;
+  std::erase_if(Edits, [&](const Edit &Each) { return Each.File != File; });
+  return Edits;
+}
+
+/// A fix must hold in every file that shows the fault. Each may add edits of its own, such as to
+/// its launch, but they must agree on the files that both edit.
+static void joinFixes(std::vector<Edit> &Kept, const std::vector<Edit> &Other) {
+  std::vector<Edit> Added;
+  bool Agree = !Kept.empty() && !Other.empty();
+  for (const Edit &Each : Other) {
+    const std::vector<Edit> Ours = editsIn(Kept, Each.File);
+    if (Ours.empty())
+      Added.push_back(Each);
+    else
+      Agree &= Ours == editsIn(Other, Each.File);
+  }
+  llvm::append_range(Kept, Added);
+  if (!Agree)
+    Kept.clear();
+}
+
+static void mergeFindings(std::map<FindingKey, std::vector<Finding>> &Merged,
+                          std::vector<Finding> Findings) {
+  // The analysis has told one file's findings apart, so only those of different files are joined.
+  std::map<FindingKey, size_t> Seen;
+  for (Finding &Fault : Findings) {
+    const FindingKey Key{identityOf(Fault.Where), Fault.Id, Fault.Variable};
+    std::vector<Finding> &AtPlace = Merged[Key];
+    const size_t Index = Seen[Key]++;
+    if (Index == AtPlace.size())
+      AtPlace.push_back(std::move(Fault));
+    else if (AtPlace[Index].Possible && !Fault.Possible)
+      AtPlace[Index] = std::move(Fault);
+    else if (AtPlace[Index].Possible == Fault.Possible)
+      joinFixes(AtPlace[Index].Fix, Fault.Fix);
+  }
+}
+
+/// The worst status wins, except that a file which instantiates nothing has nothing to say.
+static void mergeKernels(std::map<KernelKey, KernelReport> &Merged,
+                         const std::vector<KernelReport> &Kernels) {
+  const auto Weight = [](KernelStatus Status) {
+    return Status == KernelStatus::Uninstantiated ? -1 : static_cast<int>(Status);
+  };
+  for (const KernelReport &Kernel : Kernels) {
+    KernelReport &Kept =
+        Merged.try_emplace({identityOf(Kernel.Where), Kernel.Name}, Kernel).first->second;
+    if (Weight(Kernel.Status) > Weight(Kept.Status))
+      Kept = Kernel;
+  }
+}
+
+FileReport mergeReports(std::vector<FileReport> Reports) {
+  FileReport Whole;
+  std::map<FindingKey, std::vector<Finding>> Findings;
+  std::map<KernelKey, KernelReport> Kernels;
+  std::map<KernelKey, KernelReport> Others;
+  for (FileReport &Report : Reports) {
+    mergeFindings(Findings, std::move(Report.Findings));
+    mergeKernels(Kernels, Report.Kernels);
+    mergeKernels(Others, Report.KernelsWithoutSharedMemory);
+    llvm::append_range(Whole.Layouts, Report.Layouts);
+  }
+  for (const auto &[Key, AtPlace] : Findings)
+    llvm::append_range(Whole.Findings, AtPlace);
+  for (const auto &[Key, Kernel] : Kernels)
+    if (Kernel.Status != KernelStatus::Uninstantiated || !Others.contains(Key)) {
+      Whole.Kernels.push_back(Kernel);
+      Others.erase(Key);
+    }
+  llvm::append_range(Whole.KernelsWithoutSharedMemory, llvm::make_second_range(Others));
+  return Whole;
+}
+
+} // namespace smem::tool

@@ -1,0 +1,144 @@
+// MessagePack and not JSON, because paths and edits are bytes that need not be UTF-8.
+#include "tool/run/Serialization.h"
+#include "llvm/BinaryFormat/MsgPackReader.h"
+#include "llvm/BinaryFormat/MsgPackWriter.h"
+#include <tuple>
+
+namespace smem::tool {
+
+// The bindings stop compiling when a type gains a field, so none can be forgotten here.
+#define SERIALIZED_FIELDS(Type, ...)                                                               \
+  template <typename T>                                                                            \
+    requires std::same_as<std::remove_const_t<T>, Type>                                            \
+  static auto fieldsOf(T &Value) {                                                                 \
+    auto &[__VA_ARGS__] = Value;                                                                   \
+    return std::tie(__VA_ARGS__);                                                                  \
+  }
+
+SERIALIZED_FIELDS(Location, File, Line, Column)
+SERIALIZED_FIELDS(Note, Where, Message)
+SERIALIZED_FIELDS(Edit, File, Offset, Length, Text)
+SERIALIZED_FIELDS(Finding, Id, Where, Message, Kernel, Variable, Notes, Possible, Fix, Witness)
+SERIALIZED_FIELDS(KernelReport, Name, Where, Status, Reason)
+SERIALIZED_FIELDS(Region, Name, Type, Where, IsDynamic, Offset, Size, Alignment)
+SERIALIZED_FIELDS(Phase, From, To, Written, Read)
+SERIALIZED_FIELDS(BankPattern, Where, Name, IsWrite, Width, Degree, LaneOffsets)
+SERIALIZED_FIELDS(Layout, Kernel, Where, LaunchedAt, Block, Guesses, StaticBytes, DynamicOffset,
+                  DynamicBytes, Regions, Phases, Conflicts)
+SERIALIZED_FIELDS(FileReport, Findings, Kernels, KernelsWithoutSharedMemory, Layouts, Dependencies)
+SERIALIZED_FIELDS(ParseRequest, File, Directory, Flags, Toolkit, CacheDirectory)
+SERIALIZED_FIELDS(AnalysisOptions, Enabled, Possible, StrictAlias, WantFixes, WantLayouts, Targets)
+SERIALIZED_FIELDS(Job, Request, Options)
+
+template <typename T>
+concept Scalar = std::is_integral_v<T> || std::is_enum_v<T>;
+template <typename T>
+concept Record = requires(T &Value) { fieldsOf(Value); };
+
+namespace {
+
+class Encoder {
+public:
+  explicit Encoder(llvm::raw_ostream &Stream) : Out(Stream) {}
+
+  void put(Scalar auto Value) { Out.write(static_cast<uint64_t>(Value)); }
+  void put(const std::string &Text) { Out.write(llvm::StringRef(Text)); }
+  void put(const std::shared_ptr<const Evidence> &) {}
+  void put(const CheckSet &Checks) {
+    for (const CheckInfo &Info : allChecks())
+      put(Checks.contains(Info.Id));
+  }
+  void put(const Record auto &Value) {
+    std::apply([this](const auto &...Fields) { (this->put(Fields), ...); }, fieldsOf(Value));
+  }
+  template <typename T> void put(const std::optional<T> &Value) {
+    put(Value.has_value());
+    put(Value.value_or(T()));
+  }
+  template <typename T, size_t Size> void put(const std::array<T, Size> &Items) {
+    for (const T &Item : Items)
+      put(Item);
+  }
+  template <typename T> void put(const std::vector<T> &Items) {
+    put(Items.size());
+    for (const T &Item : Items)
+      put(Item);
+  }
+
+private:
+  llvm::msgpack::Writer Out;
+};
+
+class Decoder {
+public:
+  explicit Decoder(llvm::StringRef Bytes) : In(Bytes) {}
+
+  bool failed() const { return Failed; }
+
+  template <Scalar T> void get(T &Value) {
+    if (const auto Item = next(llvm::msgpack::Type::UInt))
+      Value = static_cast<T>(Item->UInt);
+  }
+  void get(std::string &Text) {
+    if (const auto Item = next(llvm::msgpack::Type::String))
+      Text = Item->Raw;
+  }
+  void get(std::shared_ptr<const Evidence> &) {}
+  void get(Record auto &Value) {
+    std::apply([this](auto &...Fields) { (this->get(Fields), ...); }, fieldsOf(Value));
+  }
+  template <typename T> void get(std::optional<T> &Value) {
+    bool IsPresent = false;
+    get(IsPresent);
+    get(Value.emplace());
+    if (!IsPresent)
+      Value.reset();
+  }
+  template <typename T, size_t Size> void get(std::array<T, Size> &Items) {
+    for (T &Item : Items)
+      get(Item);
+  }
+  template <typename T> void get(std::vector<T> &Items) {
+    size_t Size = 0;
+    get(Size);
+    while (!Failed && Items.size() < Size)
+      get(Items.emplace_back());
+  }
+
+private:
+  std::optional<llvm::msgpack::Object> next(llvm::msgpack::Type Expected) {
+    llvm::msgpack::Object Item;
+    const bool WasRead = llvm::expectedToOptional(In.read(Item)).value_or(false);
+    // The reader takes the one-byte numbers, 0 to 127, for signed.
+    if (WasRead && Item.Kind == llvm::msgpack::Type::Int) {
+      Item.Kind = llvm::msgpack::Type::UInt;
+      Item.UInt = static_cast<uint64_t>(Item.Int);
+    }
+    Failed |= !WasRead || Item.Kind != Expected;
+    return Failed ? std::nullopt : std::optional(Item);
+  }
+
+  llvm::msgpack::Reader In;
+  bool Failed = false;
+};
+
+} // namespace
+
+static std::string encode(const Record auto &Value) {
+  std::string Bytes;
+  llvm::raw_string_ostream Stream(Bytes);
+  Encoder(Stream).put(Value);
+  return Bytes;
+}
+
+std::string serialize(const FileReport &Report) { return encode(Report); }
+std::string serialize(const Job &Work) { return encode(Work); }
+
+std::optional<FileReport> deserialize(llvm::StringRef Bytes) {
+  Decoder Reader(Bytes);
+  FileReport Report;
+  Reader.get(Report);
+  return Reader.failed() ? std::nullopt : std::optional(std::move(Report));
+}
+
+} // namespace smem::tool

@@ -1,0 +1,16 @@
+// Reports as bytes, on their way out of a worker or into the cache.
+#pragma once
+
+#include "tool/run/Job.h"
+
+namespace smem::tool {
+
+std::string serialize(const FileReport &Report);
+
+/// Empty if `Bytes` is not what `serialize` wrote.
+std::optional<FileReport> deserialize(llvm::StringRef Bytes);
+
+/// Equal for two jobs exactly if they ask the same.
+std::string serialize(const Job &Work);
+
+} // namespace smem::tool
