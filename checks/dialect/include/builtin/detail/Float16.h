@@ -98,17 +98,17 @@
   SMEM_INLINE bool __hisnan(One a) { return __builtin_isnan(float(a)); }                           \
   SMEM_INLINE int __hisinf(One a) { return __builtin_isinf_sign(float(a)); }
 
-#define SMEM_FLOAT16_SHUFFLE(T, Bits, name)                                                        \
-  __device__ inline T name(unsigned mask, T value, int lane, int width = warpSize) {               \
+#define SMEM_FLOAT16_SHUFFLE(T, Bits, name, Lane)                                                  \
+  __device__ inline T name(unsigned mask, T value, Lane lane, int width = warpSize) {              \
     return __builtin_bit_cast(                                                                     \
         T, Bits(name(mask, int(__builtin_bit_cast(Bits, value)), lane, width)));                   \
   }
 
 #define SMEM_FLOAT16_EXCHANGES(T, Bits, constraint, ptx)                                           \
-  SMEM_FLOAT16_SHUFFLE(T, Bits, __shfl_sync)                                                       \
-  SMEM_FLOAT16_SHUFFLE(T, Bits, __shfl_up_sync)                                                    \
-  SMEM_FLOAT16_SHUFFLE(T, Bits, __shfl_down_sync)                                                  \
-  SMEM_FLOAT16_SHUFFLE(T, Bits, __shfl_xor_sync)                                                   \
+  SMEM_FLOAT16_SHUFFLE(T, Bits, __shfl_sync, int)                                                  \
+  SMEM_FLOAT16_SHUFFLE(T, Bits, __shfl_up_sync, unsigned)                                          \
+  SMEM_FLOAT16_SHUFFLE(T, Bits, __shfl_down_sync, unsigned)                                        \
+  SMEM_FLOAT16_SHUFFLE(T, Bits, __shfl_xor_sync, int)                                              \
   __device__ inline T __ldg(const T *address) { return *address; }                                 \
   __device__ inline T atomicAdd(T *address, T value) {                                             \
     Bits old;                                                                                      \

@@ -87,7 +87,7 @@ struct Device {
   Device(const std::string &);
   DeviceType type() const;
   DeviceIndex index() const;
-  bool is_cuda() const, is_cpu() const, has_index() const;
+  bool is_cuda() const, is_cpu() const, is_meta() const, has_index() const;
   bool operator==(const Device &) const, operator!=(const Device &) const;
   std::string str() const;
 };

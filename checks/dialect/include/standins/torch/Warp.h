@@ -3,15 +3,15 @@
 
 #include "ATen.h"
 
-#define SMEM_SHUFFLE(name, function)                                                               \
+#define SMEM_SHUFFLE(name, function, Lane)                                                         \
   template <class T>                                                                               \
-  __device__ T name(T value, int lane, int width = warpSize, unsigned mask = ~0u) {                \
+  __device__ T name(T value, Lane lane, int width = warpSize, unsigned mask = ~0u) {               \
     return function(mask, at::opmath_type<T>(value), lane, width);                                 \
   }
-SMEM_SHUFFLE(WARP_SHFL, __shfl_sync)
-SMEM_SHUFFLE(WARP_SHFL_UP, __shfl_up_sync)
-SMEM_SHUFFLE(WARP_SHFL_DOWN, __shfl_down_sync)
-SMEM_SHUFFLE(WARP_SHFL_XOR, __shfl_xor_sync)
+SMEM_SHUFFLE(WARP_SHFL, __shfl_sync, int)
+SMEM_SHUFFLE(WARP_SHFL_UP, __shfl_up_sync, unsigned)
+SMEM_SHUFFLE(WARP_SHFL_DOWN, __shfl_down_sync, unsigned)
+SMEM_SHUFFLE(WARP_SHFL_XOR, __shfl_xor_sync, int)
 #undef SMEM_SHUFFLE
 
 __device__ inline unsigned ACTIVE_MASK() { return __activemask(); }
