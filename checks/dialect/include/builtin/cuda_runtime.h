@@ -6,6 +6,11 @@
 #define CUDA_VERSION 12080
 #define CUDART_VERSION CUDA_VERSION
 
+// Helper headers test the toolkit's include guards before they name the runtime API.
+#define __CUDA_RUNTIME_H__
+#define __CUDA_RUNTIME_API_H__
+#define __DRIVER_TYPES_H__
+
 // These make the standard math functions device functions, and must precede <cmath>.
 #include <__clang_cuda_math_forward_declares.h>
 

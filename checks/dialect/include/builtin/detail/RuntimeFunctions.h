@@ -51,7 +51,7 @@ cudaError_t cudaMalloc(...), cudaMallocHost(...), cudaMallocManaged(...), cudaMa
     cudaCreateTextureObject(...), cudaDestroyTextureObject(...);
 cudaError_t cudaStreamCreate(...), cudaStreamCreateWithFlags(...),
     cudaStreamCreateWithPriority(...), cudaStreamDestroy(...), cudaStreamSynchronize(...),
-    cudaStreamQuery(...), cudaStreamWaitEvent(...), cudaStreamAddCallback(...),
+    cudaStreamQuery(...), cudaStreamWaitEvent(...), cudaStreamAddCallback(...), cudaStreamAttachMemAsync(...),
     cudaStreamBeginCapture(...), cudaStreamEndCapture(...), cudaStreamIsCapturing(...),
     cudaLaunchHostFunc(...), cudaEventCreate(...), cudaEventCreateWithFlags(...),
     cudaEventDestroy(...), cudaEventRecord(...), cudaEventQuery(...), cudaEventSynchronize(...),

@@ -1,8 +1,6 @@
 // The types and constants of the runtime API.
 #pragma once
 
-#define __DRIVER_TYPES_H__ // Error-checking helpers test for it before they name these types.
-
 typedef enum cudaError {
   cudaSuccess,
   cudaErrorInvalidValue,
@@ -72,6 +70,11 @@ enum cudaMemoryAdvise {
   cudaMemAdviseSetReadMostly = 1,
   cudaMemAdviseSetPreferredLocation = 3,
   cudaMemAdviseSetAccessedBy = 5
+};
+enum cudaMemLocationType { cudaMemLocationTypeDevice = 1, cudaMemLocationTypeHost };
+struct cudaMemLocation {
+ cudaMemLocationType type;
+ int id;
 };
 enum cudaComputeMode {
   cudaComputeModeDefault,
