@@ -1,0 +1,109 @@
+"""Plants one fault at a time in a scratch copy of a project, and counts those that are found."""
+
+import os
+import random
+import shutil
+import subprocess
+import tempfile
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+from faults import Fault, faults_in, file_to_lint
+from linting import Linter, Report
+from sources import Project
+from tables import print_counts, rows_about
+
+DETECTION = ["found", "missed", "harmless", "harmless but flagged"]
+REPAIR = ["repaired and compiled", "repaired and parsed", "not repaired", "broken by the fix"]
+
+
+@dataclass(frozen=True)
+class Plan:
+    sample: int | None  # How many faults to plant in each project; all if None.
+    seed: int
+    fix: bool
+    only_at: list[str]  # As FILE:LINE; everywhere if empty.
+
+    def choose(self, faults: list[Fault]) -> list[Fault]:
+        chosen = [f for f in faults if not self.only_at or f"{f.file}:{f.line}" in self.only_at]
+        # A larger sample begins with the smaller one, whose judgements then still serve.
+        random.Random(self.seed).shuffle(chosen)
+        return sorted(chosen[: self.sample], key=lambda fault: (fault.file, fault.start))
+
+
+@dataclass(frozen=True)
+class Plot:
+    """A scratch copy of a project."""
+
+    linter: Linter
+    project: Project
+    before: Report
+    root: Path
+
+    def compiles(self, file: str, root: Path) -> bool:
+        headers = self.project.headers_of(file).items()
+        folders = sorted({h.removesuffix(name) for h, name in headers if h.endswith(name)})
+        command = ["nvcc", "-x", "cu", "-std=c++17", "-arch=sm_80", "--extended-lambda"]
+        command += ["--expt-relaxed-constexpr", "--ptx", "-o", os.devnull, file]
+        command += [f"-I./{folder}" for folder in folders]
+        return subprocess.run(command, cwd=root, capture_output=True, check=False).returncode == 0
+
+    def repair(self, file: str, planted: Report) -> str:
+        self.linter.run(self.root, "--fix", file)
+        after = self.linter.lint(self.root, file)
+        skipped = [sum(k.status == "skipped" for k in r.kernels) for r in (planted, after)]
+        if after.failures or skipped[1] > skipped[0]:
+            return "broken by the fix"
+        if after.findings_beyond(self.before):
+            return "not repaired"
+        if shutil.which("nvcc"):
+            if self.compiles(file, self.root):
+                return "repaired and compiled"
+            if self.compiles(file, self.project.root):
+                return "broken by the fix"
+        # nvcc, or a header that it needs, is missing.
+        return "repaired and parsed"
+
+    def try_out(self, fault: Fault, harmless: bool, fix: bool) -> list[str]:
+        """Plant the fault, print and return what comes of it, and restore the copy."""
+        text = self.project.sources[fault.file].text
+        text = text[: fault.start] + fault.replacement + text[fault.end :]
+        (self.root / fault.file).write_bytes(text.encode("latin-1"))
+        file = file_to_lint(fault, self.project, self.before)
+        report = self.linter.lint(self.root, file)
+        new = report.findings_beyond(self.before)
+        if harmless:
+            outcomes = ["harmless but flagged" if new else "harmless"]
+        else:
+            outcomes = ["found" if new else "missed"]
+        if fix and outcomes == ["found"]:
+            outcomes.append(self.repair(file, report))
+        for edited in {fault.file}.union(*(finding.edited_files for finding in report.findings)):
+            shutil.copyfile(self.project.root / edited, self.root / edited)
+
+        evidence = [str(finding.place) for finding in new[:1]] + report.failures
+        where = f"{fault.kind} at {fault.file}:{fault.line}"
+        details = "; ".join(evidence or [f"linted {file}"])
+        print(f"{self.root.name}: {', '.join(outcomes)}: {where} ({details})", flush=True)
+        return outcomes
+
+
+def plant(linter: Linter, checkouts: list[Path], data: Path, plan: Plan) -> None:
+    columns = DETECTION + (REPAIR if plan.fix else [])
+    counts = {}
+    for checkout in checkouts:
+        project = Project(checkout)
+        rows = rows_about(data / "harmless.tsv", checkout)
+        harmless = {(row["file"], int(row["line"])) for row in rows}
+        faults = list(faults_in(project))
+        chosen = plan.choose(faults)
+        outcomes: Counter[str] = Counter()
+        with tempfile.TemporaryDirectory() as scratch:
+            root = Path(scratch, checkout.name)
+            shutil.copytree(checkout, root, ignore=shutil.ignore_patterns(".git"))
+            plot = Plot(linter, project, linter.lint_project(checkout, reuse=True), root)
+            for fault in chosen:
+                outcomes.update(plot.try_out(fault, (fault.file, fault.line) in harmless, plan.fix))
+        counts[checkout.name] = [len(faults), len(chosen), *(outcomes[c] for c in columns)]
+    print_counts(["sites", "planted", *columns], counts)

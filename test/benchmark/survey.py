@@ -1,0 +1,60 @@
+"""Lints whole projects: statuses, findings against the stored verdicts, and kernels gone unseen."""
+
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from linting import Linter, Place, Report
+from sources import Project
+from tables import print_counts, rows_about
+
+STATUSES = ["checked", "partial", "uninstantiated", "skipped"]
+VERDICTS = ["true", "false", "unjudged"]
+
+
+def unaccounted_kernels(project: Project, report: Report) -> Iterator[str]:
+    """Name each `__global__` definition in the text that the report does not list."""
+    for file, source in project.sources.items():
+        listed = {kernel.line for kernel in report.kernels if kernel.file == file}
+        for kernel in source.kernels():
+            if listed.isdisjoint(kernel.lines):
+                remark = " (declares shared memory)" if "__shared__" in kernel.body else ""
+                yield f"{file}:{kernel.lines.start} {kernel.name}{remark}"
+
+
+def judge(checkout: Path, report: Report, data: Path) -> Counter[str]:
+    """Count the findings by verdict, and print those that differ from the stored ones."""
+    verdicts = {
+        Place(row["file"], int(row["line"]), row["check"]): row["verdict"]
+        for row in rows_about(data / "verdicts.tsv", checkout)
+    }
+    found = {finding.place: finding.message for finding in report.findings}
+    for place, message in found.items():
+        if verdicts.get(place) != "true":
+            print(f"{checkout.name}: {verdicts.get(place, 'unjudged')}: {place} {message}")
+    for place, verdict in verdicts.items():
+        if verdict == "true" and place not in found:
+            print(f"{checkout.name}: lost: {place}")
+    return Counter(verdicts.get(place, "unjudged") for place in found)
+
+
+def survey(linter: Linter, checkouts: list[Path], data: Path, reuse: bool) -> None:
+    counts = {}
+    for checkout in checkouts:
+        report = linter.lint_project(checkout, reuse)
+        verdicts = judge(checkout, report, data)
+        unaccounted = list(unaccounted_kernels(Project(checkout), report))
+        for kernel in unaccounted:
+            print(f"{checkout.name}: unaccounted for: {kernel}")
+        for failure in report.failures:
+            print(f"{checkout.name}: crash: {failure}")
+        statuses = Counter(kernel.status for kernel in report.kernels)
+        counts[checkout.name] = [
+            *(statuses[status] for status in [*STATUSES, ""]),
+            len(unaccounted),
+            *(verdicts[verdict] for verdict in VERDICTS),
+            len(report.failures),
+            round(report.seconds),
+        ]
+    kernels = [*STATUSES, "no shared memory", "unaccounted for"]
+    print_counts([*kernels, *VERDICTS, "crashes", "seconds"], counts)
