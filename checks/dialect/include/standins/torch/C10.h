@@ -139,6 +139,12 @@ CUDAStream getCurrentCUDAStream(DeviceIndex = -1), getDefaultCUDAStream(DeviceIn
     getStreamFromExternal(cudaStream_t, DeviceIndex);
 void setCurrentCUDAStream(CUDAStream), set_device(DeviceIndex), device_synchronize();
 DeviceIndex current_device(), device_count();
+cudaError_t GetDevice(DeviceIndex *), SetDevice(DeviceIndex), MaybeSetDevice(DeviceIndex);
+
+namespace CUDACachingAllocator {
+void *raw_alloc(size_t), *raw_alloc_with_stream(size_t, cudaStream_t), raw_delete(void *),
+    emptyCache();
+}
 } // namespace cuda
 
 } // namespace c10

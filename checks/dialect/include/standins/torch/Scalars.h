@@ -55,6 +55,23 @@ SMEM_SMALL_FLOAT(Float8_e5m2fnuz, uint8_t)
 #undef SMEM_OPERATOR
 #undef SMEM_MIXED
 
+// PyTorch's builds switch off the operators of __half, which would make these ambiguous.
+#define SMEM_COMPARISON(op)                                                                        \
+  template <class A, class B,                                                                      \
+            std::enable_if_t<std::is_same_v<A, Half> || std::is_same_v<B, Half>, int> = 0,         \
+            std::enable_if_t<std::is_convertible_v<A, float> && std::is_convertible_v<B, float>,   \
+                             int> = 0>                                                             \
+  C10_HOST_DEVICE bool operator op(const A &a, const B &b) {                                       \
+    return float(a) op float(b);                                                                   \
+  }
+SMEM_COMPARISON(==)
+SMEM_COMPARISON(!=)
+SMEM_COMPARISON(<)
+SMEM_COMPARISON(<=)
+SMEM_COMPARISON(>)
+SMEM_COMPARISON(>=)
+#undef SMEM_COMPARISON
+
 template <class T> struct alignas(2 * sizeof(T)) complex {
   using value_type = T;
   T real_ = T(0), imag_ = T(0);
@@ -85,6 +102,13 @@ template <class T> struct alignas(2 * sizeof(T)) complex {
   C10_HOST_DEVICE complex &operator-=(complex b) { return *this = *this - b; }
   C10_HOST_DEVICE complex &operator*=(complex b) { return *this = *this * b; }
   C10_HOST_DEVICE complex &operator/=(complex b) { return *this = *this / b; }
+};
+
+template <class T> struct scalar_value_type {
+  using type = T;
+};
+template <class T> struct scalar_value_type<complex<T>> {
+  using type = T;
 };
 
 #define SMEM_SCALAR_TYPES(row)                                                                     \
@@ -128,6 +152,20 @@ bool isFloatingType(ScalarType), isComplexType(ScalarType),
 ScalarType promoteTypes(ScalarType, ScalarType);
 
 } // namespace c10
+
+namespace std {
+#define SMEM_COMPLEX(Result, name)                                                                 \
+  template <class T> C10_HOST_DEVICE __attribute__((const)) Result name(c10::complex<T>);
+SMEM_COMPLEX(T, real)
+SMEM_COMPLEX(T, imag)
+SMEM_COMPLEX(T, abs)
+SMEM_COMPLEX(T, norm)
+SMEM_COMPLEX(c10::complex<T>, conj)
+SMEM_COMPLEX(c10::complex<T>, exp)
+SMEM_COMPLEX(c10::complex<T>, log)
+SMEM_COMPLEX(c10::complex<T>, sqrt)
+#undef SMEM_COMPLEX
+} // namespace std
 
 // The arguments are the bits of the least normal value, the greatest value, epsilon and infinity.
 #define SMEM_LIMITS(Small, least, greatest, step, infinite)                                        \
