@@ -9,14 +9,6 @@
 namespace smem {
 namespace {
 
-std::string newestTarget(llvm::ArrayRef<std::string> Targets) {
-  if (Targets.empty())
-    return DefaultTarget.str();
-  return *llvm::max_element(Targets, [](const std::string &A, const std::string &B) {
-    return std::pair(capabilityOf(A), A.size()) < std::pair(capabilityOf(B), B.size());
-  });
-}
-
 FileReport analyzeParsed(ParsedFile &Parsed, const AnalysisOptions &Options) {
   const std::vector<FoundKernel> Kernels = findKernels(Parsed);
   std::vector<const clang::FunctionDecl *> Definitions;

@@ -14,6 +14,7 @@ add_library(smem-tool STATIC ${tool_sources} ${generated}/tool/Options.inc)
 target_include_directories(smem-tool SYSTEM PUBLIC ${generated})
 target_compile_definitions(smem-tool PRIVATE SMEM_TIDY_VERSION="${PROJECT_VERSION}")
 target_link_libraries(smem-tool PUBLIC ${CLANG_TIDY_LIBRARY} smem-frontend)
+smem_embed(smem-tool checkPages tool/report/CheckPages.h ${PROJECT_SOURCE_DIR}/docs/checks)
 
 add_executable(smem-tidy Main.cpp)
 target_link_libraries(smem-tidy PRIVATE smem-tool)

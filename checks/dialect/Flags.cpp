@@ -39,6 +39,14 @@ unsigned capabilityOf(llvm::StringRef Target) {
              : Capability;
 }
 
+std::string newestTarget(llvm::ArrayRef<std::string> Targets) {
+  if (Targets.empty())
+    return DefaultTarget.str();
+  return *llvm::max_element(Targets, [](const std::string &A, const std::string &B) {
+    return std::pair(capabilityOf(A), A.size()) < std::pair(capabilityOf(B), B.size());
+  });
+}
+
 std::string toolkitHeaders(llvm::StringRef Toolkit) { return (Toolkit + "/include").str(); }
 
 std::vector<std::string> dialectFlags(llvm::StringRef Toolkit, llvm::StringRef Target,

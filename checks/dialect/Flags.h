@@ -1,6 +1,7 @@
 // The flags that make Clang read a file as nvcc's device pass does.
 #pragma once
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include <string>
 #include <vector>
@@ -11,6 +12,9 @@ constexpr llvm::StringLiteral DefaultTarget = "sm_80";
 
 /// 90 for `sm_90a` or `compute_90`; zero if `Target` holds no number.
 unsigned capabilityOf(llvm::StringRef Target);
+
+/// `DefaultTarget` if there are none.
+std::string newestTarget(llvm::ArrayRef<std::string> Targets);
 
 /// The toolkit's include folder.
 std::string toolkitHeaders(llvm::StringRef Toolkit);

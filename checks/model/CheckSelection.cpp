@@ -1,4 +1,5 @@
 #include "checks/model/CheckSelection.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/GlobPattern.h"
 
@@ -7,6 +8,10 @@ namespace smem {
 bool CheckGlob::matches(llvm::StringRef Name) const {
   const auto Compiled = llvm::expectedToOptional(llvm::GlobPattern::create(Pattern));
   return Compiled && Compiled->match(Name);
+}
+
+bool CheckGlob::matchesAnyCheck() const {
+  return llvm::any_of(allChecks(), [this](const CheckInfo &Info) { return matches(Info.Name); });
 }
 
 std::vector<CheckGlob> splitGlobs(llvm::StringRef Globs) {

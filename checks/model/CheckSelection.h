@@ -11,6 +11,7 @@ struct CheckGlob {
   bool IsPositive = true;
 
   bool matches(llvm::StringRef Name) const;
+  bool matchesAnyCheck() const;
 };
 
 std::vector<CheckGlob> splitGlobs(llvm::StringRef Globs);

@@ -24,6 +24,7 @@ struct KernelReport {
   Location Where;
   KernelStatus Status = KernelStatus::Checked;
   std::string Reason;
+  std::string Through; ///< The main file that it was analysed in; set by the tool.
 };
 
 struct FileReport {

@@ -23,6 +23,9 @@ struct Command {
 constexpr Command Commands[] = {
     {"", Lint, "smem-tidy [options] [FILE|DIR ...] [-- nvcc or clang flags]",
      "Finds and fixes shared-memory faults in CUDA source", runLint},
+    {"explain", Explain, "smem-tidy explain CHECK", "Shows a check's page", runExplain},
+    {"translate-db", TranslateDb, "smem-tidy translate-db -p BUILD -o DIR [-- more flags]",
+     "Rewrites nvcc's compile_commands.json for Clang tools", runTranslateDb},
 };
 
 #define OPTTABLE_STR_TABLE_CODE

@@ -56,7 +56,7 @@ llvm::Expected<LintRequest> lintRequestFrom(const Arguments &Given) {
   Project.Analysis.Possible = Options.hasArg(OPT_possible);
 
   for (const CheckGlob &Glob : splitGlobs(Project.Checks))
-    if (llvm::none_of(allChecks(), [&](const CheckInfo &Info) { return Glob.matches(Info.Name); }))
+    if (!Glob.matchesAnyCheck() && (Glob.IsPositive || Glob.Pattern.starts_with("smem-")))
       return llvm::createStringError(unknownCheck(Glob.Pattern));
   if (Error Failure = readCount(Options, OPT_jobs, Request.Workers.Processes))
     return Failure;

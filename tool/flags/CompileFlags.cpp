@@ -134,7 +134,7 @@ private:
   Error apply(const NvccOption &Option, StringRef Value) {
     switch (Option.Role) {
     case NvccRole::Ignored:
-    case NvccRole::OtherTool:
+    case NvccRole::IgnoredWithValue:
       break;
     case NvccRole::List:
       for (const std::string &Item : itemsOf(Option, Value))
@@ -152,9 +152,6 @@ private:
       for (const std::string &File : splitList(Value))
         if (Error Failure = readResponseFile(File))
           return Failure;
-      break;
-    case NvccRole::Language:
-      Result.SaysCuda = Value == "cu" || Value == "cuda";
       break;
     case NvccRole::Relocatable:
     case NvccRole::DeviceC:
@@ -244,7 +241,6 @@ void CompileFlags::append(const CompileFlags &Later) {
     Targets = Later.Targets;
   if (!Later.CudaPath.empty())
     CudaPath = Later.CudaPath;
-  SaysCuda |= Later.SaysCuda;
 }
 
 llvm::Expected<CompileFlags> translateFlags(llvm::ArrayRef<std::string> Flags,

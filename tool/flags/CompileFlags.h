@@ -14,7 +14,6 @@ struct CompileFlags {
   std::vector<std::string> Targets; ///< As in `sm_90a`; empty if they are left open.
   std::string Compiler;
   std::string CudaPath;             ///< From Clang's `--cuda-path`.
-  bool SaysCuda = false;            ///< `-x cu` or `-x cuda`.
   std::vector<std::string> Unknown; ///< Flags that neither compiler has.
 
   /// `Later` adds to these flags, and its targets and toolkit replace theirs.

@@ -24,14 +24,13 @@ static constexpr Row Table[] = {
     {NvccRole::Architectures, "", "gpu-architecture arch gpu-code code generate-code gencode"},
     {NvccRole::Architectures, "", "cuda-gpu-arch offload-arch"}, // Clang's, read the same way.
     {NvccRole::ResponseFiles, "", "options-file optf"},
-    {NvccRole::Language, "", "x"},
     {NvccRole::Relocatable, "", "relocatable-device-code rdc"},
     {NvccRole::DeviceC, "", "device-c dc"},
     {NvccRole::ForwardsUnknown, "",
      "forward-unknown-to-host-compiler forward-unknown-to-host-linker forward-unknown-opts"},
-    {NvccRole::OtherTool, "",
+    {NvccRole::IgnoredWithValue, "",
      "linker-options Xlinker archive-options Xarchive ptxas-options Xptxas nvlink-options Xnvlink "
-     "Xcudafe Xfatbin Xcicc run-args"},
+     "Xcudafe Xfatbin Xcicc run-args x"},
     {NvccRole::Ignored, "",
      // Phases and outputs.
      "cuda cubin fatbin ptx optix-ir ltoir generate-dependencies device-w dw device-link dlink "

@@ -8,14 +8,13 @@
 namespace smem::tool {
 
 enum class NvccRole : uint8_t {
-  Ignored,       ///< Its value, if it stands apart, looks like an input file and is ignored too.
-  OtherTool,     ///< Its value is for another tool, and may look like a flag.
-  List,          ///< Each item of its value gives `Clang`, then the item.
-  Joined,        ///< Gives `Clang` joined to its value.
-  HostOptions,   ///< `-Xcompiler`.
-  Architectures, ///< `-arch`, `-code` and `-gencode`.
+  Ignored,          ///< Its value, if it stands apart, looks like an input file and is ignored too.
+  IgnoredWithValue, ///< Its value may look like a flag.
+  List,             ///< Each item of its value gives `Clang`, then the item.
+  Joined,           ///< Gives `Clang` joined to its value.
+  HostOptions,      ///< `-Xcompiler`.
+  Architectures,    ///< `-arch`, `-code` and `-gencode`.
   ResponseFiles,
-  Language,
   Relocatable, ///< `-rdc=true`.
   DeviceC,     ///< `-dc`, which implies the former.
   ForwardsUnknown,

@@ -10,7 +10,8 @@ class SourceFiles;
 struct ReportInput {
   const LintResult &Result;
   SourceFiles &Sources;
-  std::string Root; ///< The repository, for the formats whose paths start there.
+  std::string Root;     ///< The repository, for the formats whose paths start there.
+  bool Verbose = false; ///< Text also names the kernels that were not fully checked.
 };
 
 using ReportWriter = void (*)(llvm::raw_ostream &, const ReportInput &);
@@ -22,6 +23,15 @@ void writeGitHub(llvm::raw_ostream &Stream, const ReportInput &Input);
 void writeGitLab(llvm::raw_ostream &Stream, const ReportInput &Input);
 
 llvm::StringRef nameOf(KernelStatus Status);
+
+/// The kernels that are `partial` or `uninstantiated`, and why. No finding mentions them.
+std::vector<Note> coverageNotes(const FileReport &Report);
+
+/// The message, then a line for each note, for formats that have no notes.
+std::string messageWithNotes(const Finding &Fault, llvm::StringRef Root);
+
+/// Writes each byte for which `IsSpecial` holds as `%XX`.
+std::string percentEscaped(llvm::StringRef Text, llvm::function_ref<bool(char)> IsSpecial);
 
 /// One line: the findings, the kernels by status, and the files.
 std::string summaryOf(const LintResult &Result);

@@ -37,12 +37,14 @@ static Object findingToJson(const Finding &Fault) {
 
 static Object kernelToJson(const KernelReport &Kernel) {
   return placed(Kernel.Where, Object{{"name", asUtf8(Kernel.Name)},
-                                     {"status", nameOf(Kernel.Status)},
-                                     {"reason", asUtf8(Kernel.Reason)}});
+                                     {"through", asUtf8(displayPath(Kernel.Through))}});
 }
 
-static Object otherKernelToJson(const KernelReport &Kernel) {
-  return placed(Kernel.Where, Object{{"name", asUtf8(Kernel.Name)}});
+static Object kernelWithStatusToJson(const KernelReport &Kernel) {
+  Object Fields = kernelToJson(Kernel);
+  Fields["status"] = nameOf(Kernel.Status);
+  Fields["reason"] = asUtf8(Kernel.Reason);
+  return Fields;
 }
 
 static Object failureToJson(const Failure &Failed) {
@@ -51,11 +53,11 @@ static Object failureToJson(const Failure &Failed) {
 
 void writeJson(llvm::raw_ostream &Stream, const ReportInput &Input) {
   const FileReport &Report = Input.Result.Report;
-  printJson(Stream, Object{{"findings", jsonArray(Report.Findings, findingToJson)},
-                           {"kernels", jsonArray(Report.Kernels, kernelToJson)},
-                           {"kernels_without_shared_memory",
-                            jsonArray(Report.KernelsWithoutSharedMemory, otherKernelToJson)},
-                           {"failures", jsonArray(Input.Result.Failures, failureToJson)}});
+  Stream << jsonText(Object{
+      {"findings", jsonArray(Report.Findings, findingToJson)},
+      {"kernels", jsonArray(Report.Kernels, kernelWithStatusToJson)},
+      {"kernels_without_shared_memory", jsonArray(Report.KernelsWithoutSharedMemory, kernelToJson)},
+      {"failures", jsonArray(Input.Result.Failures, failureToJson)}});
 }
 
 } // namespace smem::tool

@@ -28,7 +28,7 @@ static void printDiagnostic(llvm::raw_ostream &Stream, SourceFiles &Sources,
                             llvm::StringRef Message) {
   clang::DiagnosticOptions Options;
   Options.ShowColors = Stream.colors_enabled();
-  Options.ShowCarets = Level != clang::DiagnosticsEngine::Note;
+  Options.ShowCarets = Level == clang::DiagnosticsEngine::Warning;
   const clang::SourceLocation Start = Sources.locate(Where);
   llvm::SmallVector<clang::CharSourceRange, 1> Underlined;
   if (Start.isValid())
@@ -51,6 +51,10 @@ void writeText(llvm::raw_ostream &Stream, const ReportInput &Input) {
       printDiagnostic(Stream, Input.Sources, clang::DiagnosticsEngine::Note, Remark.Where,
                       Remark.Message);
   }
+  if (Input.Verbose)
+    for (const Note &Gap : coverageNotes(Input.Result.Report))
+      printDiagnostic(Stream, Input.Sources, clang::DiagnosticsEngine::Remark, Gap.Where,
+                      Gap.Message);
 }
 
 } // namespace smem::tool

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "checks/model/Report.h"
+#include "tool/project/Failure.h"
 #include "tool/project/Settings.h"
 #include "tool/run/Workers.h"
 
@@ -16,16 +17,11 @@ struct LintRequest {
   bool UseCache = true;
 };
 
-/// A file whose kernels are missing from the report.
-struct Failure {
-  std::string File;
-  std::string Message;
-};
-
 struct LintResult {
   FileReport Report; ///< Merged, and with NOLINT applied.
   std::vector<Failure> Failures;
   size_t FileCount = 0;
+  size_t BaselineCount = 0; ///< Findings that a baseline has taken out of `Report`.
 };
 
 /// Failures are printed as well as returned. An error means that the run could not start.

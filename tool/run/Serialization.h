@@ -1,7 +1,7 @@
 // Reports as bytes, on their way out of a worker or into the cache.
 #pragma once
 
-#include "tool/run/Job.h"
+#include "tool/project/Job.h"
 
 namespace smem::tool {
 

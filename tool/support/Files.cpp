@@ -1,5 +1,6 @@
 #include "tool/support/Files.h"
 #include "tool/support/Paths.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 namespace smem::tool {
@@ -12,14 +13,28 @@ llvm::Expected<std::string> readFile(llvm::StringRef Path, llvm::StringRef What)
   return (*Buffer)->getBuffer().str();
 }
 
-llvm::Error writeFile(llvm::StringRef Path, llvm::function_ref<void(llvm::raw_ostream &)> Write) {
-  llvm::Error Failure = llvm::writeToOutput(Path, [&](llvm::raw_ostream &Stream) {
-    Write(Stream);
-    return llvm::Error::success();
-  });
+static llvm::Error writeAtomically(const std::string &Path, llvm::StringRef Contents) {
+  auto Temporary = llvm::sys::fs::TempFile::create(Path + ".%%%%%%.tmp");
+  if (!Temporary)
+    return Temporary.takeError();
+  llvm::raw_fd_ostream Stream(Temporary->FD, /*shouldClose=*/false, /*unbuffered=*/true);
+  Stream << Contents;
+  const std::error_code Failure = Stream.error();
+  Stream.clear_error();
+  if (Failure)
+    return llvm::joinErrors(llvm::errorCodeToError(Failure), Temporary->discard());
+  return Temporary->keep(Path);
+}
+
+llvm::Error writeFile(llvm::StringRef Path, llvm::StringRef Contents) {
+  const std::string Target = realPath(Path);
+  llvm::Error Failure = llvm::sys::fs::exists(Target) && !llvm::sys::fs::is_regular_file(Target)
+                            ? llvm::createStringError("it is not a regular file")
+                            : writeAtomically(Target, Contents);
   if (!Failure)
     return Failure;
-  return llvm::createStringError("cannot write " + llvm::toString(std::move(Failure)));
+  return llvm::createStringError("cannot write '" + displayPath(Path) +
+                                 "': " + llvm::toString(std::move(Failure)));
 }
 
 } // namespace smem::tool

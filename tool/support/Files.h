@@ -1,7 +1,6 @@
 // Whole files, read and written with errors that name them.
 #pragma once
 
-#include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/Support/Error.h"
 
 namespace smem::tool {
@@ -10,7 +9,7 @@ namespace smem::tool {
 llvm::Expected<std::string> readFile(llvm::StringRef Path, llvm::StringRef What);
 
 /// The file appears whole or not at all.
-llvm::Error writeFile(llvm::StringRef Path, llvm::function_ref<void(llvm::raw_ostream &)> Write);
+llvm::Error writeFile(llvm::StringRef Path, llvm::StringRef Contents);
 
 inline llvm::StringRef withoutByteOrderMark(llvm::StringRef Text) {
   Text.consume_front("\xEF\xBB\xBF");

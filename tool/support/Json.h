@@ -1,6 +1,9 @@
 // JSON for text that comes from users' files.
 #pragma once
 
+#include "tool/support/Files.h"
+#include "tool/support/Paths.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
 
 namespace smem::tool {
@@ -18,9 +21,20 @@ llvm::json::Array jsonArray(const Range &Items, Convert ToJson) {
   return Array;
 }
 
-inline void printJson(llvm::raw_ostream &Stream, const llvm::json::Value &Document) {
-  llvm::json::OStream(Stream, /*IndentSize=*/2).value(Document);
-  Stream << '\n';
+inline std::string jsonText(const llvm::json::Value &Document) {
+  return llvm::formatv("{0:2}\n", Document);
+}
+
+/// `What` says what the file is to the user, as in "baseline".
+template <typename T> llvm::Expected<T> readJson(llvm::StringRef Path, llvm::StringRef What) {
+  llvm::Expected<std::string> Text = readFile(Path, What);
+  if (!Text)
+    return Text.takeError();
+  llvm::Expected<T> Parsed = llvm::json::parse<T>(withoutByteOrderMark(*Text), "file");
+  if (!Parsed)
+    return llvm::createStringError("broken " + What + " '" + displayPath(Path) +
+                                   "': " + llvm::toString(Parsed.takeError()));
+  return Parsed;
 }
 
 } // namespace smem::tool

@@ -2,6 +2,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include <algorithm>
+#include <tuple>
 
 namespace smem::tool {
 
@@ -49,10 +50,14 @@ std::vector<llvm::StringRef> ancestorsOf(llvm::StringRef Directory) {
   return Ancestors;
 }
 
-std::pair<size_t, size_t> distanceBetween(llvm::StringRef From, llvm::StringRef To) {
-  const auto [Up, Down] =
-      std::mismatch(path::begin(From), path::end(From), path::begin(To), path::end(To));
-  return {std::distance(Up, path::end(From)), std::distance(Down, path::end(To))};
+bool isNearer(llvm::StringRef File, llvm::StringRef Left, llvm::StringRef Right) {
+  const auto Distance = [File](llvm::StringRef Other) {
+    const auto [Up, Down] =
+        std::mismatch(path::begin(File), path::end(File), path::begin(Other), path::end(Other));
+    return std::tuple(std::distance(Up, path::end(File)), path::stem(Other) != path::stem(File),
+                      std::distance(Down, path::end(Other)), Other);
+  };
+  return Distance(Left) < Distance(Right);
 }
 
 } // namespace smem::tool

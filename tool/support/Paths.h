@@ -28,7 +28,7 @@ inline std::string displayPath(llvm::StringRef Path) {
 /// `Directory` and each directory above it, nearest first.
 std::vector<llvm::StringRef> ancestorsOf(llvm::StringRef Directory);
 
-/// Orders paths by how near they are to another: the smaller, the nearer.
-std::pair<size_t, size_t> distanceBetween(llvm::StringRef From, llvm::StringRef To);
+/// Orders files by how closely they belong with `File`: by the folders between, then by its name.
+bool isNearer(llvm::StringRef File, llvm::StringRef Left, llvm::StringRef Right);
 
 } // namespace smem::tool

@@ -1,6 +1,9 @@
+// Wording that several formats share.
 #include "tool/report/Formats.h"
 #include "tool/support/Messages.h"
+#include "tool/support/Paths.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 
 namespace smem::tool {
 
@@ -8,6 +11,31 @@ llvm::StringRef nameOf(KernelStatus Status) {
   static constexpr llvm::StringLiteral Names[] = {"checked", "partial", "uninstantiated",
                                                   "skipped"};
   return Names[static_cast<size_t>(Status)];
+}
+
+std::vector<Note> coverageNotes(const FileReport &Report) {
+  std::vector<Note> Notes;
+  for (const KernelReport &Kernel : Report.Kernels)
+    if (Kernel.Status == KernelStatus::Partial || Kernel.Status == KernelStatus::Uninstantiated)
+      Notes.push_back({Kernel.Where, "kernel '" + Kernel.Name + "' is " +
+                                         nameOf(Kernel.Status).str() + ": " + Kernel.Reason});
+  return Notes;
+}
+
+std::string messageWithNotes(const Finding &Fault, llvm::StringRef Root) {
+  std::string Text = Fault.Message;
+  for (const Note &Remark : Fault.Notes)
+    Text += llvm::formatv("\n{0}:{1}: {2}", relativeTo(Remark.Where.File, Root), Remark.Where.Line,
+                          Remark.Message);
+  return Text;
+}
+
+std::string percentEscaped(llvm::StringRef Text, llvm::function_ref<bool(char)> IsSpecial) {
+  std::string Escaped;
+  for (const char Byte : Text)
+    Escaped +=
+        IsSpecial(Byte) ? "%" + llvm::toHex(llvm::StringRef(&Byte, 1)) : std::string(1, Byte);
+  return Escaped;
 }
 
 static std::string kernelCounts(llvm::ArrayRef<KernelReport> Kernels) {
@@ -29,6 +57,8 @@ std::string summaryOf(const LintResult &Result) {
     Line += " (" + std::to_string(Fixable) + " fixable with --fix)";
   Line += " in " + counted(Result.FileCount, "file");
   Line += "; " + kernelCounts(Result.Report.Kernels);
+  if (Result.BaselineCount > 0)
+    Line += "; " + counted(Result.BaselineCount, "finding") + " in the baseline";
   if (!Result.Failures.empty())
     Line += "; " + counted(Result.Failures.size(), "file") + " could not be linted";
   return Line;

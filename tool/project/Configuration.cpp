@@ -1,0 +1,105 @@
+#include "tool/project/Configuration.h"
+#include "checks/model/CheckSelection.h"
+#include "clang-tidy/ClangTidyOptions.h"
+#include "tool/support/Messages.h"
+#include "tool/support/Paths.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/SourceMgr.h"
+#include "llvm/Support/YAMLParser.h"
+
+namespace smem::tool {
+
+using clang::tidy::ClangTidyOptions;
+using llvm::StringRef;
+
+static bool isOurs(StringRef Name) { return Name.starts_with("smem-"); }
+
+/// A project's `-*,bugprone-*` is about other checks, so it leaves our defaults alone.
+static CheckSet configuredChecks(CheckSet Defaults, StringRef Checks) {
+  std::vector<CheckGlob> Globs = splitGlobs(Checks);
+  const auto TurnsOursOn = [](const CheckGlob &Glob) {
+    return Glob.IsPositive && isOurs(Glob.Pattern);
+  };
+  if (llvm::any_of(Globs, TurnsOursOn))
+    return applyGlobs(applyGlobs(Defaults, "-*"), Globs);
+  std::erase_if(Globs, [](const CheckGlob &Glob) { return !isOurs(Glob.Pattern); });
+  return applyGlobs(Defaults, Globs);
+}
+
+static std::optional<bool> truthOf(StringRef Text) {
+  return Text == "0" || Text == "1" ? Text == "1" : llvm::yaml::parseBool(Text);
+}
+
+/// A slip in one of our names would silently turn a check off, so it is an error.
+static std::string mistakeIn(const ClangTidyOptions &Options) {
+  const std::string Checks = Options.Checks.value_or("");
+  for (const CheckGlob &Glob : splitGlobs(Checks))
+    if (isOurs(Glob.Pattern) && !Glob.matchesAnyCheck())
+      return unknownCheck(Glob.Pattern);
+  std::vector<std::string> Known;
+  AnalysisOptions Unused;
+  applyCheckOptions(Unused, [&](StringRef Key) { return Known.emplace_back(Key).empty(); });
+  for (const auto &[Key, Setting] : Options.CheckOptions) {
+    if (isOurs(Key) && !llvm::is_contained(Known, Key))
+      return ("unknown option '" + Key + "'" +
+              didYouMean(Key, llvm::to_vector_of<StringRef>(Known)))
+          .str();
+    if (isOurs(Key) && !truthOf(Setting.Value))
+      return ("'" + Key + "' takes true or false, not '" + Setting.Value + "'").str();
+  }
+  return "";
+}
+
+static ClangTidyOptions parse(llvm::MemoryBufferRef File, std::string &Problem) {
+  const std::string Name = displayPath(File.getBufferIdentifier());
+  std::string Complaint;
+  bool OnlyUnknownKeys = true;
+  llvm::ErrorOr<ClangTidyOptions> Options =
+      clang::tidy::parseConfigurationWithDiags(File, [&](const llvm::SMDiagnostic &Message) {
+        OnlyUnknownKeys &= Message.getMessage().starts_with("unknown key");
+        if (Complaint.empty())
+          Complaint =
+              llvm::formatv("{0}:{1}: {2}", Name, Message.getLineNo(), Message.getMessage());
+      });
+  if (Options) {
+    if (const std::string Mistake = mistakeIn(*Options); !Mistake.empty())
+      Problem = Name + ": " + Mistake;
+    return *Options;
+  }
+  // A file written for another version of clang-tidy is no obstacle if it says nothing to us.
+  if (OnlyUnknownKeys && !File.getBuffer().contains("smem-") &&
+      !File.getBuffer().contains("ExtraArgs"))
+    printNote(Complaint + "; the file is ignored");
+  else
+    Problem = Complaint;
+  return {};
+}
+
+Configuration::Configuration(const ProjectSettings &Settings) : Settings(Settings) {
+  const auto Parse = [this](llvm::MemoryBufferRef File) { return parse(File, Problem); };
+  Provider.reset(new clang::tidy::FileOptionsProvider({}, {}, {}, {{".clang-tidy", Parse}}));
+}
+
+Configuration::~Configuration() = default;
+
+llvm::Expected<FileConfiguration> Configuration::of(StringRef File) {
+  const ClangTidyOptions Found = Provider->getOptions(File);
+  if (!Problem.empty())
+    return llvm::createStringError(Problem);
+  FileConfiguration Result{Settings.Analysis,
+                           Found.ExtraArgsBefore.value_or(std::vector<std::string>()),
+                           Found.ExtraArgs.value_or(std::vector<std::string>())};
+  CheckSet &Enabled = Result.Options.Enabled;
+  Enabled = configuredChecks(Enabled, Found.Checks.value_or(""));
+  applyCheckOptions(Result.Options, [&](StringRef Key) {
+    return truthOf(Found.CheckOptions.lookup(Key).Value).value_or(false);
+  });
+  Enabled = applyGlobs(Enabled, Settings.Checks);
+  const std::string AllGlobs = Found.Checks.value_or("") + "," + Settings.Checks;
+  Result.HasChecks = !applyGlobs(Enabled, "-smem-not-analyzed").empty() ||
+                     (!Enabled.empty() && StringRef(AllGlobs).contains("smem-not-analyzed"));
+  return Result;
+}
+
+} // namespace smem::tool
