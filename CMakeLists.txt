@@ -1,9 +1,20 @@
 cmake_minimum_required(VERSION 3.20)
+
+# Unless told otherwise, build with the Clang whose libraries are linked.
+if(NOT CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})
+  find_program(CLANG_22 clang++-22)
+  if(CLANG_22)
+    set(CMAKE_CXX_COMPILER ${CLANG_22})
+  endif()
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG" CACHE STRING "Flags for release builds")
+
 project(smem-tidy VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "Finds and fixes shared-memory faults in CUDA source")
 
 option(SMEM_TIDY_WERROR "Treat compiler warnings as errors" OFF)
-option(SMEM_TIDY_TESTS "Build the tests" ON)
+find_package(GTest QUIET)
+option(SMEM_TIDY_TESTS "Build the tests" ${GTest_FOUND})
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -18,8 +29,14 @@ set(CMAKE_CXX_COMPILE_OPTIONS_PIE -fPIC) # So that programs and libraries share 
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
+
+find_program(LLD ld.lld HINTS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH)
+if(LLD AND CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  add_link_options(--ld-path=${LLD})
+endif()
 
 # What every target of ours is compiled with.
 add_library(smem-options INTERFACE)
@@ -36,3 +53,7 @@ if(SMEM_TIDY_TESTS)
   enable_testing()
   add_subdirectory(test)
 endif()
+if(CMAKE_BUILD_TYPE MATCHES "^(Release|Debug|RelWithDebInfo|Sanitize)$")
+  include(tool/integration/PrecompiledHeaders.cmake)
+endif()
+include(tool/integration/Packaging.cmake)

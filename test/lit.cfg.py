@@ -40,20 +40,25 @@ config.environment.update(
     CUDA_PATH=toolkit,
     XDG_CACHE_HOME=str(build / "test" / "cache"),
     SMEM_TIDY_PLUGIN=str(build / "lib" / "libSmemTidy.so"),
-    # Git must take each test's scratch folder for itself, and read no settings of the user's.
     GIT_CONFIG_GLOBAL=os.devnull,
     GIT_CONFIG_NOSYSTEM="1",
 )
 
-for program in ["nvcc", "compute-sanitizer", "pre-commit", "actionlint", "dpkg-deb", "make"]:
+for program in ["nvcc", "compute-sanitizer", "pre-commit", "actionlint", "dpkg-deb", "jsonschema"]:
     if shutil.which(program, path=path):
         config.available_features.add(program)
+cuda12 = next((build / "deps" / "cuda-12").glob("targets/*"), None)
+if cuda12:
+    config.available_features.add("cuda-12")
+if (build / "deps" / "sarif" / "schema.json").exists():
+    config.available_features.add("sarif-schema")
 if Path("/dev/nvidiactl").exists():
     config.available_features.add("gpu")
 
 python = shlex.quote(sys.executable)
 both_ways = f"{python} {shlex.quote(str(tests / 'support' / 'both_ways.py'))}"
 config.substitutions += [
+    ("%scratch", "rm -rf %t && git init -q %t && cd %t"),
     ("%smem-tidy", shlex.quote(str(build / "bin" / "smem-tidy"))),
     ("%check", f"{both_ways} check"),
     ("%silent", f"{both_ways} silent"),
@@ -62,6 +67,7 @@ config.substitutions += [
     ("%python", python),
     ("%cmake", shlex.quote(config.cmake)),
     ("%toolkit", shlex.quote(toolkit)),
+    ("%cuda12", shlex.quote(str(cuda12))),
     ("%root", shlex.quote(str(tests.parent))),
     ("%build", shlex.quote(str(build))),
 ]

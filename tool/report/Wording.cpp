@@ -60,7 +60,7 @@ std::string summaryOf(const LintResult &Result) {
   if (Result.BaselineCount > 0)
     Line += "; " + counted(Result.BaselineCount, "finding") + " in the baseline";
   if (!Result.Failures.empty())
-    Line += "; " + counted(Result.Failures.size(), "file") + " could not be linted";
+    Line += "; " + counted(Result.Failures.size(), "path") + " could not be linted";
   return Line;
 }
 

@@ -1,0 +1,48 @@
+"""Checks that includes run one way. usage: include_direction.py ROOT"""
+
+import re
+import sys
+from pathlib import Path
+
+MODEL = ["checks/model/"]
+SIMULATOR = [*MODEL, "checks/simulator/"]
+RULES = [*SIMULATOR, "checks/rules/"]
+ENGINE = [*RULES, "checks/scenarios/"]
+DIALECT = [*MODEL, "clang/", "checks/dialect/"]
+LOWERING = [*DIALECT, "checks/lowering/"]
+SUPPORT = [*MODEL, "clang/", "clang-tidy/", "tool/support/"]
+FLAGS = [*SUPPORT, "tool/flags/"]
+PROJECT = [*FLAGS, "checks/Analyze.h", "checks/dialect/", "tool/project/"]
+RUN = [*PROJECT, "tool/run/"]
+
+# What each folder may include, besides LLVM. The longest matching folder applies.
+ALLOWED = {
+    "checks/model/": MODEL,
+    "checks/simulator/": SIMULATOR,
+    "checks/rules/": RULES,
+    "checks/scenarios/": ENGINE,
+    "checks/dialect/": DIALECT,
+    "checks/lowering/": LOWERING,
+    "checks/launches/": [*LOWERING, "checks/launches/"],
+    "checks/rules/ast/": [*LOWERING, "checks/rules/ast/"],
+    "checks/fixes/": [*DIALECT, "checks/scenarios/", "checks/fixes/"],
+    "checks/": ["checks/", "clang/", "clang-tidy/"],
+    "tool/support/": SUPPORT,
+    "tool/flags/": FLAGS,
+    "tool/project/": PROJECT,
+    "tool/run/": RUN,
+    "tool/report/": [*RUN, "tool/report/"],
+    "tool/": [*RUN, "tool/"],
+}
+
+root = Path(sys.argv[1])
+problems = []
+for path in sorted([*root.glob("checks/**/*"), *root.glob("tool/**/*")]):
+    name = path.relative_to(root).as_posix()
+    if path.suffix not in (".h", ".cpp") or name.startswith("checks/dialect/include/"):
+        continue
+    folder = max((f for f in ALLOWED if name.startswith(f)), key=len)
+    for header in re.findall(r'^#include "(.+)"', path.read_text(), re.M):
+        if not header.startswith(("llvm/", *ALLOWED[folder])):
+            problems.append(f"{name} may not include {header}")
+sys.exit("\n".join(problems) or None)
