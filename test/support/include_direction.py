@@ -20,6 +20,7 @@ ALLOWED = {
     "checks/model/": MODEL,
     "checks/simulator/": SIMULATOR,
     "checks/rules/": RULES,
+    "checks/rules/Limit": [*RULES, "checks/scenarios/Assignments.h"],  # It observes no run.
     "checks/scenarios/": ENGINE,
     "checks/dialect/": DIALECT,
     "checks/lowering/": LOWERING,
