@@ -1,63 +1,176 @@
 #include "checks/Analyze.h"
+#include "checks/TargetAnalysis.h"
+#include "checks/dialect/FileParser.h"
 #include "checks/dialect/Flags.h"
-#include "checks/dialect/ParsedFile.h"
-#include "checks/dialect/SourcePlaces.h"
-#include "checks/launches/Launches.h"
-#include "checks/lowering/KernelFinder.h"
-#include "checks/scenarios/KernelAnalysis.h"
+#include "checks/fixes/Fixes.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
 
 namespace smem {
 namespace {
 
-FileReport analyzeParsed(ParsedFile &Parsed, const AnalysisOptions &Options) {
-  const std::vector<FoundKernel> Kernels = findKernels(Parsed);
-  std::vector<const clang::FunctionDecl *> Definitions;
-  size_t Families = 0;
-  for (const FoundKernel &Found : Kernels) {
-    Families += Found.Instances.empty() ? 0 : 1;
-    for (const KernelInstance &Instance : Found.Instances)
-      Definitions.push_back(Instance.Definition);
-  }
-  const std::vector<Launch> Launches = findLaunches(Parsed.ast(), Definitions);
+/// Each costs a parse, and code for more generations than these is rare.
+constexpr size_t MaxNewerTargets = 2;
+
+/// Worsens the status of a kernel with code that no parse showed.
+void accountForHidden(KernelOutcome &Kernel) {
+  KernelReport &Entry = Kernel.Entry;
+  if (Kernel.Hidden.empty() || Entry.Status != KernelStatus::Checked)
+    return;
+  const auto &[Where, NewerTarget] = *Kernel.Hidden.begin();
+  Entry.Status = Kernel.ReachesSharedMemory ? KernelStatus::Partial : KernelStatus::Skipped;
+  Entry.Reason = llvm::formatv(
+      "__CUDA_ARCH__ hides shared-memory code at {0}:{1}; lint again with {2}",
+      llvm::sys::path::filename(Where.File), Where.Line,
+      NewerTarget.empty() ? "--arch set to a target that compiles it" : "--arch=" + NewerTarget);
+  Kernel.ReachesSharedMemory = true;
+}
+
+FileReport finish(TargetReport Analysed, CheckSet Enabled) {
   FileReport Report;
-  for (const FoundKernel &Found : Kernels) {
-    KernelReport Entry{Found.Name, locationOf(Parsed.sources(), Found.Where)};
-    if (!Found.Instances.empty()) {
-      const auto Lower = [&](size_t Index) {
-        return lowerKernel(Found.Instances[Index], Parsed.ast(), Parsed.preprocessor());
-      };
-      KernelResult Result =
-          analyzeKernel({Found.Instances.size(), Lower}, Launches, Options, Families);
-      Entry.Status = Result.Status;
-      Entry.Reason = Result.Reason;
-      llvm::append_range(Report.Findings, Result.Findings);
-      llvm::append_range(Report.Layouts, Result.Layouts);
-    } else if (Found.Broken) {
-      Entry.Status = KernelStatus::Skipped;
-      Entry.Reason = Found.Broken->Message;
-    } else if (Found.Uninstantiated) {
-      Entry.Status = KernelStatus::Uninstantiated;
-    } else {
-      Report.KernelsWithoutSharedMemory.push_back(Entry);
-      continue;
-    }
-    if (Entry.Status == KernelStatus::Skipped && Options.Enabled.contains(Check::NotAnalyzed))
-      Report.Findings.push_back({Check::NotAnalyzed, Entry.Where,
-                                 "kernel '" + Entry.Name + "' was not analysed: " + Entry.Reason,
-                                 Entry.Name});
-    Report.Kernels.push_back(Entry);
+  Report.Findings = std::move(Analysed.Findings);
+  Report.Layouts = std::move(Analysed.Layouts);
+  Report.CompilerErrors = std::move(Analysed.CompilerErrors);
+  for (KernelOutcome &Kernel : Analysed.Kernels) {
+    accountForHidden(Kernel);
+    const KernelReport &Entry = Kernel.Entry;
+    (Kernel.ReachesSharedMemory ? Report.Kernels : Report.KernelsWithoutSharedMemory)
+        .push_back(Entry);
+    if (Entry.Status == KernelStatus::Skipped && !Kernel.ExplainedByLesson &&
+        Enabled.contains(Check::NotAnalyzed))
+      Report.Findings.push_back(
+          {Check::NotAnalyzed, Entry.Where,
+           llvm::formatv("kernel '{0}' was not analysed: {1}", Entry.Name, Entry.Reason),
+           Entry.Name});
   }
-  Report.Dependencies = Parsed.dependencies();
   return Report;
 }
+
+/// Folds in what a newer target showed of the same kernel, or of another version of it.
+void mergeKernel(KernelOutcome &Kernel, const KernelOutcome &Newer) {
+  std::erase_if(Kernel.Hidden,
+                [&](const auto &Branch) { return !Newer.Hidden.contains(Branch.first); });
+  if (!Kernel.ReachesSharedMemory) {
+    Kernel = {Newer.Entry, Newer.ReachesSharedMemory, Newer.ExplainedByLesson, Kernel.Hidden};
+  } else if (Kernel.Entry.Status == KernelStatus::Checked &&
+             Newer.Entry.Status != KernelStatus::Checked) {
+    Kernel.Entry.Status = KernelStatus::Partial;
+    Kernel.Entry.Reason = "for a newer target, " + Newer.Entry.Reason;
+  }
+}
+
+void merge(TargetReport &Report, TargetReport Newer) {
+  for (Finding &Found : Newer.Findings)
+    if (llvm::none_of(Report.Findings, [&](const Finding &Known) {
+          return Known.Id == Found.Id && Known.Where == Found.Where;
+        }))
+      Report.Findings.push_back(std::move(Found));
+  for (Layout &Drawn : Newer.Layouts)
+    if (llvm::none_of(Report.Layouts, [&](const Layout &Known) {
+          return Known.Kernel == Drawn.Kernel && Known.LaunchedAt == Drawn.LaunchedAt &&
+                 Known.StaticBytes == Drawn.StaticBytes;
+        }))
+      Report.Layouts.push_back(std::move(Drawn));
+  for (const KernelOutcome &Kernel : Newer.Kernels) {
+    auto Known = llvm::find_if(Report.Kernels, [&](const KernelOutcome &Other) {
+      return Other.Entry.Name == Kernel.Entry.Name && Other.Entry.Where == Kernel.Entry.Where;
+    });
+    if (Known == Report.Kernels.end())
+      Known = llvm::find_if(Report.Kernels, [&](const KernelOutcome &Other) {
+        return Other.Entry.Name == Kernel.Entry.Name && !Other.Hidden.empty();
+      });
+    if (Known != Report.Kernels.end())
+      mergeKernel(*Known, Kernel);
+    else
+      Report.Kernels.push_back(Kernel);
+  }
+}
+
+unsigned errorsOfParse(const ParsedFile &Parsed) {
+  return llvm::count_if(Parsed.errors(), [](const ParseError &Error) { return !Error.FromGuess; });
+}
+
+class FileAnalysis {
+public:
+  FileAnalysis(const ParseRequest &Request, const AnalysisOptions &Options)
+      : Parser(Request), Options(Options), HasToolkit(!Request.Toolkit.empty()) {}
+
+  llvm::Expected<FileReport> run() {
+    const bool Named = !Options.Targets.empty();
+    std::string Target = newestTarget(Options.Targets);
+    llvm::Expected<TargetReport> Report = analyzeAndFix({Target, HasToolkit});
+    if (!Report)
+      return Report.takeError();
+    for (size_t Extra = 0; !Named && Extra < MaxNewerTargets; ++Extra) {
+      const TargetRequest Next = nextTarget(*Report, Target);
+      if (Next.OnlyKernels.empty())
+        break;
+      llvm::Expected<TargetReport> Newer = analyzeAndFix(Next);
+      if (!Newer)
+        return Newer.takeError();
+      merge(*Report, std::move(*Newer));
+      Target = Next.Target;
+    }
+    FileReport Result = finish(std::move(*Report), Options.Enabled);
+    Result.Dependencies.assign(Dependencies.begin(), Dependencies.end());
+    return Result;
+  }
+
+private:
+  /// The oldest target after `Done` that would show hidden code, and the kernels that have it.
+  TargetRequest nextTarget(const TargetReport &Report, llvm::StringRef Done) const {
+    TargetRequest Next{"", HasToolkit};
+    for (const KernelOutcome &Kernel : Report.Kernels) {
+      for (const std::string &Target : llvm::make_second_range(Kernel.Hidden)) {
+        if (!isOlder(Done, Target))
+          continue;
+        if (Next.Target.empty() || isOlder(Target, Next.Target))
+          Next = {Target, HasToolkit};
+        if (Target == Next.Target)
+          Next.OnlyKernels.insert(Kernel.Entry.Name);
+      }
+    }
+    return Next;
+  }
+
+  llvm::Expected<TargetReport> analyzeAndFix(const TargetRequest &Request) {
+    auto Parsed = Parser.parse(Request.Target, {});
+    if (!Parsed)
+      return Parsed.takeError();
+    TargetReport Report = analyzeTarget(**Parsed, Request, Options);
+    for (std::string &Path : (*Parsed)->dependencies())
+      Dependencies.insert(std::move(Path));
+    if (!Options.WantFixes) {
+      for (Finding &Found : Report.Findings)
+        Found.Fix.clear(); // They are only proposals.
+    } else if (!Report.Findings.empty()) {
+      FileReport Fixed = finish(Report, /*Enabled=*/{});
+      attachFixes(Fixed, errorsOfParse(**Parsed), (*Parsed)->ast(),
+                  [&](llvm::ArrayRef<Edit> Edits) { return reanalyze(Request, Edits); });
+      Report.Findings = std::move(Fixed.Findings);
+    }
+    return Report;
+  }
+
+  std::optional<Reanalysis> reanalyze(const TargetRequest &Request, llvm::ArrayRef<Edit> Edits) {
+    const auto Parsed = llvm::expectedToOptional(Parser.parse(Request.Target, Edits));
+    if (!Parsed)
+      return std::nullopt;
+    return Reanalysis{
+        finish(analyzeTarget(**Parsed, Request, confirmationOptions(Options)), /*Enabled=*/{}),
+        errorsOfParse(**Parsed)};
+  }
+
+  FileParser Parser;
+  const AnalysisOptions &Options;
+  bool HasToolkit;
+  std::set<std::string> Dependencies;
+};
 
 } // namespace
 
 llvm::Expected<FileReport> analyze(const ParseRequest &Request, const AnalysisOptions &Options) {
-  auto Parsed = ParsedFile::parse(Request, newestTarget(Options.Targets), {});
-  if (!Parsed)
-    return Parsed.takeError();
-  return analyzeParsed(**Parsed, Options);
+  return FileAnalysis(Request, Options).run();
 }
 
 } // namespace smem

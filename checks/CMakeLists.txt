@@ -12,3 +12,8 @@ target_link_libraries(smem-frontend PUBLIC smem-engine ${CLANG_CPP_LIBRARY})
 include(Embed.cmake)
 smem_embed(smem-frontend embeddedHeaders checks/dialect/EmbeddedHeaders.h
            ${CMAKE_CURRENT_SOURCE_DIR}/dialect/include)
+
+# clang-tidy itself provides its symbols when it loads the plugin.
+file(GLOB plugin_sources CONFIGURE_DEPENDS plugin/*.cpp)
+add_library(SmemTidy MODULE ${plugin_sources})
+target_link_libraries(SmemTidy PRIVATE smem-frontend)

@@ -1,13 +1,15 @@
 #include "checks/dialect/Compilation.h"
+#include "checks/dialect/Actions.h"
 #include "checks/dialect/EmbeddedHeaders.h"
 #include "checks/dialect/Flags.h"
 #include "checks/dialect/SharedAttribute.h"
-#include "clang/AST/ASTContext.h"
-#include "clang/AST/Attr.h"
+#include "checks/dialect/SourcePlaces.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
+#include "clang/Serialization/PCHContainerOperations.h"
 #include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/Support/SmallVectorMemoryBuffer.h"
 
 namespace smem {
 namespace {
@@ -24,27 +26,7 @@ std::vector<std::string> commandLine(const ParseRequest &Request, llvm::StringRe
   return Line;
 }
 
-bool isInStandardLibrary(const clang::Decl &Function) {
-  for (const clang::DeclContext *Scope = Function.getDeclContext(); Scope != nullptr;
-       Scope = Scope->getParent())
-    if (Scope->isStdNamespace())
-      return true;
-  return false;
-}
-
 } // namespace
-
-bool isIrrelevantBody(const clang::Decl &Function) {
-  const clang::FunctionDecl *Body = Function.getAsFunction();
-  const clang::SourceManager &Sources = Function.getASTContext().getSourceManager();
-  const clang::SourceLocation Where = Sources.getExpansionLoc(Function.getLocation());
-  if (Body == nullptr || !Sources.isInSystemHeader(Where) ||
-      Body->hasAttr<clang::CUDADeviceAttr>() || Body->hasAttr<clang::CUDAGlobalAttr>())
-    return false;
-  // A library's template may launch the user's kernel, and our stand-ins hold what launches need.
-  return Body->isTemplated() ? isInStandardLibrary(Function)
-                             : !Sources.getFilename(Where).starts_with(EmbeddedRoot);
-}
 
 llvm::Expected<std::unique_ptr<Compilation>> Compilation::create(const ParseRequest &Request,
                                                                  llvm::StringRef Target,
@@ -65,13 +47,14 @@ llvm::Expected<std::unique_ptr<Compilation>> Compilation::create(const ParseRequ
       clang::createInvocation(Arguments, Options);
   if (!Invocation || !Run->errors().empty())
     return Run->firstError();
-  Run->Files->forgetUse();
+  Run->Files->resetUse({}); // The driver's search for compilers is no dependency.
 
   Invocation->getFrontendOpts().SkipFunctionBodies = true;
   Invocation->getFrontendOpts().DisableFree = false;
   Invocation->getCodeGenOpts().DisableFree = false;
   Invocation->getDependencyOutputOpts() = {};
-  Invocation->getLangOpts().IsHeaderFile = true; // So that `#pragma once` holds in a lone header.
+  // Clang sets this for a header, so that `#pragma once` holds, but not for one read as CUDA.
+  Invocation->getLangOpts().IsHeaderFile = true;
   Run->Compiler = std::make_unique<clang::CompilerInstance>(std::move(Invocation));
   Run->Compiler->setVirtualFileSystem(Run->Files);
   Run->Compiler->createDiagnostics(&Run->Errors, /*ShouldOwnClient=*/false);
@@ -84,19 +67,56 @@ Compilation::~Compilation() {
     Action->EndSourceFile();
 }
 
-llvm::Error Compilation::begin(std::unique_ptr<clang::FrontendAction> Chosen) {
+void Compilation::startFrom(const PrecompiledHeader &Header, unsigned Bytes) {
+  Prefix = Header;
+  PrefixBytes = Bytes;
+  Facts = Prefix.Facts;
+  Files->resetUse(Prefix.Use);
+  const std::string AstPath = (EmbeddedRoot + "/leading-includes.pch").str();
+  Files->addVirtualFile(AstPath, Prefix.Ast);
+  Files->addVirtualFile(Prefix.SourcePath, Prefix.Source);
+  clang::PreprocessorOptions &Options = Compiler->getPreprocessorOpts();
+  Options.ImplicitPCHInclude = AstPath;
+  // We have compared the headers' contents, where Clang would compare their times.
+  Options.DisablePCHOrModuleValidation = clang::DisableValidationForModuleKind::All;
+  Options.AllowPCHWithCompilerErrors = true;
+  // They are in the header already, and it may have changed them since.
+  Options.Macros.clear();
+  Options.Includes.clear();
+}
+
+llvm::Error Compilation::parse() { return run(makeParseAction()); }
+
+void Compilation::precompile(PrecompiledHeader &Header) {
+  Files->addVirtualFile(Header.SourcePath, Header.Source);
+  Compiler->getLangOpts().CompilingPCH = true;
+  const auto Out = std::make_shared<clang::PCHBuffer>();
+  if (!llvm::errorToBool(run(makePrecompileAction(Out))) && errors().empty() && Out->IsComplete) {
+    Header.Storage = std::make_shared<llvm::SmallVectorMemoryBuffer>(std::move(Out->Data));
+    Header.Ast = Header.Storage->getBuffer();
+  }
+  Header.Use = Files->use();
+  Header.Facts = Facts;
+  const std::string Own = absolutePath(Compiler->getFileManager(), Header.SourcePath);
+  Header.Facts.UserFiles.erase(Own);
+  std::erase_if(Header.Facts.SkippedText, [&](const auto &Text) { return Text.File == Own; });
+}
+
+llvm::Error Compilation::run(std::unique_ptr<clang::FrontendAction> Chosen) {
   if (!Compiler->createTarget() ||
       !Chosen->BeginSourceFile(*Compiler, Compiler->getFrontendOpts().Inputs.front()))
     return firstError();
   Action = std::move(Chosen);
-  Compiler->getPreprocessor().addPPCallbacks(recordFacts(Compiler->getSourceManager(), Facts));
-  return llvm::Error::success();
-}
-
-llvm::Error Compilation::execute() {
+  clang::SourceManager &Sources = Compiler->getSourceManager();
+  if (!Sources.getBufferOrNone(Sources.getMainFileID()))
+    return firstError();
+  Compiler->getPreprocessor().addPPCallbacks(recordFacts(Sources, Facts));
+  Compiler->getPreprocessor().setSkipMainFilePreamble(PrefixBytes, /*StartOfLine=*/false);
   Compiler->createSema(Action->getTranslationUnitKind(), /*CompletionConsumer=*/nullptr);
   Errors.watch(Compiler->getSema());
-  return Action->Execute();
+  llvm::Error Result = Action->Execute();
+  Errors.endParse();
+  return Result;
 }
 
 llvm::Error Compilation::firstError() const {

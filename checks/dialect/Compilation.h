@@ -2,15 +2,11 @@
 #pragma once
 
 #include "checks/dialect/ParseErrors.h"
-#include "checks/dialect/PreprocessorFacts.h"
-#include "checks/dialect/SourceFiles.h"
+#include "checks/dialect/PrecompiledHeader.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
 
 namespace smem {
-
-/// Whether a function's body can have no bearing on a kernel or a launch, and need not be parsed.
-bool isIrrelevantBody(const clang::Decl &Function);
 
 class Compilation {
 public:
@@ -19,19 +15,25 @@ public:
   create(const ParseRequest &Request, llvm::StringRef Target, llvm::ArrayRef<Edit> Edits);
   ~Compilation();
 
-  /// Opens the input and any precompiled header.
-  llvm::Error begin(std::unique_ptr<clang::FrontendAction> Chosen);
-  llvm::Error execute();
+  /// Makes `parse` take `Header` for the first `Bytes` of the file.
+  void startFrom(const PrecompiledHeader &Header, unsigned Bytes);
+  llvm::Error parse();
+  /// Fills in the rest of `Header` from its source, which is the file to compile.
+  void precompile(PrecompiledHeader &Header);
 
   clang::CompilerInstance &compiler() const { return *Compiler; }
-  SourceFiles &files() const { return *Files; }
-  PreprocessorFacts &facts() { return Facts; }
+  const FileUse &fileUse() const { return Files->use(); }
+  const PreprocessorFacts &facts() const { return Facts; }
   const std::vector<ParseError> &errors() const { return Errors.errors(); }
+  bool hasPrecompiledUserCode() const { return !Prefix.Facts.UserFiles.empty(); }
 
 private:
   Compilation() = default;
+  llvm::Error run(std::unique_ptr<clang::FrontendAction> Chosen);
   llvm::Error firstError() const;
 
+  PrecompiledHeader Prefix;
+  unsigned PrefixBytes = 0;
   ErrorCollector Errors;
   PreprocessorFacts Facts;
   llvm::IntrusiveRefCntPtr<SourceFiles> Files;

@@ -39,12 +39,15 @@ unsigned capabilityOf(llvm::StringRef Target) {
              : Capability;
 }
 
+bool isOlder(llvm::StringRef Target, llvm::StringRef Other) {
+  return std::pair(capabilityOf(Target), Target.size()) <
+         std::pair(capabilityOf(Other), Other.size());
+}
+
 std::string newestTarget(llvm::ArrayRef<std::string> Targets) {
   if (Targets.empty())
     return DefaultTarget.str();
-  return *llvm::max_element(Targets, [](const std::string &A, const std::string &B) {
-    return std::pair(capabilityOf(A), A.size()) < std::pair(capabilityOf(B), B.size());
-  });
+  return *llvm::max_element(Targets, isOlder);
 }
 
 std::string toolkitHeaders(llvm::StringRef Toolkit) { return (Toolkit + "/include").str(); }
@@ -52,11 +55,16 @@ std::string toolkitHeaders(llvm::StringRef Toolkit) { return (Toolkit + "/includ
 std::vector<std::string> dialectFlags(llvm::StringRef Toolkit, llvm::StringRef Target,
                                       llvm::StringRef Headers) {
   const std::string Root = Headers.str();
+  const std::string Nearest = nearestKnownTarget(Target);
   std::vector<std::string> Flags;
-  add(Flags, {"-x", "cuda", "--cuda-device-only", "--cuda-gpu-arch=" + nearestKnownTarget(Target)});
+  add(Flags, {"-x", "cuda", "--cuda-device-only", "--cuda-gpu-arch=" + Nearest});
   // The driver refuses a toolkit that has only headers, so it is told of none.
   add(Flags, {"-nocudainc", "-nocudalib", "--cuda-path=" + Root, "-Wno-unknown-cuda-version"});
   add(Flags, {"--cuda-feature=+ptx90", "-Xclang", "-target-sdk-version=12.9"});
+  if (Nearest.ends_with("a")) {
+    const std::string Level = std::to_string(capabilityOf(Nearest)) + "0";
+    add(Flags, {"-D__CUDA_ARCH_SPECIFIC__=" + Level, "-D__CUDA_ARCH_FAMILY_SPECIFIC__=" + Level});
+  }
   // For launches from device code.
   add(Flags, {"-fgpu-rdc"});
   // Errors to Clang and warnings to nvcc.
@@ -72,9 +80,9 @@ std::vector<std::string> dialectFlags(llvm::StringRef Toolkit, llvm::StringRef T
     // Moving /usr/include forward would break the C++ library's #include_next.
     if (!llvm::sys::fs::equivalent(Include, "/usr/include"))
       add(Flags, {"-isystem", Include});
-    add(Flags, {"-isystem", Include + "/cccl", "-include", "__clang_cuda_runtime_wrapper.h"});
+    add(Flags, {"-isystem", Include + "/cccl", "-include", ClangCudaWrapper.str()});
   }
-  add(Flags, {"-include", Root + "/nvcc/declarations.h"});
+  add(Flags, {"-include", Root + ForcedInclude.str()});
   return Flags;
 }
 

@@ -10,8 +10,15 @@ namespace smem {
 
 constexpr llvm::StringLiteral DefaultTarget = "sm_80";
 
+/// What goes before every file: Clang's view of the toolkit, then ours, under the headers' folder.
+constexpr llvm::StringLiteral ClangCudaWrapper = "__clang_cuda_runtime_wrapper.h";
+constexpr llvm::StringLiteral ForcedInclude = "/nvcc/declarations.h";
+
 /// 90 for `sm_90a` or `compute_90`; zero if `Target` holds no number.
 unsigned capabilityOf(llvm::StringRef Target);
+
+/// sm_90 is older than sm_90a, which has more.
+bool isOlder(llvm::StringRef Target, llvm::StringRef Other);
 
 /// `DefaultTarget` if there are none.
 std::string newestTarget(llvm::ArrayRef<std::string> Targets);

@@ -38,17 +38,13 @@ std::vector<const clang::Decl *> ErrorCollector::instantiating() const {
 
 void ErrorCollector::HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
                                       const clang::Diagnostic &Info) {
-  if (Level == clang::DiagnosticsEngine::Note) {
-    if (AwaitsNote && Info.getID() == clang::diag::note_previous_declaration)
-      Errors.back().Related = Info.getLocation();
-    return;
-  }
-  AwaitsNote = Level >= clang::DiagnosticsEngine::Error && !isHarmless(Info.getID());
-  if (!AwaitsNote)
+  if (Level < clang::DiagnosticsEngine::Error || isHarmless(Info.getID()))
     return;
   llvm::SmallString<128> Message;
   Info.FormatDiagnostic(Message);
-  Errors.push_back({Info.getID(), Info.getLocation(), std::string(Message), instantiating(), {}});
+  Errors.push_back({Info.getID(), Info.getLocation(), std::string(Message), instantiating(),
+                    Info.getNumRanges() != 0 ? Info.getRange(0).getAsRange() : Info.getLocation(),
+                    ParseEnded});
 }
 
 } // namespace smem

@@ -20,14 +20,15 @@ struct ParseError {
   /// What was being instantiated, innermost first, up to the first function. Empty if the error
   /// is in code as it is written.
   std::vector<const clang::Decl *> Instantiating;
-  /// The place of the first note, such as a previous declaration.
-  clang::SourceLocation Related;
+  clang::SourceRange Range; ///< What the message underlines, such as an assertion's condition.
+  bool FromGuess = false;   ///< It came after the parse, from an instantiation of ours.
 };
 
 /// Leaves out errors in code that nvcc accepts, where the AST is whole in spite of them.
 class ErrorCollector : public clang::DiagnosticConsumer {
 public:
   void watch(const clang::Sema &Watched) { Sema = &Watched; }
+  void endParse() { ParseEnded = true; }
   const std::vector<ParseError> &errors() const { return Errors; }
 
   void HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
@@ -38,7 +39,7 @@ private:
 
   const clang::Sema *Sema = nullptr;
   std::vector<ParseError> Errors;
-  bool AwaitsNote = false;
+  bool ParseEnded = false;
 };
 
 } // namespace smem

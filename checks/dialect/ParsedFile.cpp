@@ -1,51 +1,18 @@
 #include "checks/dialect/ParsedFile.h"
 #include "checks/dialect/Compilation.h"
 #include "checks/dialect/SourcePlaces.h"
-#include "clang/AST/ASTConsumer.h"
 #include "clang/Sema/Scope.h"
 #include "clang/Sema/Sema.h"
 
 namespace smem {
-namespace {
 
-class BodySkipper : public clang::ASTConsumer {
-public:
-  bool shouldSkipFunctionBody(clang::Decl *Function) override {
-    return isIrrelevantBody(*Function);
-  }
-};
-
-class ParseAction : public clang::ASTFrontendAction {
-protected:
-  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance & /*Compiler*/,
-                                                        llvm::StringRef /*File*/) override {
-    return std::make_unique<BodySkipper>();
-  }
-};
-
-} // namespace
-
-ParsedFile::ParsedFile(std::unique_ptr<Compilation> Run) : Run(std::move(Run)) {}
-ParsedFile::~ParsedFile() = default;
-
-llvm::Expected<std::unique_ptr<ParsedFile>>
-ParsedFile::parse(const ParseRequest &Request, llvm::StringRef Target, llvm::ArrayRef<Edit> Edits) {
-  auto Run = Compilation::create(Request, Target, Edits);
-  if (!Run)
-    return Run.takeError();
-  if (llvm::Error Failure = (*Run)->begin(std::make_unique<ParseAction>()))
-    return Failure;
-  if (llvm::Error Failure = (*Run)->execute())
-    return Failure;
-  std::unique_ptr<ParsedFile> Parsed(new ParsedFile(std::move(*Run)));
-  Parsed->prepareForAnalysis();
-  return Parsed;
-}
-
-void ParsedFile::prepareForAnalysis() {
+ParsedFile::ParsedFile(std::unique_ptr<Compilation> Finished)
+    : Run(std::move(Finished)), Text(sources()) {
   clang::TranslationUnitDecl *Unit = ast().getTranslationUnitDecl();
   std::vector<clang::Decl *> Own;
-  for (clang::Decl *Declaration : Unit->decls())
+  // Loading every precompiled declaration would take longer than the rest of the parse.
+  for (clang::Decl *Declaration :
+       Run->hasPrecompiledUserCode() ? Unit->decls() : Unit->noload_decls())
     if (isUserCode(sources(), Declaration->getLocation()))
       Own.push_back(Declaration);
   ast().setTraversalScope(Own);
@@ -56,6 +23,8 @@ void ParsedFile::prepareForAnalysis() {
   sema().TUScope = FileScope.get();
 }
 
+ParsedFile::~ParsedFile() = default;
+
 clang::ASTContext &ParsedFile::ast() const { return Run->compiler().getASTContext(); }
 clang::Sema &ParsedFile::sema() const { return Run->compiler().getSema(); }
 clang::Preprocessor &ParsedFile::preprocessor() const { return Run->compiler().getPreprocessor(); }
@@ -64,10 +33,10 @@ const std::vector<ParseError> &ParsedFile::errors() const { return Run->errors()
 const PreprocessorFacts &ParsedFile::facts() const { return Run->facts(); }
 
 std::vector<std::string> ParsedFile::dependencies() const {
-  const FileUse &Use = Run->files().use();
+  const FileUse &Use = Run->fileUse();
   std::vector<std::string> Paths;
-  for (const std::string &Path : llvm::concat<const std::string>(llvm::make_first_range(Use.Read),
-                                                                 Use.Absent))
+  for (const std::string &Path :
+       llvm::concat<const std::string>(llvm::make_first_range(Use.Read), Use.Absent))
     Paths.push_back(absolutePath(sources().getFileManager(), Path));
   return Paths;
 }

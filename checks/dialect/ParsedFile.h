@@ -2,10 +2,8 @@
 #pragma once
 
 #include "checks/dialect/ParseErrors.h"
-#include "checks/dialect/ParseRequest.h"
 #include "checks/dialect/PreprocessorFacts.h"
-#include "checks/model/Finding.h"
-#include "llvm/Support/Error.h"
+#include "checks/dialect/UserText.h"
 
 namespace clang {
 class ASTContext;
@@ -20,9 +18,7 @@ class Compilation;
 
 class ParsedFile {
 public:
-  /// Fails only if nothing can be parsed, as on a bad flag.
-  static llvm::Expected<std::unique_ptr<ParsedFile>>
-  parse(const ParseRequest &Request, llvm::StringRef Target, llvm::ArrayRef<Edit> Edits);
+  explicit ParsedFile(std::unique_ptr<Compilation> Finished);
   ~ParsedFile();
 
   /// Its traversal scope is the user's own declarations.
@@ -35,15 +31,14 @@ public:
   /// Grows when an instantiation after the parse fails.
   const std::vector<ParseError> &errors() const;
   const PreprocessorFacts &facts() const;
+  UserText &text() { return Text; }
   /// The files that were read, and those that were looked for in vain.
   std::vector<std::string> dependencies() const;
 
 private:
-  explicit ParsedFile(std::unique_ptr<Compilation> Run);
-  void prepareForAnalysis();
-
   std::unique_ptr<clang::Scope> FileScope;
   std::unique_ptr<Compilation> Run;
+  UserText Text;
 };
 
 } // namespace smem

@@ -1,4 +1,5 @@
 #include "checks/dialect/PreprocessorFacts.h"
+#include "checks/dialect/EmbeddedHeaders.h"
 #include "checks/dialect/SourcePlaces.h"
 #include "clang/Lex/PPCallbacks.h"
 #include "llvm/ADT/STLExtras.h"
@@ -14,8 +15,12 @@ public:
   void LexedFileChanged(clang::FileID File, LexedFileChangeReason Reason,
                         clang::SrcMgr::CharacteristicKind Kind, clang::FileID /*Previous*/,
                         clang::SourceLocation /*Where*/) override {
-    if (Reason == LexedFileChangeReason::EnterFile && !clang::SrcMgr::isSystem(Kind) &&
-        Sources.getFileEntryRefForID(File))
+    if (Reason != LexedFileChangeReason::EnterFile || !Sources.getFileEntryRefForID(File))
+      return;
+    llvm::StringRef Name = Sources.getFileEntryRefForID(File)->getName();
+    if (Name.consume_front(StandInFolder))
+      Facts.StoodInFor.push_back(Name.drop_front().str());
+    else if (!clang::SrcMgr::isSystem(Kind) && !Name.starts_with(EmbeddedRoot))
       Facts.UserFiles.insert(pathOf(File));
   }
 

@@ -24,6 +24,7 @@ struct PreprocessorFacts {
 
   std::set<std::string> UserFiles;          ///< All that are no system headers.
   std::vector<std::string> MissingIncludes; ///< As spelled. Each was taken for an empty file.
+  std::vector<std::string> StoodInFor;      ///< Missing too, and served by a header of ours.
   std::vector<Skipped> SkippedText;
 };
 

@@ -19,4 +19,9 @@ std::vector<RawToken> rawTokens(llvm::StringRef Text) {
   return Tokens;
 }
 
+llvm::ArrayRef<RawToken> firstLine(llvm::ArrayRef<RawToken> Tokens) {
+  const auto StartsLine = [](const RawToken &Token) { return Token.StartsLine; };
+  return Tokens.take_front(1 + Tokens.drop_front().take_until(StartsLine).size());
+}
+
 } // namespace smem

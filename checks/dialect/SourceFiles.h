@@ -23,8 +23,7 @@ public:
   void addVirtualFile(llvm::StringRef Path, llvm::StringRef Contents);
 
   const FileUse &use() const { return Use; }
-  /// Drops the record so far, as after the driver's search for compilers.
-  void forgetUse() { Use = {}; }
+  void resetUse(FileUse SoFar) { Use = std::move(SoFar); }
 
   llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine &Path) override;
   llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const llvm::Twine &Path) override;

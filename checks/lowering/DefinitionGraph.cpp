@@ -17,7 +17,6 @@ struct DefinitionGraph::Node {
   llvm::SmallSetVector<VarDecl *, 2> SharedVariables;
   std::optional<Breakage> Broken;
   SourceLocation Recovered; ///< Where Clang patched over an error that may lie elsewhere.
-  bool HasUnresolvedCall = false;
 };
 
 namespace {
@@ -55,12 +54,6 @@ public:
   bool VisitExpr(Expr *Value) override {
     if (Value->containsErrors() && Found.Recovered.isInvalid())
       Found.Recovered = Value->getExprLoc();
-    return true;
-  }
-  bool VisitRecoveryExpr(RecoveryExpr *Recovery) override {
-    if (!Recovery->subExpressions().empty())
-      Found.HasUnresolvedCall |= isa<UnresolvedLookupExpr, RecoveryExpr>(
-          Recovery->subExpressions().front()->IgnoreImplicit());
     return true;
   }
   bool VisitDeclRefExpr(DeclRefExpr *Name) override { return use(Name->getDecl()); }
@@ -177,14 +170,13 @@ SourceRange writtenRange(const Decl &Definition) {
 
 } // namespace
 
-DefinitionGraph::DefinitionGraph(ParsedFile &Parsed)
-    : Parsed(Parsed), ErrorsOfParse(Parsed.errors().size()) {}
+DefinitionGraph::DefinitionGraph(ParsedFile &Parsed) : Parsed(Parsed) {}
 DefinitionGraph::~DefinitionGraph() = default;
 
 std::optional<Breakage> DefinitionGraph::errorIn(const Decl &Definition) const {
   const SourceRange Range = writtenRange(Definition);
-  for (const auto &[Index, Error] : llvm::enumerate(Parsed.errors())) {
-    const bool AsWritten = Error.Instantiating.empty() && Index < ErrorsOfParse;
+  for (const ParseError &Error : Parsed.errors()) {
+    const bool AsWritten = Error.Instantiating.empty() && !Error.FromGuess;
     if (AsWritten ? covers(Parsed.sources(), Range, Error.Where)
                   : llvm::any_of(Error.Instantiating, [&](const Decl *Entity) {
                       return declaresSameEntity(Entity, &Definition);
@@ -225,7 +217,6 @@ Reach DefinitionGraph::reachOf(const FunctionDecl &Kernel) {
       Result.Definitions.push_back(Definition);
     Met.insert_range(Found.Uses);
     Shared.insert_range(Found.SharedVariables);
-    Result.HasUnresolvedCall |= Found.HasUnresolvedCall;
     if (!Result.Broken)
       Result.Broken = Found.Broken;
     if (Recovered.isInvalid())

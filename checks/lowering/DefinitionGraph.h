@@ -28,7 +28,6 @@ struct Reach {
   std::vector<clang::Decl *> Definitions; ///< Of functions and of variables that are not local.
   std::vector<const clang::VarDecl *> SharedVariables;
   std::optional<Breakage> Broken; ///< The first that was met.
-  bool HasUnresolvedCall = false;
 };
 
 /// Reads each definition once, however many kernels reach it.
@@ -40,13 +39,13 @@ public:
   ~DefinitionGraph();
 
   Reach reachOf(const clang::FunctionDecl &Kernel);
+  /// The first error in its text, or in its instantiation.
+  std::optional<Breakage> errorIn(const clang::Decl &Definition) const;
 
 private:
   const Node &nodeOf(clang::Decl &Definition);
-  std::optional<Breakage> errorIn(const clang::Decl &Definition) const;
 
   ParsedFile &Parsed;
-  size_t ErrorsOfParse; ///< Later ones come from guessed instantiations.
   llvm::DenseMap<const clang::Decl *, std::unique_ptr<Node>> Nodes;
 };
 

@@ -1,23 +1,35 @@
 // Finds the user's kernels, and the instances of each that can be analysed.
 #pragma once
 
-#include "checks/lowering/DefinitionGraph.h"
 #include "checks/lowering/Lowering.h"
+#include "checks/model/Finding.h"
+#include <map>
+
+namespace clang {
+class VarDecl;
+} // namespace clang
 
 namespace smem {
+
+class ParsedFile;
+
+/// Branches with shared-memory code that `__CUDA_ARCH__` hides, each with a newer target that is
+/// likely to show it, if there is one.
+using HiddenBranches = std::map<Location, std::string>;
 
 /// One kernel as it is written.
 struct FoundKernel {
   std::string Name;
-  clang::SourceLocation Where;
-  const clang::FunctionDecl *Written = nullptr; ///< Null if the parse lost it.
-  std::vector<KernelInstance> Instances;        ///< The sound ones that reach shared memory.
+  Location Where;
+  std::vector<KernelInstance> Instances;               ///< The sound ones that reach shared memory.
   std::vector<const clang::VarDecl *> SharedVariables; ///< Of broken instances too.
-  std::optional<Breakage> Broken; ///< Of an instance that might reach shared memory.
-  bool Uninstantiated = false;    ///< It might reach shared memory, and no guess compiles.
+  std::optional<Note> Error;   ///< That breaks an instance which might reach shared memory.
+  bool Uninstantiated = false; ///< It might reach shared memory, and no guess compiles.
+  HiddenBranches Hidden;
 };
 
-/// In source order. Kernels in system headers are not the user's, and are left out.
-std::vector<FoundKernel> findKernels(ParsedFile &Parsed);
+/// In source order, with those that are lost to an error or hidden last. Kernels in system headers
+/// are not the user's, and are left out.
+std::vector<FoundKernel> findKernels(ParsedFile &Parsed, llvm::StringRef Target);
 
 } // namespace smem

@@ -33,6 +33,9 @@ struct FileReport {
   /// The others, so that every `__global__` of a project can be accounted for.
   std::vector<KernelReport> KernelsWithoutSharedMemory;
   std::vector<Layout> Layouts;
+  /// Errors in the source that nvcc would give too, or that a missing header causes, and that no
+  /// finding explains. For the plugin, which shows them in place of Clang's own.
+  std::vector<Note> CompilerErrors;
   /// The files that were read, and those that were looked for in vain.
   std::vector<std::string> Dependencies;
 };

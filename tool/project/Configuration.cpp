@@ -78,7 +78,14 @@ static ClangTidyOptions parse(llvm::MemoryBufferRef File, std::string &Problem) 
 
 Configuration::Configuration(const ProjectSettings &Settings) : Settings(Settings) {
   const auto Parse = [this](llvm::MemoryBufferRef File) { return parse(File, Problem); };
-  Provider.reset(new clang::tidy::FileOptionsProvider({}, {}, {}, {{".clang-tidy", Parse}}));
+  /// The constructor that takes handlers leaves the file system null.
+  struct OnDisk : clang::tidy::FileOptionsProvider {
+    explicit OnDisk(ConfigFileHandlers Handlers)
+        : FileOptionsProvider({}, {}, {}, std::move(Handlers)) {
+      FS = llvm::vfs::getRealFileSystem();
+    }
+  };
+  Provider.reset(new OnDisk({{".clang-tidy", Parse}}));
 }
 
 Configuration::~Configuration() = default;

@@ -25,7 +25,8 @@ SERIALIZED_FIELDS(Phase, From, To, Written, Read)
 SERIALIZED_FIELDS(BankPattern, Where, Name, IsWrite, Width, Degree, LaneOffsets)
 SERIALIZED_FIELDS(Layout, Kernel, Where, LaunchedAt, Block, Guesses, StaticBytes, DynamicOffset,
                   DynamicBytes, Regions, Phases, Conflicts)
-SERIALIZED_FIELDS(FileReport, Findings, Kernels, KernelsWithoutSharedMemory, Layouts, Dependencies)
+SERIALIZED_FIELDS(FileReport, Findings, Kernels, KernelsWithoutSharedMemory, Layouts,
+                  CompilerErrors, Dependencies)
 SERIALIZED_FIELDS(ParseRequest, File, Directory, Flags, Toolkit, CacheDirectory)
 SERIALIZED_FIELDS(AnalysisOptions, Enabled, Possible, StrictAlias, WantFixes, WantLayouts, Targets)
 SERIALIZED_FIELDS(Job, Request, Options)

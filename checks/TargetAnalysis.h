@@ -1,0 +1,34 @@
+// Analyses one parse of a file: finds its kernels, applies the rules, and gives each a status.
+#pragma once
+
+#include "checks/lowering/KernelFinder.h"
+#include "checks/model/Report.h"
+#include <set>
+
+namespace smem {
+
+/// What came of one kernel for one target.
+struct KernelOutcome {
+  KernelReport Entry; ///< Its status takes no account of `Hidden`.
+  bool ReachesSharedMemory = false;
+  bool ExplainedByLesson = false; ///< A finding names the error that it was skipped for.
+  HiddenBranches Hidden;
+};
+
+struct TargetReport {
+  std::vector<Finding> Findings;
+  std::vector<KernelOutcome> Kernels;
+  std::vector<Layout> Layouts;
+  std::vector<Note> CompilerErrors;
+};
+
+struct TargetRequest {
+  std::string Target;
+  bool HasToolkit = true;
+  std::set<std::string> OnlyKernels; ///< By name; empty for all.
+};
+
+TargetReport analyzeTarget(ParsedFile &Parsed, const TargetRequest &Request,
+                           const AnalysisOptions &Options);
+
+} // namespace smem

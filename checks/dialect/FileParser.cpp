@@ -1,0 +1,132 @@
+#include "checks/dialect/FileParser.h"
+#include "checks/dialect/Compilation.h"
+#include "checks/dialect/EmbeddedHeaders.h"
+#include "checks/dialect/LeadingIncludes.h"
+#include "clang/Basic/Version.h"
+#include "clang/Lex/HeaderSearchOptions.h"
+#include "clang/Lex/Preprocessor.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/BLAKE3.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+namespace smem {
+namespace {
+
+/// With no cache, precompiling costs about a third more than a parse and a file seldom needs more
+/// than two, one for its findings and one to confirm their fixes.
+constexpr unsigned ParsesWithoutPrecompiling = 2;
+
+constexpr llvm::StringLiteral HonourNdebug = "-D__SMEM_TIDY_HONOUR_NDEBUG__";
+
+/// Differs between builds of ours, which may store, skip or mend differently.
+std::string programIdentity() {
+  llvm::sys::fs::file_status Status;
+  if (llvm::sys::fs::status(llvm::sys::fs::getMainExecutable("", nullptr), Status))
+    return {};
+  return llvm::utostr(Status.getSize()) + " " +
+         llvm::itostr(Status.getLastModificationTime().time_since_epoch().count());
+}
+
+/// All that shapes the header, but for the files that it reads.
+std::string cacheKey(const ParseRequest &Request, const Compilation &Run, llvm::StringRef Target,
+                     const PrecompiledHeader &Header) {
+  std::vector<std::string> Parts = {programIdentity(), clang::getClangFullVersion(),
+                                    Target.str(),      Request.Toolkit,
+                                    Header.SourcePath, Header.Source};
+  if (!Request.Flags.empty())
+    Parts.push_back(Request.Directory);
+  llvm::append_range(Parts, Request.Flags);
+  for (const auto &Entry : Run.compiler().getHeaderSearchOpts().UserEntries)
+    Parts.push_back(Entry.Path);
+  const std::string Joined = llvm::join(Parts, llvm::StringRef("\0", 1));
+  return llvm::toHex(llvm::BLAKE3::hash<16>(llvm::arrayRefFromStringRef(Joined)));
+}
+
+bool dependsOn(const PrecompiledHeader &Header, const std::string &Path) {
+  return llvm::any_of(Header.Facts.UserFiles, [&](const std::string &Used) {
+    return llvm::sys::fs::equivalent(Used, Path);
+  });
+}
+
+/// An assertion may name what only a debug build declares.
+bool hasBrokenAssertion(const ParsedFile &Parsed) {
+  if (!Parsed.preprocessor().isMacroDefined("NDEBUG"))
+    return false;
+  const clang::SourceManager &Sources = Parsed.sources();
+  for (const ParseError &Error : Parsed.errors())
+    for (clang::SourceLocation Where = Error.Where; Where.isMacroID();
+         Where = Sources.getImmediateExpansionRange(Where).getBegin())
+      if (Parsed.preprocessor().getImmediateMacroName(Where) == "assert")
+        return true;
+  return false;
+}
+
+} // namespace
+
+llvm::Expected<std::unique_ptr<ParsedFile>> FileParser::parse(llvm::StringRef Target,
+                                                              llvm::ArrayRef<Edit> Edits) {
+  auto Parsed = parseOnce(Target, Edits);
+  if (!Parsed || llvm::is_contained(Request.Flags, HonourNdebug) || !hasBrokenAssertion(**Parsed))
+    return Parsed;
+  Request.Flags.push_back(HonourNdebug.str());
+  return parseOnce(Target, Edits);
+}
+
+llvm::Expected<std::unique_ptr<ParsedFile>> FileParser::parseOnce(llvm::StringRef Target,
+                                                                  llvm::ArrayRef<Edit> Edits) {
+  auto Run = Compilation::create(Request, Target, Edits);
+  if (!Run)
+    return Run.takeError();
+  if (++ParsesByTarget[Target.str()] > ParsesWithoutPrecompiling || !Request.CacheDirectory.empty())
+    usePrecompiledHeader(**Run, Target, Edits);
+  if (llvm::Error Failure = (*Run)->parse())
+    return Failure;
+  return std::make_unique<ParsedFile>(std::move(*Run));
+}
+
+void FileParser::usePrecompiledHeader(Compilation &Run, llvm::StringRef Target,
+                                      llvm::ArrayRef<Edit> Edits) {
+  SourceFiles Files(Request, Edits);
+  const LeadingIncludes Longest =
+      leadingIncludes(Request.File, Files, Run.compiler().getHeaderSearchOpts());
+  for (const LeadingIncludes &Leading : {Longest, LeadingIncludes()}) {
+    const PrecompiledHeader &Header = precompiled(Run, Target, Leading.Directives);
+    if (!Header.Ast.empty() && !dependsOn(Header, Request.File) &&
+        llvm::none_of(Edits, [&](const Edit &Change) { return dependsOn(Header, Change.File); }))
+      return Run.startFrom(Header, Leading.Bytes);
+  }
+}
+
+const PrecompiledHeader &FileParser::precompiled(const Compilation &Run, llvm::StringRef Target,
+                                                 const std::string &Directives) {
+  // Only an operand in angle brackets means the same from any folder.
+  const bool Anywhere =
+      llvm::StringRef(Directives).count("include") == llvm::StringRef(Directives).count(">\n");
+  PrecompiledHeader Header;
+  Header.SourcePath =
+      (Anywhere ? llvm::StringRef(EmbeddedRoot) : llvm::sys::path::parent_path(Request.File))
+          .str() +
+      "/.smem-tidy-leading-includes";
+  Header.Source = Directives;
+  const std::string Key = cacheKey(Request, Run, Target, Header);
+  if (const auto Known = Headers.find(Key); Known != Headers.end())
+    return Known->second;
+
+  // The name lets llvm::pruneCache keep the folder within its cap.
+  const std::string Path = Request.CacheDirectory + "/llvmcache-" + Key;
+  const bool Cached = !Request.CacheDirectory.empty();
+  if (std::optional<PrecompiledHeader> Stored = Cached ? loadPrecompiledHeader(Path) : std::nullopt)
+    return Headers[Key] = std::move(*Stored);
+  ParseRequest Leading = Request;
+  Leading.File = Header.SourcePath;
+  if (auto Build = Compilation::create(Leading, Target, {}))
+    (*Build)->precompile(Header);
+  else
+    llvm::consumeError(Build.takeError());
+  if (Cached)
+    storePrecompiledHeader(Header, Path);
+  return Headers[Key] = std::move(Header);
+}
+
+} // namespace smem

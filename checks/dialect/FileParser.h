@@ -1,0 +1,29 @@
+// Parses one file, as often as targets and fixes need, and reuses what does not change.
+#pragma once
+
+#include "checks/dialect/ParsedFile.h"
+#include "checks/dialect/PrecompiledHeader.h"
+
+namespace smem {
+
+class FileParser {
+public:
+  explicit FileParser(ParseRequest Request) : Request(std::move(Request)) {}
+
+  /// `Edits` are applied in memory. Fails only if nothing can be parsed, as on a bad flag.
+  llvm::Expected<std::unique_ptr<ParsedFile>> parse(llvm::StringRef Target,
+                                                    llvm::ArrayRef<Edit> Edits);
+
+private:
+  llvm::Expected<std::unique_ptr<ParsedFile>> parseOnce(llvm::StringRef Target,
+                                                        llvm::ArrayRef<Edit> Edits);
+  void usePrecompiledHeader(Compilation &Run, llvm::StringRef Target, llvm::ArrayRef<Edit> Edits);
+  const PrecompiledHeader &precompiled(const Compilation &Run, llvm::StringRef Target,
+                                       const std::string &Directives);
+
+  ParseRequest Request;
+  std::map<std::string, PrecompiledHeader> Headers; ///< By cache key.
+  std::map<std::string, unsigned> ParsesByTarget;
+};
+
+} // namespace smem
