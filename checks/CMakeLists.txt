@@ -5,7 +5,8 @@ add_library(smem-engine STATIC ${engine_sources})
 target_link_libraries(smem-engine PUBLIC smem-options)
 
 file(GLOB frontend_sources CONFIGURE_DEPENDS
-     *.cpp dialect/*.cpp lowering/*.cpp launches/*.cpp rules/ast/*.cpp fixes/*.cpp)
+     *.cpp dialect/*.cpp lowering/*.cpp launches/*.cpp rules/ast/*.cpp fixes/*.cpp
+     fixes/*/*.cpp)
 add_library(smem-frontend STATIC ${frontend_sources})
 target_link_libraries(smem-frontend PUBLIC smem-engine ${CLANG_CPP_LIBRARY})
 

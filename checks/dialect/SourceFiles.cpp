@@ -1,6 +1,7 @@
 #include "checks/dialect/SourceFiles.h"
 #include "checks/dialect/Chevrons.h"
 #include "checks/dialect/EmbeddedHeaders.h"
+#include "checks/model/Edits.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/xxhash.h"
 
@@ -27,18 +28,6 @@ private:
   llvm::vfs::Status Status;
   std::unique_ptr<llvm::MemoryBuffer> Bytes;
 };
-
-/// `Edits` are in order of offset.
-std::string applyEdits(llvm::StringRef Text, llvm::ArrayRef<Edit> Edits) {
-  std::string Result;
-  size_t Done = 0;
-  for (const Edit &Change : Edits) {
-    Result += Text.slice(Done, Change.Offset);
-    Result += Change.Text;
-    Done = std::max<size_t>(Done, Change.Offset + Change.Length);
-  }
-  return Result += Text.substr(Done);
-}
 
 } // namespace
 

@@ -22,6 +22,7 @@ struct Edit {
   unsigned Offset = 0;
   unsigned Length = 0;
   std::string Text;
+  uint64_t Fingerprint = 0; ///< Of the file that was analysed; set once the edit is confirmed.
 
   auto operator<=>(const Edit &) const = default;
 };

@@ -15,9 +15,10 @@ struct Footprint {
     unsigned Alignment = 1; ///< What the widest access needs.
   };
 
-  std::vector<Extent> Extents; ///< In the order first touched.
-  uint64_t DynamicBytes = 0;   ///< The end of the last dynamic byte touched.
-  bool RestsOnData = false;    ///< Other input could reach further.
+  std::vector<Extent> Extents;      ///< In the order first touched.
+  uint64_t DynamicBytes = 0;        ///< The end of the last dynamic byte touched.
+  uint64_t TouchedDynamicBytes = 0; ///< How many of the bytes up to there were touched.
+  bool RestsOnData = false;         ///< Other input could reach further.
 };
 
 /// Measures one kernel many times. The launch's byte count is ignored.

@@ -26,13 +26,14 @@ ALLOWED = {
     "checks/lowering/": LOWERING,
     "checks/launches/": [*LOWERING, "checks/launches/"],
     "checks/rules/ast/": [*LOWERING, "checks/rules/ast/"],
-    "checks/fixes/": [*DIALECT, "checks/scenarios/", "checks/fixes/"],
+    "checks/fixes/": [*LOWERING, "checks/scenarios/", "checks/fixes/"],
     "checks/": ["checks/", "clang/", "clang-tidy/"],
     "tool/support/": SUPPORT,
     "tool/flags/": FLAGS,
     "tool/project/": PROJECT,
     "tool/run/": RUN,
     "tool/report/": [*RUN, "tool/report/"],
+    "tool/edits/": [*RUN, "checks/fixes/Fingerprint.h", "tool/edits/"],
     "tool/": [*RUN, "tool/"],
 }
 

@@ -24,6 +24,8 @@ constexpr Command Commands[] = {
     {"", Lint, "smem-tidy [options] [FILE|DIR ...] [-- nvcc or clang flags]",
      "Finds and fixes shared-memory faults in CUDA source", runLint},
     {"explain", Explain, "smem-tidy explain CHECK", "Shows a check's page", runExplain},
+    {"verify", Verify, "smem-tidy verify [FILE ...] [--export DIR] [-- nvcc flags]",
+     "Tries fixes on a GPU; with no file, those of the bundled samples", runVerify},
     {"translate-db", TranslateDb, "smem-tidy translate-db -p BUILD -o DIR [-- more flags]",
      "Rewrites nvcc's compile_commands.json for Clang tools", runTranslateDb},
 };

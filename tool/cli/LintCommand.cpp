@@ -1,5 +1,7 @@
 // The default command: lint, set the baseline's findings aside, and report.
 #include "tool/cli/CommandLine.h"
+#include "tool/edits/Fixing.h"
+#include "tool/edits/Patch.h"
 #include "tool/project/Configuration.h"
 #include "tool/project/Tree.h"
 #include "tool/report/Baseline.h"
@@ -71,6 +73,25 @@ static void keepFindings(LintResult &Result, std::vector<Finding> New) {
   Result.Report.Findings = std::move(New);
 }
 
+/// Lints, and leaves out the findings that `Known` has.
+static Expected<LintResult> lintForNew(const LintRequest &Request,
+                                       const std::optional<Baseline> &Known) {
+  Expected<LintResult> Result = lint(Request);
+  SourceFiles Sources;
+  if (Result && Known)
+    keepFindings(*Result, Known->newFindings({*Result, Sources, reportRoot(Request)}));
+  return Result;
+}
+
+static Error checkCombination(const llvm::opt::InputArgList &Options, const LintRequest &Request) {
+  if (Options.hasArg(OPT_write_baseline) && Request.ShardCount > 1)
+    return llvm::createStringError("a baseline covers the whole project; leave out '--shard'");
+  if (Options.hasArg(OPT_diff) && Options.hasArg(OPT_fix, OPT_format))
+    return llvm::createStringError(
+        "'--diff' only prints a patch; leave out '--fix' and '--format'");
+  return Error::success();
+}
+
 Expected<ExitStatus> runLint(const Arguments &Given) {
   const llvm::opt::InputArgList &Options = Given.Options;
   Expected<LintRequest> Request = lintRequestFrom(Given);
@@ -81,28 +102,36 @@ Expected<ExitStatus> runLint(const Arguments &Given) {
   Expected<ReportWriter> Write = writerNamed(Options.getLastArgValue(OPT_format, "text"));
   if (!Write)
     return Write.takeError();
+  if (Error Failure = checkCombination(Options, *Request))
+    return Failure;
   const bool WritesBaseline = Options.hasArg(OPT_write_baseline);
-  if (WritesBaseline && Request->ShardCount > 1)
-    return llvm::createStringError("a baseline covers the whole project; leave out '--shard'");
   std::optional<Baseline> Known;
   if (Options.hasArg(OPT_baseline) && !WritesBaseline)
     if (Error Failure = Baseline::read(Options.getLastArgValue(OPT_baseline)).moveInto(Known))
       return Failure;
 
-  Expected<LintResult> Result = lint(*Request);
+  Expected<LintResult> Result = lintForNew(*Request, Known);
   if (!Result)
     return Result.takeError();
+  if (Options.hasArg(OPT_export_fixes))
+    if (Error Failure = writeFile(Options.getLastArgValue(OPT_export_fixes),
+                                  exportedFixes(Result->Report.Findings)))
+      return Failure;
+  if (Options.hasArg(OPT_fix))
+    if (Error Failure = applyFixes(*Result, [&] { return lintForNew(*Request, Known); }))
+      return Failure;
   SourceFiles Sources;
   const ReportInput Input{*Result, Sources, reportRoot(*Request), Options.hasArg(OPT_verbose)};
   if (WritesBaseline) {
     if (Error Failure = writeBaseline(Options.getLastArgValue(OPT_write_baseline), Input))
       return Failure;
     keepFindings(*Result, {});
-  } else if (Known) {
-    keepFindings(*Result, Known->newFindings(Input));
   }
 
-  (*Write)(llvm::outs(), Input);
+  if (Options.hasArg(OPT_diff))
+    llvm::outs() << unifiedDiff(gatherChanges(Result->Report.Findings, /*ToWrite=*/false));
+  else
+    (*Write)(llvm::outs(), Input);
   llvm::outs().flush();
   llvm::errs() << summaryOf(*Result) << '\n';
   if (!Result->Failures.empty())

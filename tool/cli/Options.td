@@ -45,9 +45,17 @@ def list_checks : Switch<"list-checks", [Lint], "List the checks, and which are 
 def possible : Switch<"possible", [Lint, Map], "Also report faults that rest on a guess">;
 def verbose : Switch<"verbose", [Lint], "Also name each kernel that was not fully checked, and why">;
 def : Flag<["-"], "v">, Alias<verbose> { let Visibility = [Lint]; }
-defm format : Valued<"format", "FORMAT", [Lint], "text (default), json, sarif, github or gitlab">;
+defm format : Valued<"format", "FORMAT", [Lint, Verify], "text (default) or json; for findings also sarif, github or gitlab">;
 defm baseline : Valued<"baseline", "FILE", [Lint], "Report only findings that are not in FILE">;
 defm write_baseline : Valued<"write-baseline", "FILE", [Lint], "Accept today's findings by writing them to FILE">;
+
+// Fixes.
+def fix : Switch<"fix", [Lint], "Apply the fixes, and report what remains">;
+def diff : Switch<"diff", [Lint], "Print the fixes as a patch, in place of the report">;
+defm export_fixes : Valued<"export-fixes", "FILE", [Lint], "Write the fixes as clang-tidy's YAML">;
+defm export_to : Valued<"export", "DIR", [Verify], "Only write a folder to run on a machine with a GPU">;
+defm time_limit : Valued<"time-limit", "SECONDS", [Verify], "Stop each run after this long (default: 120)">;
+defm logs : Valued<"logs", "DIR", [Verify], "Keep the output of each build and run">;
 
 // How the work is done.
 def jobs : JoinedOrSeparate<["-"], "j">, MetaVarName<"N">,

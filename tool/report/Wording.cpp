@@ -57,6 +57,8 @@ std::string summaryOf(const LintResult &Result) {
     Line += " (" + std::to_string(Fixable) + " fixable with --fix)";
   Line += " in " + counted(Result.FileCount, "file");
   Line += "; " + kernelCounts(Result.Report.Kernels);
+  if (Result.FixedCount > 0)
+    Line += "; " + counted(Result.FixedCount, "finding") + " fixed";
   if (Result.BaselineCount > 0)
     Line += "; " + counted(Result.BaselineCount, "finding") + " in the baseline";
   if (!Result.Failures.empty())

@@ -82,6 +82,7 @@ public:
     Result.Failures.erase(llvm::unique(Result.Failures), Result.Failures.end());
     for (const Failure &Failed : Result.Failures)
       printError(displayPath(Failed.File) + ": " + Failed.Message);
+    Result.FilesRead.assign(Read.keys().begin(), Read.keys().end());
     Result.Report = mergeReports(std::move(Reports));
     dropSuppressed(Result.Report.Findings);
     return std::move(Result);

@@ -20,7 +20,9 @@ struct LintRequest {
 struct LintResult {
   FileReport Report; ///< Merged, and with NOLINT applied.
   std::vector<Failure> Failures;
+  std::vector<std::string> FilesRead; ///< With those that were looked for in vain.
   size_t FileCount = 0;
+  size_t FixedCount = 0;    ///< Findings that `--fix` has mended.
   size_t BaselineCount = 0; ///< Findings that a baseline has taken out of `Report`.
 };
 

@@ -17,7 +17,7 @@ namespace smem::tool {
 
 SERIALIZED_FIELDS(Location, File, Line, Column)
 SERIALIZED_FIELDS(Note, Where, Message)
-SERIALIZED_FIELDS(Edit, File, Offset, Length, Text)
+SERIALIZED_FIELDS(Edit, File, Offset, Length, Text, Fingerprint)
 SERIALIZED_FIELDS(Finding, Id, Where, Message, Kernel, Variable, Notes, Possible, Fix, Witness)
 SERIALIZED_FIELDS(KernelReport, Name, Where, Status, Reason, Through)
 SERIALIZED_FIELDS(Region, Name, Type, Where, IsDynamic, Offset, Size, Alignment)

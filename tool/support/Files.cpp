@@ -19,8 +19,13 @@ static llvm::Error writeAtomically(const std::string &Path, llvm::StringRef Cont
     return Temporary.takeError();
   llvm::raw_fd_ostream Stream(Temporary->FD, /*shouldClose=*/false, /*unbuffered=*/true);
   Stream << Contents;
-  const std::error_code Failure = Stream.error();
+  std::error_code Failure = Stream.error();
   Stream.clear_error();
+  if (llvm::sys::fs::file_status Old; !Failure && !llvm::sys::fs::status(Path, Old)) {
+    // Only root may give a file away, and it is root's edits that would lock its owner out.
+    (void)llvm::sys::fs::changeFileOwnership(Temporary->FD, Old.getUser(), Old.getGroup());
+    Failure = llvm::sys::fs::setPermissions(Temporary->FD, Old.permissions());
+  }
   if (Failure)
     return llvm::joinErrors(llvm::errorCodeToError(Failure), Temporary->discard());
   return Temporary->keep(Path);

@@ -1,0 +1,89 @@
+#include "checks/fixes/Confirmation.h"
+#include "checks/model/Evidence.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace smem::fixes {
+
+// Each try costs a parse and an analysis. A file of typical faults needs one to three.
+constexpr size_t MaxTriesPerFile = 48;
+
+FaultKey keyOf(const Finding &Fault, const Places &Source) {
+  FaultKey Key{Fault.Id, {Source.find(Fault.Where)}};
+  const auto AddStack = [&](const CallStack &Stack) {
+    for (const Frame &Call : Stack)
+      if (!Call.InLibrary)
+        Key.second.push_back(Source.find(Call.Where));
+  };
+  const Evidence *Witness = Fault.Witness.get();
+  if (Witness && Witness->Source && (Fault.Id == Check::LaunchSize || Fault.Id == Check::Limit)) {
+    AddStack(llvm::ArrayRef(Witness->Source->Site).take_front().vec());
+  } else if (Witness && Witness->First && Witness->Second) {
+    AddStack(Witness->First->Stack);
+    AddStack(Witness->Second->Stack);
+  }
+  return Key;
+}
+
+Confirmation::Confirmation(const FileReport &Original, unsigned ParseErrors, clang::ASTContext &AST,
+                           Reanalyze Again)
+    : Original(Original), ParseErrors(ParseErrors), Unedited(AST, {}), Again(Again) {
+  for (const Finding &Fault : Original.Findings)
+    Known.insert(keyOf(Fault, Unedited));
+}
+
+/// A re-analysis looks for more than the user asked for. This is what it finds with no edits.
+const std::vector<Finding> &Confirmation::unreported() {
+  if (!Unreported) {
+    Unreported = Again({}).value_or(Reanalysis()).Report.Findings;
+    for (const Finding &Fault : *Unreported)
+      Known.insert(keyOf(Fault, Unedited));
+  }
+  return *Unreported;
+}
+
+bool Confirmation::isNew(const Finding &Fault, const FaultKey &Key) {
+  // Mending a race uncovers whatever guesses about order and contents it hid. A guess about sizes
+  // or about who reaches a barrier is still taken seriously, since an edit can cause those.
+  constexpr Check AboutOrder[] = {Check::MissingSync, Check::WarpSync, Check::WriteRace,
+                                  Check::UninitializedRead};
+  if (Known.contains(Key) || (Fault.Possible && llvm::is_contained(AboutOrder, Fault.Id)))
+    return false;
+  // A kernel whose threads leave before its own barriers is no worse for one more.
+  const bool ExitsAlready = llvm::any_of(unreported(), [&](const Finding &Other) {
+    return Other.Id == Check::ExitBeforeBarrier && Other.Kernel == Fault.Kernel;
+  });
+  return !Known.contains(Key) && !(ExitsAlready && Fault.Id == Check::ExitBeforeBarrier);
+}
+
+static bool analysesLess(const FileReport &Before, const FileReport &After) {
+  const auto AsWell = [](const FileReport &Report, const KernelReport &Than) {
+    return llvm::count_if(Report.Kernels, [&](const KernelReport &Other) {
+      return Other.Name == Than.Name && Other.Status <= Than.Status;
+    });
+  };
+  return llvm::any_of(Before.Kernels, [&](const KernelReport &Kernel) {
+    return Kernel.Status != KernelStatus::Skipped && AsWell(After, Kernel) < AsWell(Before, Kernel);
+  });
+}
+
+const Trial *Confirmation::attempt(const std::vector<Edit> &Edits) {
+  if (const auto Done = Trials.find(Edits); Done != Trials.end())
+    return &Done->second;
+  if (Trials.size() == MaxTriesPerFile)
+    return nullptr;
+  Trial &Outcome = Trials.emplace(Edits, Trial{Places(Unedited.ast(), Edits)}).first->second;
+  const std::optional<Reanalysis> After = Again(Edits);
+  Outcome.Breaks =
+      !After || After->ParseErrors > ParseErrors || analysesLess(Original, After->Report);
+  if (Outcome.Breaks)
+    return &Outcome;
+  for (const Finding &Fault : After->Report.Findings) {
+    const FaultKey Key = keyOf(Fault, Outcome.Source);
+    Outcome.Present.insert(Key);
+    if (isNew(Fault, Key))
+      Outcome.New.push_back(Fault);
+  }
+  return &Outcome;
+}
+
+} // namespace smem::fixes

@@ -1,0 +1,48 @@
+// Analyses edited source, and tells what the edits cured and what they brought in.
+#pragma once
+
+#include "checks/fixes/Fixes.h"
+#include "checks/fixes/source/Places.h"
+#include <map>
+#include <set>
+
+namespace smem::fixes {
+
+/// Tells a fault from others, and stays the same when edits move it.
+using FaultKey = std::pair<Check, std::vector<clang::SourceLocation>>;
+
+FaultKey keyOf(const Finding &Fault, const Places &Source);
+
+/// The outcome of one set of edits.
+struct Trial {
+  Places Source;
+  bool Breaks = false; ///< It parses worse, or leaves some kernel less well analysed.
+  std::set<FaultKey> Present;
+  std::vector<Finding> New; ///< Faults that the source as it is does not show.
+
+  bool isClean() const { return !Breaks && New.empty(); }
+};
+
+class Confirmation {
+public:
+  Confirmation(const FileReport &Original, unsigned ParseErrors, clang::ASTContext &AST,
+               Reanalyze Again);
+
+  /// `Edits` are sorted and do not collide. Null once the file's tries are spent.
+  const Trial *attempt(const std::vector<Edit> &Edits);
+  unsigned tries() const { return Trials.size(); }
+
+private:
+  bool isNew(const Finding &Fault, const FaultKey &Key);
+  const std::vector<Finding> &unreported();
+
+  const FileReport &Original;
+  unsigned ParseErrors;
+  Places Unedited;
+  Reanalyze Again;
+  std::set<FaultKey> Known;
+  std::optional<std::vector<Finding>> Unreported;
+  std::map<std::vector<Edit>, Trial> Trials;
+};
+
+} // namespace smem::fixes

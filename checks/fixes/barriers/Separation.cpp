@@ -1,0 +1,63 @@
+#include "checks/fixes/barriers/Separation.h"
+#include "checks/fixes/barriers/Barriers.h"
+#include "checks/fixes/source/Syntax.h"
+
+using namespace clang;
+
+namespace smem::fixes {
+
+Gap Stretch::settle(size_t Index) const {
+  const std::vector<const Stmt *> All = First.statements();
+  while (Index > First.Index && isInert(*All[Index - 1]))
+    --Index;
+  return First.at(Index);
+}
+
+static Stretch after(const Gap &Access, bool IsInner) {
+  const std::vector<const Stmt *> All = Access.statements();
+  const bool EndsInJump = isa<ReturnStmt, BreakStmt, ContinueStmt>(All.back());
+  return {Access.at(Access.Index + 1), All.size() - (EndsInJump ? 1 : 0), IsInner};
+}
+
+static Stretch before(const Gap &Access, bool IsInner) {
+  return {Access.at(0), Access.Index, IsInner};
+}
+
+std::vector<Stretch> stretchesBetween(const CodePath &Earlier, const CodePath &Later) {
+  const std::vector<Gap> From = gapsAlong(Earlier);
+  const std::vector<Gap> To = gapsAlong(Later);
+  size_t Shared = 0;
+  while (Shared < std::min(From.size(), To.size()) && From[Shared].Block == To[Shared].Block)
+    ++Shared;
+  if (Shared == 0)
+    return {};
+
+  std::vector<Stretch> InOnePass;
+  const Gap &Low = From[Shared - 1];
+  const Gap &High = To[Shared - 1];
+  if (Low.Index < High.Index)
+    InOnePass.push_back({Low.at(Low.Index + 1), High.Index});
+
+  std::vector<Stretch> InNextPass;
+  for (size_t Level = Shared; Level-- > 0;) {
+    if (From[Level].owner() && isLoop(*From[Level].owner())) {
+      InNextPass.push_back(after(From[Level], false));
+      InNextPass.push_back(before(To[Level], false));
+    }
+  }
+
+  // With a barrier between them already, it must be the next pass that they meet in.
+  std::vector<Stretch> All = InOnePass;
+  const bool Ordered = holdsBarrier(Low, Scope::Block, Low.Index, High.Index);
+  All.insert(Ordered ? All.begin() : All.end(), InNextPass.begin(), InNextPass.end());
+  for (size_t Level = Shared; Level < std::max(From.size(), To.size()); ++Level) {
+    if (Level < From.size())
+      All.push_back(after(From[Level], true));
+    if (Level < To.size())
+      All.push_back(before(To[Level], true));
+  }
+  std::erase_if(All, [](const Stretch &Gaps) { return Gaps.First.Index > Gaps.Last; });
+  return All;
+}
+
+} // namespace smem::fixes

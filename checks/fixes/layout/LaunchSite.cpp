@@ -1,0 +1,116 @@
+#include "checks/fixes/layout/LaunchSite.h"
+#include "checks/fixes/source/Syntax.h"
+#include "clang/AST/ASTContext.h"
+
+using namespace clang;
+
+namespace smem::fixes {
+
+static bool isLaunch(const CallExpr &Call) {
+  const llvm::StringRef Name = calleeName(Call);
+  return isa<CUDAKernelCallExpr>(Call) || Name.starts_with("cudaLaunch") ||
+         (Name.starts_with("cudaGraph") && Name.contains("Node"));
+}
+
+/// One use of a macro can hold several launches.
+static const CallExpr *findCall(const FixRequest &Request, const FunctionDecl &Host,
+                                SourceLocation Place) {
+  const CallExpr *Best = nullptr;
+  int BestRank = -1;
+  for (const CallExpr *Call : nodesIn<CallExpr>(Host.getBody())) {
+    if (!isLaunch(*Call) ||
+        !covers(Request.ast().getSourceManager(), Call->getSourceRange(), Place))
+      continue;
+    const std::string Callee = textOf(Request.ast(), *Call->getCallee());
+    const int Rank = Callee == Request.Witness.Source->KernelSpelling        ? 2
+                     : countWord(Callee, Request.Witness.Subject->Name) != 0 ? 1
+                                                                             : 0;
+    if (Rank > BestRank)
+      std::tie(Best, BestRank) = std::pair(Call, Rank);
+  }
+  return Best;
+}
+
+/// The member that `Node` assigns to; null if it does something else.
+static const MemberExpr *assignedMember(const Stmt &Node) {
+  return modifiedBy(Node) ? dyn_cast<MemberExpr>(modifiedBy(Node)) : nullptr;
+}
+
+/// The value that is stored in a configuration at `Place`.
+static const Expr *storedValue(const FunctionDecl &Host, SourceLocation Place) {
+  const SourceManager &Sources = Host.getASTContext().getSourceManager();
+  for (const BinaryOperator *Store : nodesIn<BinaryOperator>(Host.getBody()))
+    if (Store->getOpcode() == BO_Assign && assignedMember(*Store) &&
+        covers(Sources, Store->getSourceRange(), Place))
+      return Store->getRHS();
+  for (const InitListExpr *List : nodesIn<InitListExpr>(Host.getBody()))
+    for (const Expr *Value : List->inits())
+      if (Value && Value->getType()->isIntegerType() &&
+          covers(Sources, Value->getSourceRange(), Place) && !isa<ImplicitValueInitExpr>(Value))
+        return Value;
+  return nullptr;
+}
+
+std::optional<LaunchSite> findLaunchSite(const FixRequest &Request) {
+  if (!Request.hasLaunch())
+    return std::nullopt;
+  const Launch &Source = *Request.Witness.Source;
+  const FunctionDecl *Host = Request.Source.functionAround(userLocation(Source.Site));
+  const CallExpr *Call =
+      Host ? findCall(Request, *Host, Request.Source.find(userLocation(Source.Site))) : nullptr;
+  if (!Call)
+    return std::nullopt;
+  LaunchSite Site{Call, gapsAlong(pathTo(*Host, *Call)).back()};
+  if (Source.Form == LaunchForm::Configuration) {
+    Site.Bytes = storedValue(*Host, Request.Source.find(Source.DynamicBytesWhere));
+    return Site;
+  }
+  const auto *Chevrons = dyn_cast<CUDAKernelCallExpr>(Call);
+  const CallExpr &Arguments = Chevrons ? *Chevrons->getConfig() : *Call;
+  const unsigned Position = Chevrons ? 2 : 4;
+  if (Arguments.getNumArgs() < Position)
+    return std::nullopt;
+  Site.BeforeBytes = Arguments.getArg(Position - 1);
+  if (Arguments.getNumArgs() > Position && !Arguments.getArg(Position)->isDefaultArgument())
+    Site.Bytes = Arguments.getArg(Position);
+  return Site;
+}
+
+/// Sets the count after the statement that sets the configuration's block.
+static std::vector<Edit> storeByteCount(const LaunchSite &Site, const std::string &Bytes) {
+  for (const Stmt *Node : nodesIn<Stmt>(Site.host().getBody())) {
+    const MemberExpr *Block = assignedMember(*Node);
+    if (!Block || Block->getMemberDecl()->getName() != "blockDim")
+      continue;
+    const VarDecl *Configuration = baseVariable(Block);
+    if (!Configuration || usesOf(*Configuration, Site.Call).empty())
+      continue;
+    const bool IsGraphNode = calleeName(*Site.Call).starts_with("cudaGraph");
+    const Gap Before = gapsAlong(pathTo(Site.host(), *Node)).back();
+    return insertAt(Before.at(Before.Index + 1),
+                    textOf(Before.ast(), *Block->getBase()) + (Block->isArrow() ? "->" : ".") +
+                        (IsGraphNode ? "sharedMemBytes" : "dynamicSmemBytes") + " = " + Bytes +
+                        ";");
+  }
+  return {};
+}
+
+std::vector<Edit> addByteCount(const LaunchSite &Site, const std::string &Bytes) {
+  if (!Site.BeforeBytes)
+    return storeByteCount(Site, Bytes);
+  const ASTContext &AST = Site.Statement.ast();
+  const std::optional<Span> Whole = spanOf(AST, Site.Call->getSourceRange());
+  const std::optional<Span> Last = spanOf(AST, Site.BeforeBytes->getSourceRange());
+  const bool IsWrittenHere = spanOf(AST, Site.Call->getRParenLoc()) && Whole &&
+                             (!isa<CUDAKernelCallExpr>(Site.Call) || Whole->text().contains("<<"));
+  if (!IsWrittenHere || !Last)
+    return {};
+  return {Last->back().replace(", " + Bytes)};
+}
+
+bool isOptIn(const CallExpr &Call, const ASTContext &AST) {
+  return calleeName(Call) == "cudaFuncSetAttribute" && Call.getNumArgs() == 3 &&
+         textOf(AST, *Call.getArg(1)) == "cudaFuncAttributeMaxDynamicSharedMemorySize";
+}
+
+} // namespace smem::fixes

@@ -1,0 +1,14 @@
+// Fixes as files for other tools to apply.
+#pragma once
+
+#include "tool/edits/Changes.h"
+
+namespace smem::tool {
+
+/// A unified diff, for `git apply` or `patch -p1`.
+std::string unifiedDiff(const Changes &All);
+
+/// clang-tidy's YAML, for `clang-apply-replacements`. It lists every finding, and each edit once.
+std::string exportedFixes(llvm::ArrayRef<Finding> Findings);
+
+} // namespace smem::tool
