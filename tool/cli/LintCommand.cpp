@@ -1,17 +1,14 @@
 // The default command: lint, set the baseline's findings aside, and report.
 #include "tool/cli/CommandLine.h"
+#include "tool/cli/Listings.h"
 #include "tool/edits/Fixing.h"
 #include "tool/edits/Patch.h"
-#include "tool/project/Configuration.h"
 #include "tool/project/Tree.h"
 #include "tool/report/Baseline.h"
 #include "tool/support/Files.h"
 #include "tool/support/Messages.h"
 #include "tool/support/Paths.h"
 #include "tool/support/SourceFiles.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/Path.h"
 #include <map>
 
 namespace smem::tool {
@@ -33,32 +30,13 @@ static Expected<ReportWriter> writerNamed(StringRef Name) {
                                  (Advice.empty() ? "; see --help" : Advice));
 }
 
-/// The folder of the first path, which stands for the run where one place must.
-static std::string firstDirectory(const LintRequest &Request) {
-  const std::string Path =
-      absoluteFrom(currentDirectory(), Request.Paths.empty() ? "." : Request.Paths.front());
-  return llvm::sys::fs::is_directory(Path) ? Path : llvm::sys::path::parent_path(Path).str();
-}
-
 /// Where the paths in baselines and in CI formats start.
 static std::string reportRoot(const LintRequest &Request) {
-  const std::string Directory = firstDirectory(Request);
+  const std::string Directory = Request.firstDirectory();
   const std::string Here = repositoryOf(currentDirectory()).value_or(currentDirectory());
   if (!isUnder(Directory, Here))
     return repositoryOf(Directory).value_or(Directory);
   return repositoryOf(Here) ? Here : repositoryOf(Directory).value_or(Here);
-}
-
-static Expected<ExitStatus> listChecks(const LintRequest &Request) {
-  Expected<FileConfiguration> Configured =
-      Configuration(Request.Project).of(firstDirectory(Request) + "/any.cu");
-  if (!Configured)
-    return Configured.takeError();
-  for (const CheckInfo &Info : allChecks())
-    llvm::outs() << llvm::formatv("{0,-26} {1,-3} {2,-3}  {3}\n", Info.Name,
-                                  Configured->Options.Enabled.contains(Info.Id) ? "on" : "off",
-                                  Info.HasFix ? "fix" : "", Info.Summary);
-  return ExitStatus::Clean;
 }
 
 static Error writeBaseline(StringRef Path, const ReportInput &Input) {
@@ -99,6 +77,8 @@ Expected<ExitStatus> runLint(const Arguments &Given) {
     return Request.takeError();
   if (Options.hasArg(OPT_list_checks))
     return listChecks(*Request);
+  if (Options.hasArg(OPT_dry_run))
+    return listJobs(*Request);
   Expected<ReportWriter> Write = writerNamed(Options.getLastArgValue(OPT_format, "text"));
   if (!Write)
     return Write.takeError();

@@ -63,6 +63,7 @@ def jobs : JoinedOrSeparate<["-"], "j">, MetaVarName<"N">,
 defm shard : Valued<"shard", "I/N", [Lint], "Lint part I of N, counted from 1">;
 def no_cache : Switch<"no-cache", [Lint, Map], "Neither read nor write the cache">;
 defm timeout : Valued<"timeout", "SECONDS", [Lint, Map], "Take a file for hung after this much CPU time (default: 300)">;
+def dry_run : Switch<"dry-run", [Lint], "Only list the files that would be parsed, with their flags">;
 def in_process : Switch<"in-process", [Lint, Map], "Use no workers, for a debugger or profiler">, Flags<[HelpHidden]>;
 
 defm output : Short<"o", "DIR", [TranslateDb], "The folder to write compile_commands.json to">;

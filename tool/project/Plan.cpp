@@ -113,6 +113,13 @@ private:
 
 } // namespace
 
+std::vector<Step> Plan::shard(size_t Index, size_t Count) const {
+  std::vector<Step> Share;
+  for (; Index < Steps.size(); Index += Count)
+    Share.push_back(Steps[Index]);
+  return Share;
+}
+
 Expected<Plan> planRun(llvm::ArrayRef<std::string> Paths, Project &Sources) {
   Expected<Inputs> Given = collectInputs(Paths, Sources);
   if (!Given)

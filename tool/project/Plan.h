@@ -16,6 +16,9 @@ struct Step {
 struct Plan {
   std::vector<Step> Steps; ///< The same for the same tree, so that shards can divide them.
   std::vector<Failure> Failures;
+
+  /// Every `Count`th step, starting at `Index`.
+  std::vector<Step> shard(size_t Index, size_t Count) const;
 };
 
 llvm::Expected<Plan> planRun(llvm::ArrayRef<std::string> Paths, Project &Sources);

@@ -7,6 +7,7 @@
 #include "tool/support/Messages.h"
 #include "tool/support/Paths.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 namespace smem::tool {
@@ -128,6 +129,11 @@ private:
 
 } // namespace
 
+std::string LintRequest::firstDirectory() const {
+  const std::string Path = absoluteFrom(currentDirectory(), Paths.empty() ? "." : Paths.front());
+  return llvm::sys::fs::is_directory(Path) ? Path : llvm::sys::path::parent_path(Path).str();
+}
+
 Expected<LintResult> lint(const LintRequest &Request) {
   Expected<std::unique_ptr<Project>> Sources = Project::open(Request.Project);
   if (!Sources)
@@ -140,9 +146,7 @@ Expected<LintResult> lint(const LintRequest &Request) {
     if (llvm::Error Failure = Cache::forUser().moveInto(Results))
       return Failure;
 
-  std::vector<Step> Steps;
-  for (size_t Index = Request.Shard; Index < Whole->Steps.size(); Index += Request.ShardCount)
-    Steps.push_back(Whole->Steps[Index]);
+  const std::vector<Step> Steps = Whole->shard(Request.Shard, Request.ShardCount);
   Run Linting(Request, Results ? &*Results : nullptr);
   Linting.perform(Steps);
 

@@ -15,6 +15,9 @@ struct LintRequest {
   unsigned Shard = 0; ///< From 0.
   unsigned ShardCount = 1;
   bool UseCache = true;
+
+  /// The folder of the first path, which stands for the run where one place must.
+  std::string firstDirectory() const;
 };
 
 struct LintResult {
