@@ -43,7 +43,7 @@ defm cuda_path : Valued<"cuda-path", "DIR", [Lint, TranslateDb, Map, Verify], "T
 defm checks : Valued<"checks", "GLOBS", [Lint, Map, Verify], "Turn checks on or off, as in 'smem-bank-conflict,-smem-limit'">;
 def list_checks : Switch<"list-checks", [Lint], "List the checks, and which are on">;
 def possible : Switch<"possible", [Lint, Map], "Also report faults that rest on a guess">;
-def verbose : Switch<"verbose", [Lint], "Also name each kernel that was not fully checked, and why">;
+def verbose : Switch<"verbose", [Lint], "Also show parse errors, and why a kernel was not fully checked">;
 def : Flag<["-"], "v">, Alias<verbose> { let Visibility = [Lint]; }
 defm format : Valued<"format", "FORMAT", [Lint, Verify], "text (default) or json; for findings also sarif, github or gitlab">;
 defm baseline : Valued<"baseline", "FILE", [Lint], "Report only findings that are not in FILE">;

@@ -76,22 +76,26 @@ static ClangTidyOptions parse(llvm::MemoryBufferRef File, std::string &Problem) 
   return {};
 }
 
+namespace {
+struct Provider : clang::tidy::FileOptionsProvider {
+  using FileOptionsProvider::ConfigFileHandlers;
+
+  explicit Provider(ConfigFileHandlers Handlers)
+      : FileOptionsProvider({}, {}, {}, std::move(Handlers)) {
+    FS = llvm::vfs::getRealFileSystem(); // The constructor that takes handlers leaves it null.
+  }
+};
+} // namespace
+
 Configuration::Configuration(const ProjectSettings &Settings) : Settings(Settings) {
   const auto Parse = [this](llvm::MemoryBufferRef File) { return parse(File, Problem); };
-  /// The constructor that takes handlers leaves the file system null.
-  struct OnDisk : clang::tidy::FileOptionsProvider {
-    explicit OnDisk(ConfigFileHandlers Handlers)
-        : FileOptionsProvider({}, {}, {}, std::move(Handlers)) {
-      FS = llvm::vfs::getRealFileSystem();
-    }
-  };
-  Provider.reset(new OnDisk({{".clang-tidy", Parse}}));
+  Files = std::make_unique<Provider>(Provider::ConfigFileHandlers{{".clang-tidy", Parse}});
 }
 
 Configuration::~Configuration() = default;
 
 llvm::Expected<FileConfiguration> Configuration::of(StringRef File) {
-  const ClangTidyOptions Found = Provider->getOptions(File);
+  const ClangTidyOptions Found = Files->getOptions(File);
   if (!Problem.empty())
     return llvm::createStringError(Problem);
   FileConfiguration Result{Settings.Analysis,

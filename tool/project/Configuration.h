@@ -28,7 +28,7 @@ public:
 
 private:
   const ProjectSettings &Settings;
-  std::unique_ptr<clang::tidy::ClangTidyOptionsProvider> Provider;
+  std::unique_ptr<clang::tidy::ClangTidyOptionsProvider> Files;
   std::string Problem; ///< With the first broken file that the provider met.
 };
 

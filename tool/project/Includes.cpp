@@ -34,7 +34,8 @@ public:
 
   Inclusion run() {
     for (const Include &Forced : readFlags())
-      if (const std::optional<std::string> File = resolve(Forced, Request.Directory))
+      if (const std::optional<std::string> File =
+              resolve(Forced, Request.Directory + "/command line"))
         visit(*File);
     visit(Request.File);
     Result.MayInvolveKernel |= Finder.outlineOf(Request.File).HasDeviceCode;
@@ -66,15 +67,15 @@ private:
     const Outline &Tokens = Finder.outlineOf(File);
     Result.MayInvolveKernel |= Tokens.mayInvolveKernel();
     for (const Include &Wanted : Tokens.Includes)
-      if (const std::optional<std::string> Header = resolve(Wanted, path::parent_path(File)))
+      if (const std::optional<std::string> Header = resolve(Wanted, File))
         visit(*Header);
   }
 
   /// Empty for a header that is not the project's, or is nowhere.
-  std::optional<std::string> resolve(const Include &Wanted, StringRef Beside) {
+  std::optional<std::string> resolve(const Include &Wanted, StringRef Includer) {
     std::optional<std::string> File;
     if (Wanted.IsQuoted)
-      File = findIn({Beside.str()}, Wanted.Name);
+      File = findIn({path::parent_path(Includer).str()}, Wanted.Name);
     if (Wanted.IsQuoted && !File)
       File = findIn(QuoteFolders, Wanted.Name);
     if (!File)
@@ -84,7 +85,7 @@ private:
     if (isLibraryHeader(Wanted))
       return std::nullopt;
     if (FindFolders)
-      File = findInProject(Wanted, Beside);
+      File = findInProject(Wanted, Includer);
     Result.MayInvolveKernel |= !File && Wanted.IsQuoted;
     return File;
   }
@@ -104,20 +105,23 @@ private:
            (!Wanted.IsQuoted && findIn({"/usr/include"}, Name));
   }
 
-  std::optional<std::string> findInProject(const Include &Wanted, StringRef Beside) {
+  std::optional<std::string> findInProject(const Include &Wanted, StringRef Includer) {
     std::optional<std::string> File = findIn(LateFolders, Wanted.Name);
     if (!File) {
       const std::string Suffix = absoluteFrom("/", Wanted.Name);
-      const std::string From = (Beside + "/" + path::filename(Request.File)).str();
+      // A header that includes its own name wraps one from elsewhere.
       for (const std::string &Candidate : Finder.projectFilesOf(Request.File))
-        if (Candidate.ends_with(Suffix) && (!File || isNearer(From, Candidate, *File)))
+        if (Candidate.ends_with(Suffix) && Candidate != Includer &&
+            (!File || isNearer(Includer, Candidate, *File)))
           File = Candidate;
       if (!File || StringRef(Wanted.Name).starts_with(".."))
         return std::nullopt;
       if (!addFolder(StringRef(*File).drop_back(Suffix.size()).str(), Wanted.IsQuoted))
         return File;
     }
-    Result.FoundFlags.push_back("--no-system-header-prefix=" + Wanted.Name);
+    const std::string IsOwn = "--no-system-header-prefix=" + Wanted.Name;
+    if (!llvm::is_contained(Result.FoundFlags, IsOwn))
+      Result.FoundFlags.push_back(IsOwn);
     return File;
   }
 

@@ -11,7 +11,7 @@ struct ReportInput {
   const LintResult &Result;
   SourceFiles &Sources;
   std::string Root;     ///< The repository, for the formats whose paths start there.
-  bool Verbose = false; ///< Text also names the kernels that were not fully checked.
+  bool Verbose = false; ///< Text also names parse errors, and kernels not fully checked.
 };
 
 using ReportWriter = void (*)(llvm::raw_ostream &, const ReportInput &);

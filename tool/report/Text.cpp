@@ -51,10 +51,14 @@ void writeText(llvm::raw_ostream &Stream, const ReportInput &Input) {
       printDiagnostic(Stream, Input.Sources, clang::DiagnosticsEngine::Note, Remark.Where,
                       Remark.Message);
   }
-  if (Input.Verbose)
-    for (const Note &Gap : coverageNotes(Input.Result.Report))
-      printDiagnostic(Stream, Input.Sources, clang::DiagnosticsEngine::Remark, Gap.Where,
-                      Gap.Message);
+  if (!Input.Verbose)
+    return;
+  for (const Note &Gap : coverageNotes(Input.Result.Report))
+    printDiagnostic(Stream, Input.Sources, clang::DiagnosticsEngine::Remark, Gap.Where,
+                    Gap.Message);
+  for (const Note &Error : Input.Result.Report.CompilerErrors)
+    printDiagnostic(Stream, Input.Sources, clang::DiagnosticsEngine::Remark, Error.Where,
+                    "parse error: " + Error.Message);
 }
 
 } // namespace smem::tool

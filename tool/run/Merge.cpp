@@ -2,8 +2,12 @@
 #include "tool/support/Paths.h"
 #include "llvm/ADT/STLExtras.h"
 #include <map>
+#include <set>
 
 namespace smem::tool {
+
+/// The first errors are the causes, and the rest mostly follow from them.
+constexpr size_t MaxErrorsPerFile = 3;
 
 using FindingKey = std::tuple<Location, Check, std::string>;
 using KernelKey = std::pair<Location, std::string>;
@@ -72,12 +76,17 @@ FileReport mergeReports(std::vector<FileReport> Reports) {
   std::map<FindingKey, std::vector<Finding>> Findings;
   std::map<KernelKey, KernelReport> Kernels;
   std::map<KernelKey, KernelReport> Others;
+  std::set<Note> Errors;
   for (FileReport &Report : Reports) {
     mergeFindings(Findings, std::move(Report.Findings));
     mergeKernels(Kernels, Report.Kernels);
     mergeKernels(Others, Report.KernelsWithoutSharedMemory);
     llvm::append_range(Whole.Layouts, Report.Layouts);
+    Errors.insert(Report.CompilerErrors.begin(),
+                  Report.CompilerErrors.begin() +
+                      std::min(Report.CompilerErrors.size(), MaxErrorsPerFile));
   }
+  Whole.CompilerErrors.assign(Errors.begin(), Errors.end());
   for (const auto &[Key, AtPlace] : Findings)
     llvm::append_range(Whole.Findings, AtPlace);
   for (const auto &[Key, Kernel] : Kernels)
