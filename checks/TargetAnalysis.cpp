@@ -95,8 +95,9 @@ private:
                                     : cureFor(Parsed.facts(), Request.HasToolkit));
     } else if (Kernel.Uninstantiated) {
       Entry.Status = KernelStatus::Uninstantiated;
-      Entry.Reason = "nothing in this file instantiates it, and no guessed arguments compile; lint "
-                     "a file that launches it";
+      Entry.Reason =
+          "nothing in this file instantiates it, and its arguments could not be guessed; lint "
+          "a file that launches it";
     }
     Outcome.ReachesSharedMemory |= Kernel.Error || Kernel.Uninstantiated;
     return Outcome;

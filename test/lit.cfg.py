@@ -62,6 +62,7 @@ config.substitutions += [
     ("%smem-tidy", shlex.quote(str(build / "bin" / "smem-tidy"))),
     ("%check", f"{both_ways} check"),
     ("%silent", f"{both_ways} silent"),
+    ("%statuses", f"{python} {shlex.quote(str(tests / 'support' / 'statuses.py'))}"),
     ("%status", f"{python} {shlex.quote(str(tests / 'support' / 'exits_with.py'))}"),
     ("%plugin", shlex.quote(config.environment["SMEM_TIDY_PLUGIN"])),
     ("%python", python),

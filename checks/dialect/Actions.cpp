@@ -1,4 +1,5 @@
 #include "checks/dialect/Actions.h"
+#include "checks/dialect/DeclarationMends.h"
 #include "checks/dialect/EmbeddedHeaders.h"
 #include "clang/AST/Attr.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -32,31 +33,25 @@ bool isIrrelevantBody(const Decl &Function) {
                              : !Sources.getFilename(Where).starts_with(EmbeddedRoot);
 }
 
-class Parsing : public ASTConsumer {
+template <typename Consumer> class InDialect : public Consumer {
 public:
-  explicit Parsing(CompilerInstance &Compiler) : Compiler(Compiler) {}
+  template <typename... Arguments>
+  explicit InDialect(CompilerInstance &Compiler, Arguments &&...Given)
+      : Consumer(std::forward<Arguments>(Given)...), Compiler(Compiler) {}
 
   bool shouldSkipFunctionBody(Decl *Function) override { return isIrrelevantBody(*Function); }
+  void HandleTagDeclDefinition(TagDecl *Defined) override { mendClass(*Defined); }
 
-  /// Clang puts off its errors in `__host__ __device__` functions, such as for a call to a host
-  /// function. nvcc only warns of those, and the AST is whole.
-  bool HandleTopLevelDecl(DeclGroupRef /*Group*/) override {
+  bool HandleTopLevelDecl(DeclGroupRef Group) override {
+    mendFunctions(Group);
+    // Clang puts off its errors in `__host__ __device__` functions, such as for a call to a host
+    // function. nvcc only warns of those, and the AST is whole.
     Compiler.getSema().DeviceDeferredDiags.clear();
     return true;
   }
 
 private:
   CompilerInstance &Compiler;
-};
-
-class Precompiling : public PCHGenerator {
-public:
-  Precompiling(CompilerInstance &Compiler, std::shared_ptr<PCHBuffer> Out)
-      : PCHGenerator(Compiler.getPreprocessor(), Compiler.getModuleCache(), /*OutputFile=*/"",
-                     /*isysroot=*/"", std::move(Out), Compiler.getCodeGenOpts(), /*Extensions=*/{},
-                     /*AllowASTWithErrors=*/true, /*IncludeTimestamps=*/false) {}
-
-  bool shouldSkipFunctionBody(Decl *Function) override { return isIrrelevantBody(*Function); }
 };
 
 class Action : public ASTFrontendAction {
@@ -68,9 +63,13 @@ public:
 protected:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  llvm::StringRef /*File*/) override {
-    if (Out)
-      return std::make_unique<Precompiling>(Compiler, Out);
-    return std::make_unique<Parsing>(Compiler);
+    if (!Out)
+      return std::make_unique<InDialect<ASTConsumer>>(Compiler);
+    return std::make_unique<InDialect<PCHGenerator>>(
+        Compiler, Compiler.getPreprocessor(), Compiler.getModuleCache(), /*OutputFile=*/"",
+        /*isysroot=*/"", Out, Compiler.getCodeGenOpts(),
+        llvm::ArrayRef<std::shared_ptr<ModuleFileExtension>>(), /*AllowASTWithErrors=*/true,
+        /*IncludeTimestamps=*/false);
   }
 
 private:

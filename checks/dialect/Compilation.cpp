@@ -85,13 +85,14 @@ void Compilation::startFrom(const PrecompiledHeader &Header, unsigned Bytes) {
   Options.Includes.clear();
 }
 
-llvm::Error Compilation::parse() { return run(makeParseAction()); }
+llvm::Error Compilation::parse(const Omissions &Missing) { return run(makeParseAction(), Missing); }
 
 void Compilation::precompile(PrecompiledHeader &Header) {
   Files->addVirtualFile(Header.SourcePath, Header.Source);
   Compiler->getLangOpts().CompilingPCH = true;
   const auto Out = std::make_shared<clang::PCHBuffer>();
-  if (!llvm::errorToBool(run(makePrecompileAction(Out))) && errors().empty() && Out->IsComplete) {
+  if (!llvm::errorToBool(run(makePrecompileAction(Out), {})) && errors().empty() &&
+      Out->IsComplete) {
     Header.Storage = std::make_shared<llvm::SmallVectorMemoryBuffer>(std::move(Out->Data));
     Header.Ast = Header.Storage->getBuffer();
   }
@@ -102,7 +103,8 @@ void Compilation::precompile(PrecompiledHeader &Header) {
   std::erase_if(Header.Facts.SkippedText, [&](const auto &Text) { return Text.File == Own; });
 }
 
-llvm::Error Compilation::run(std::unique_ptr<clang::FrontendAction> Chosen) {
+llvm::Error Compilation::run(std::unique_ptr<clang::FrontendAction> Chosen,
+                             const Omissions &Missing) {
   if (!Compiler->createTarget() ||
       !Chosen->BeginSourceFile(*Compiler, Compiler->getFrontendOpts().Inputs.front()))
     return firstError();
@@ -112,6 +114,7 @@ llvm::Error Compilation::run(std::unique_ptr<clang::FrontendAction> Chosen) {
     return firstError();
   Compiler->getPreprocessor().addPPCallbacks(recordFacts(Sources, Facts));
   Compiler->getPreprocessor().setSkipMainFilePreamble(PrefixBytes, /*StartOfLine=*/false);
+  mendTokens(Compiler->getPreprocessor(), Missing);
   Compiler->createSema(Action->getTranslationUnitKind(), /*CompletionConsumer=*/nullptr);
   Errors.watch(Compiler->getSema());
   llvm::Error Result = Action->Execute();

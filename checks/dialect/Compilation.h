@@ -3,6 +3,7 @@
 
 #include "checks/dialect/ParseErrors.h"
 #include "checks/dialect/PrecompiledHeader.h"
+#include "checks/dialect/TokenMends.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
 
@@ -17,7 +18,7 @@ public:
 
   /// Makes `parse` take `Header` for the first `Bytes` of the file.
   void startFrom(const PrecompiledHeader &Header, unsigned Bytes);
-  llvm::Error parse();
+  llvm::Error parse(const Omissions &Missing);
   /// Fills in the rest of `Header` from its source, which is the file to compile.
   void precompile(PrecompiledHeader &Header);
 
@@ -29,7 +30,7 @@ public:
 
 private:
   Compilation() = default;
-  llvm::Error run(std::unique_ptr<clang::FrontendAction> Chosen);
+  llvm::Error run(std::unique_ptr<clang::FrontendAction> Chosen, const Omissions &Missing);
   llvm::Error firstError() const;
 
   PrecompiledHeader Prefix;

@@ -17,6 +17,9 @@ namespace {
 /// than two, one for its findings and one to confirm their fixes.
 constexpr unsigned ParsesWithoutPrecompiling = 2;
 
+/// One error can hide the next, but seldom more than once.
+constexpr unsigned MaxMendingParses = 2;
+
 constexpr llvm::StringLiteral HonourNdebug = "-D__SMEM_TIDY_HONOUR_NDEBUG__";
 
 /// Differs between builds of ours, which may store, skip or mend differently.
@@ -66,34 +69,47 @@ bool hasBrokenAssertion(const ParsedFile &Parsed) {
 
 llvm::Expected<std::unique_ptr<ParsedFile>> FileParser::parse(llvm::StringRef Target,
                                                               llvm::ArrayRef<Edit> Edits) {
-  auto Parsed = parseOnce(Target, Edits);
-  if (!Parsed || llvm::is_contained(Request.Flags, HonourNdebug) || !hasBrokenAssertion(**Parsed))
-    return Parsed;
-  Request.Flags.push_back(HonourNdebug.str());
-  return parseOnce(Target, Edits);
+  Omissions Missing;
+  for (unsigned Mended = 0;; ++Mended) {
+    auto Parsed = parseOnce(Target, Edits, Missing);
+    if (!Parsed || Mended == MaxMendingParses)
+      return Parsed;
+    const size_t Known = Missing.size();
+    Missing.merge(findOmissions(**Parsed));
+    if (!llvm::is_contained(Request.Flags, HonourNdebug) && hasBrokenAssertion(**Parsed))
+      Request.Flags.push_back(HonourNdebug.str());
+    else if (Missing.size() == Known)
+      return Parsed;
+  }
 }
 
 llvm::Expected<std::unique_ptr<ParsedFile>> FileParser::parseOnce(llvm::StringRef Target,
-                                                                  llvm::ArrayRef<Edit> Edits) {
+                                                                  llvm::ArrayRef<Edit> Edits,
+                                                                  const Omissions &Missing) {
   auto Run = Compilation::create(Request, Target, Edits);
   if (!Run)
     return Run.takeError();
   if (++ParsesByTarget[Target.str()] > ParsesWithoutPrecompiling || !Request.CacheDirectory.empty())
-    usePrecompiledHeader(**Run, Target, Edits);
-  if (llvm::Error Failure = (*Run)->parse())
+    usePrecompiledHeader(**Run, Target, Edits, Missing);
+  if (llvm::Error Failure = (*Run)->parse(Missing))
     return Failure;
   return std::make_unique<ParsedFile>(std::move(*Run));
 }
 
 void FileParser::usePrecompiledHeader(Compilation &Run, llvm::StringRef Target,
-                                      llvm::ArrayRef<Edit> Edits) {
+                                      llvm::ArrayRef<Edit> Edits, const Omissions &Missing) {
   SourceFiles Files(Request, Edits);
   const LeadingIncludes Longest =
       leadingIncludes(Request.File, Files, Run.compiler().getHeaderSearchOpts());
+  std::set<std::string> MustParse = {Request.File};
+  for (const Edit &Change : Edits)
+    MustParse.insert(Change.File);
+  for (const Location &Place : llvm::make_first_range(Missing))
+    MustParse.insert(Place.File);
   for (const LeadingIncludes &Leading : {Longest, LeadingIncludes()}) {
     const PrecompiledHeader &Header = precompiled(Run, Target, Leading.Directives);
-    if (!Header.Ast.empty() && !dependsOn(Header, Request.File) &&
-        llvm::none_of(Edits, [&](const Edit &Change) { return dependsOn(Header, Change.File); }))
+    if (!Header.Ast.empty() &&
+        llvm::none_of(MustParse, [&](const std::string &Path) { return dependsOn(Header, Path); }))
       return Run.startFrom(Header, Leading.Bytes);
   }
 }

@@ -3,6 +3,7 @@
 
 #include "checks/dialect/ParsedFile.h"
 #include "checks/dialect/PrecompiledHeader.h"
+#include "checks/dialect/TokenMends.h"
 
 namespace smem {
 
@@ -15,9 +16,10 @@ public:
                                                     llvm::ArrayRef<Edit> Edits);
 
 private:
-  llvm::Expected<std::unique_ptr<ParsedFile>> parseOnce(llvm::StringRef Target,
-                                                        llvm::ArrayRef<Edit> Edits);
-  void usePrecompiledHeader(Compilation &Run, llvm::StringRef Target, llvm::ArrayRef<Edit> Edits);
+  llvm::Expected<std::unique_ptr<ParsedFile>>
+  parseOnce(llvm::StringRef Target, llvm::ArrayRef<Edit> Edits, const Omissions &Missing);
+  void usePrecompiledHeader(Compilation &Run, llvm::StringRef Target, llvm::ArrayRef<Edit> Edits,
+                            const Omissions &Missing);
   const PrecompiledHeader &precompiled(const Compilation &Run, llvm::StringRef Target,
                                        const std::string &Directives);
 

@@ -4,6 +4,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 #include <dlfcn.h>
 
 namespace smem {
@@ -89,11 +90,15 @@ std::vector<std::string> dialectFlags(llvm::StringRef Toolkit, llvm::StringRef T
 std::string resourceDirectory() {
   // A symbol's address could be that of a stub in our own binary; a name in Clang's table is not.
   Dl_info Library{};
-  llvm::SmallString<128> Path;
-  if (dladdr(clang::OffloadArchToString(clang::OffloadArch::SM_80), &Library) == 0 ||
-      llvm::sys::fs::real_path(Library.dli_fname, Path))
+  if (dladdr(clang::OffloadArchToString(clang::OffloadArch::SM_80), &Library) == 0)
     return {};
-  return clang::GetResourcesPath(Path);
+  llvm::SmallString<128> Path(Library.dli_fname);
+  (void)llvm::sys::fs::real_path(Library.dli_fname, Path);
+  // It is in lib/, or in lib/<triple>/ as on Debian.
+  std::string Beside = clang::GetResourcesPath(Path);
+  return llvm::sys::fs::exists(Beside + "/include")
+             ? Beside
+             : clang::GetResourcesPath(llvm::sys::path::parent_path(Path));
 }
 
 } // namespace smem

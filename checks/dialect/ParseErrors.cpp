@@ -10,6 +10,9 @@ bool isHarmless(unsigned Id) {
   case clang::diag::err_alias_is_definition: // From the marker of SharedAttribute.cpp.
   case clang::diag::err_capture_bad_target:
   case clang::diag::err_cuda_grid_constant_not_allowed:
+  case clang::diag::err_pragma_loop_precedes_nonloop:
+  case clang::diag::err_pragma_loop_compatibility:
+  case clang::diag::err_switch_into_protected_scope:
   case clang::diag::err_type_unsupported:
   case clang::diag::err_target_unsupported_type:
     return true;
@@ -38,12 +41,23 @@ std::vector<const clang::Decl *> ErrorCollector::instantiating() const {
 
 void ErrorCollector::HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
                                       const clang::Diagnostic &Info) {
-  if (Level < clang::DiagnosticsEngine::Error || isHarmless(Info.getID()))
+  if (Level == clang::DiagnosticsEngine::Note) {
+    if (TakesNotes && (Info.getID() == clang::diag::note_previous_declaration ||
+                       Info.getID() == clang::diag::note_member_def_close_match))
+      Errors.back().OtherDeclaration = Info.getLocation();
+    return;
+  }
+  TakesNotes = Level >= clang::DiagnosticsEngine::Error && !isHarmless(Info.getID());
+  if (!TakesNotes)
     return;
   llvm::SmallString<128> Message;
   Info.FormatDiagnostic(Message);
-  Errors.push_back({Info.getID(), Info.getLocation(), std::string(Message), instantiating(),
+  Errors.push_back({Info.getID(),
+                    Info.getLocation(),
+                    std::string(Message),
+                    instantiating(),
                     Info.getNumRanges() != 0 ? Info.getRange(0).getAsRange() : Info.getLocation(),
+                    {},
                     ParseEnded});
 }
 

@@ -21,7 +21,8 @@ struct ParseError {
   /// is in code as it is written.
   std::vector<const clang::Decl *> Instantiating;
   clang::SourceRange Range; ///< What the message underlines, such as an assertion's condition.
-  bool FromGuess = false;   ///< It came after the parse, from an instantiation of ours.
+  clang::SourceLocation OtherDeclaration; ///< Of the same name, if a note points to one.
+  bool FromGuess = false; ///< It came after the parse, from an instantiation of ours.
 };
 
 /// Leaves out errors in code that nvcc accepts, where the AST is whole in spite of them.
@@ -40,6 +41,7 @@ private:
   const clang::Sema *Sema = nullptr;
   std::vector<ParseError> Errors;
   bool ParseEnded = false;
+  bool TakesNotes = false; ///< The last diagnostic was the last error.
 };
 
 } // namespace smem

@@ -27,6 +27,9 @@ public:
   bool VisitFunctionDecl(FunctionDecl *Function) override {
     const bool HasBody = Function->doesThisDeclarationHaveABody();
     const FunctionDecl *Pattern = Function->getTemplateInstantiationPattern();
+    if (Pattern != nullptr &&
+        Function->getTemplateSpecializationKind() == TSK_ExplicitInstantiationDeclaration)
+      ExternTemplates.push_back(Pattern);
     if (!Function->hasAttr<CUDAGlobalAttr>()) {
       if (HasBody && Pattern == nullptr && !Function->hasAttr<CUDADeviceAttr>())
         HostFunctions.push_back(Function);
@@ -44,6 +47,7 @@ public:
   /// Each as it is written, with its instances.
   llvm::MapVector<const FunctionDecl *, llvm::SetVector<const FunctionDecl *>> Kernels;
   std::vector<const FunctionDecl *> HostFunctions;
+  std::vector<const FunctionDecl *> ExternTemplates;
 };
 
 /// Adds the pointers and references that `Tokens` derive from `Names`, as in `float *b = a + n`.
@@ -125,6 +129,15 @@ private:
       Kernel.Error = noteOf(Found.Broken->Where, Found.Broken->Message);
   }
 
+  /// A header with `extern template` leaves its kernels to other files, which have real arguments.
+  bool isInstantiatedElsewhere(const FunctionDecl &Written) const {
+    const SourceManager &Sources = Parsed.sources();
+    return !Sources.isInMainFile(Written.getLocation()) &&
+           llvm::any_of(Functions.ExternTemplates, [&](const FunctionDecl *Other) {
+             return Sources.isWrittenInSameFile(Other->getLocation(), Written.getLocation());
+           });
+  }
+
   /// An error in the template's own text is no fault of a guess, and is left in `Kernel`.
   std::vector<const FunctionDecl *> guess(const FunctionDecl &Written, FoundKernel &Kernel) {
     if (const std::optional<Breakage> Broken = Graph.errorIn(Written)) {
@@ -132,7 +145,8 @@ private:
       return {};
     }
     FunctionTemplateDecl *Template = Written.getDescribedFunctionTemplate();
-    if (Template == nullptr || Written.getDeclContext()->isDependentContext())
+    if (Template == nullptr || Written.getDeclContext()->isDependentContext() ||
+        isInstantiatedElsewhere(Written))
       return {};
     // A launcher in a header is some other file's to instantiate, and may do so hundreds of ways.
     std::vector<FunctionTemplateDecl *> Launchers;

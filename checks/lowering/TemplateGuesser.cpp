@@ -10,17 +10,21 @@ using namespace clang;
 
 namespace {
 
-/// Enough for a flag to go both ways, and for a fault that one guess causes to be refuted.
-constexpr size_t WantedInstances = 3;
+/// Enough for two flags to go every way, and for a fault that one guess causes to be refuted.
+constexpr size_t WantedInstances = 4;
 
 /// An attempt costs an instantiation, and a template that so many do not fit needs its real caller.
 constexpr unsigned MaxAttempts = 40;
 
-/// Moves every constant on to its next candidate. Guessed types stay, because an `extern` shared
-/// array may not take two.
+/// Once a guessed type works it stays, because an `extern` shared array may not take two.
+bool canVary(const ParameterCandidates &Parameter) {
+  return Parameter.AreSpelled ||
+         Parameter.Arguments.front().getKind() == TemplateArgument::Integral;
+}
+
 void vary(llvm::ArrayRef<ParameterCandidates> Parameters, llvm::MutableArrayRef<size_t> Choices) {
   for (const auto &[Parameter, Choice] : llvm::zip(Parameters, Choices))
-    if (Parameter.AreSpelled || Parameter.Arguments.front().getKind() == TemplateArgument::Integral)
+    if (canVary(Parameter))
       Choice = (Choice + 1) % Parameter.Arguments.size();
 }
 
@@ -67,7 +71,7 @@ void TemplateGuesser::search(FunctionTemplateDecl &Template, const FunctionTempl
       }
       Suspects = suspects(Parameters, FirstError);
     } else if (Found != 0) {
-      return;
+      std::erase_if(Suspects, [&](size_t Index) { return !canVary(Parameters[Index]); });
     }
     if (Suspects.empty())
       return;

@@ -25,3 +25,28 @@ __SMEM_TIDY_STORE(__stwt)
 
 #undef __SMEM_TIDY_STORE
 #undef __SMEM_TIDY_LOAD
+
+template <class = void> static inline __device__ float __tanhf(float __x) { return tanhf(__x); }
+
+// nvcc's atomic builtins are GCC's with a scope, which is left at the widest.
+#ifndef __nv_atomic_load_n
+#define __NV_ATOMIC_RELAXED __ATOMIC_RELAXED
+#define __NV_ATOMIC_CONSUME __ATOMIC_CONSUME
+#define __NV_ATOMIC_ACQUIRE __ATOMIC_ACQUIRE
+#define __NV_ATOMIC_RELEASE __ATOMIC_RELEASE
+#define __NV_ATOMIC_ACQ_REL __ATOMIC_ACQ_REL
+#define __NV_ATOMIC_SEQ_CST __ATOMIC_SEQ_CST
+#define __nv_atomic_load_n(Place, Order, ...) __atomic_load_n(Place, Order)
+#define __nv_atomic_store_n(Place, Value, Order, ...) __atomic_store_n(Place, Value, Order)
+#define __nv_atomic_exchange_n(Place, Value, Order, ...) __atomic_exchange_n(Place, Value, Order)
+#define __nv_atomic_fetch_add(Place, Value, Order, ...) __atomic_fetch_add(Place, Value, Order)
+#define __nv_atomic_fetch_sub(Place, Value, Order, ...) __atomic_fetch_sub(Place, Value, Order)
+#define __nv_atomic_fetch_and(Place, Value, Order, ...) __atomic_fetch_and(Place, Value, Order)
+#define __nv_atomic_fetch_or(Place, Value, Order, ...) __atomic_fetch_or(Place, Value, Order)
+#define __nv_atomic_fetch_xor(Place, Value, Order, ...) __atomic_fetch_xor(Place, Value, Order)
+#define __nv_atomic_fetch_min(Place, Value, Order, ...) __atomic_fetch_min(Place, Value, Order)
+#define __nv_atomic_fetch_max(Place, Value, Order, ...) __atomic_fetch_max(Place, Value, Order)
+#define __nv_atomic_compare_exchange_n(Place, Expected, Value, Weak, Success, Failure, ...)        \
+  __atomic_compare_exchange_n(Place, Expected, Value, Weak, Success, Failure)
+#define __nv_atomic_thread_fence(Order, ...) __atomic_thread_fence(Order)
+#endif

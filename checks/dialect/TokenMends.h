@@ -1,0 +1,31 @@
+// Mends, between the preprocessor and the parser, what only nvcc's parser accepts. The text stays
+// as it is, so every location and every edit still holds for the file on disk.
+#pragma once
+
+#include "checks/model/Location.h"
+#include <map>
+
+namespace clang {
+class Preprocessor;
+} // namespace clang
+
+namespace smem {
+
+class ParsedFile;
+
+/// What nvcc does without, and only an error shows to be missing.
+enum class Omission : uint8_t {
+  Typename,       ///< As in `Traits::Loader(storage).load()`.
+  ExecutionSpace, ///< nvcc merges `__host__` and `__device__` over a function's declarations.
+};
+
+/// By the place where the token that they precede is spelled.
+using Omissions = std::map<Location, Omission>;
+
+Omissions findOmissions(ParsedFile &Parsed);
+
+/// Supplies `Missing`. In `asm`, also supplies a comma between operands and doubles the `%` of a
+/// register such as `%laneid`.
+void mendTokens(clang::Preprocessor &PP, Omissions Missing);
+
+} // namespace smem
