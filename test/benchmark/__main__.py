@@ -53,7 +53,9 @@ def main() -> None:
         if given.command == "survey":
             survey(linter, checkouts, given.data, given.reuse)
         elif given.command == "plant":
-            plant(linter, checkouts, given.data, Plan(given.sample, given.seed, given.fix, given.at))
+            plant(
+                linter, checkouts, given.data, Plan(given.sample, given.seed, given.fix, given.at)
+            )
         else:
             replay(linter, checkouts, given.data)
     except (BenchmarkError, OSError) as error:
