@@ -2,9 +2,9 @@
 #include "checks/dialect/Compilation.h"
 #include "checks/dialect/EmbeddedHeaders.h"
 #include "checks/dialect/LeadingIncludes.h"
+#include "checks/dialect/MissingFlags.h"
 #include "clang/Basic/Version.h"
 #include "clang/Lex/HeaderSearchOptions.h"
-#include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/BLAKE3.h"
 #include "llvm/Support/FileSystem.h"
@@ -19,8 +19,6 @@ constexpr unsigned ParsesWithoutPrecompiling = 2;
 
 /// One error can hide the next, but seldom more than once.
 constexpr unsigned MaxMendingParses = 2;
-
-constexpr llvm::StringLiteral HonourNdebug = "-D__SMEM_TIDY_HONOUR_NDEBUG__";
 
 /// Differs between builds of ours, which may store, skip or mend differently.
 std::string programIdentity() {
@@ -52,19 +50,6 @@ bool dependsOn(const PrecompiledHeader &Header, const std::string &Path) {
   });
 }
 
-/// An assertion may name what only a debug build declares.
-bool hasBrokenAssertion(const ParsedFile &Parsed) {
-  if (!Parsed.preprocessor().isMacroDefined("NDEBUG"))
-    return false;
-  const clang::SourceManager &Sources = Parsed.sources();
-  for (const ParseError &Error : Parsed.errors())
-    for (clang::SourceLocation Where = Error.Where; Where.isMacroID();
-         Where = Sources.getImmediateExpansionRange(Where).getBegin())
-      if (Parsed.preprocessor().getImmediateMacroName(Where) == "assert")
-        return true;
-  return false;
-}
-
 } // namespace
 
 llvm::Expected<std::unique_ptr<ParsedFile>> FileParser::parse(llvm::StringRef Target,
@@ -76,8 +61,8 @@ llvm::Expected<std::unique_ptr<ParsedFile>> FileParser::parse(llvm::StringRef Ta
       return Parsed;
     const size_t Known = Missing.size();
     Missing.merge(findOmissions(**Parsed));
-    if (!llvm::is_contained(Request.Flags, HonourNdebug) && hasBrokenAssertion(**Parsed))
-      Request.Flags.push_back(HonourNdebug.str());
+    if (std::optional<std::string> Flag = findMissingFlag(**Parsed, Request.Flags))
+      Request.Flags.push_back(std::move(*Flag));
     else if (Missing.size() == Known)
       return Parsed;
   }

@@ -53,7 +53,8 @@ ParseRequest requestFrom(const Preprocessor &PP) {
   ParseRequest Request;
   Request.File = locationOf(Sources, Sources.getLocForStartOfFile(Sources.getMainFileID())).File;
   Request.Directory = absolutePath(Files, ".");
-  if (PP.getLangOpts().CPlusPlus)
+  // The default is left unsaid, so that our parse can move on to C++20 if the file needs it.
+  if (PP.getLangOpts().LangStd != LangStandard::lang_gnucxx17)
     Request.Flags.push_back(
         std::string("-std=") +
         LangStandard::getLangStandardForKind(PP.getLangOpts().LangStd).getName());

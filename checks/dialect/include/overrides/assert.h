@@ -2,8 +2,9 @@
 // Like the header that it wraps, this one may be included many times.
 
 #pragma push_macro("NDEBUG")
-#ifndef __SMEM_TIDY_HONOUR_NDEBUG__
 #undef NDEBUG
+#ifdef __SMEM_TIDY_NO_ASSERTIONS__
+#define NDEBUG
 #endif
 #include_next <assert.h>
 #pragma pop_macro("NDEBUG")

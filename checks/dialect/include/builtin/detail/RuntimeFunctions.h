@@ -5,6 +5,10 @@ extern "C" {
 // Clang turns `<<<>>>` into a call of one of these, by the toolkit version that it assumes.
 __host__ __device__ unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block,
                                                          size_t sharedMem = 0, void *stream = 0);
+// A launch from device code becomes these two.
+__device__ void *cudaGetParameterBuffer(size_t alignment, size_t size);
+__device__ cudaError_t cudaLaunchDevice(void *kernel, void *parameters, dim3 grid, dim3 block,
+                                        unsigned sharedMem = 0, cudaStream_t stream = 0);
 __host__ __device__ unsigned cudaConfigureCall(dim3 grid, dim3 block, size_t sharedMem = 0,
                                                void *stream = 0);
 
@@ -51,11 +55,11 @@ cudaError_t cudaMalloc(...), cudaMallocHost(...), cudaMallocManaged(...), cudaMa
     cudaCreateTextureObject(...), cudaDestroyTextureObject(...);
 cudaError_t cudaStreamCreate(...), cudaStreamCreateWithFlags(...),
     cudaStreamCreateWithPriority(...), cudaStreamDestroy(...), cudaStreamSynchronize(...),
-    cudaStreamQuery(...), cudaStreamWaitEvent(...), cudaStreamAddCallback(...), cudaStreamAttachMemAsync(...),
-    cudaStreamBeginCapture(...), cudaStreamEndCapture(...), cudaStreamIsCapturing(...),
-    cudaLaunchHostFunc(...), cudaEventCreate(...), cudaEventCreateWithFlags(...),
-    cudaEventDestroy(...), cudaEventRecord(...), cudaEventQuery(...), cudaEventSynchronize(...),
-    cudaEventElapsedTime(...);
+    cudaStreamQuery(...), cudaStreamWaitEvent(...), cudaStreamAddCallback(...),
+    cudaStreamAttachMemAsync(...), cudaStreamBeginCapture(...), cudaStreamEndCapture(...),
+    cudaStreamIsCapturing(...), cudaLaunchHostFunc(...), cudaEventCreate(...),
+    cudaEventCreateWithFlags(...), cudaEventDestroy(...), cudaEventRecord(...), cudaEventQuery(...),
+    cudaEventSynchronize(...), cudaEventElapsedTime(...);
 cudaError_t cudaGraphCreate(...), cudaGraphClone(...), cudaGraphDestroy(...),
     cudaGraphGetNodes(...), cudaGraphAddMemcpyNode(...), cudaGraphAddMemcpyNode1D(...),
     cudaGraphAddMemsetNode(...), cudaGraphAddHostNode(...), cudaGraphAddEmptyNode(...),
