@@ -1,6 +1,8 @@
 #include "tool/cli/CommandLine.h"
 #include "tool/support/Messages.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace smem::tool {
@@ -70,11 +72,25 @@ static llvm::Error unknownOption(const OptionTable &Table, const Command &Chosen
   return llvm::createStringError("unknown option '" + Typed + "'" + Advice);
 }
 
+static llvm::Expected<const Command *> commandFor(llvm::StringRef FirstWord) {
+  std::vector<llvm::StringRef> Names;
+  for (const Command &Named : llvm::drop_begin(Commands)) {
+    if (Named.Name == FirstWord)
+      return &Named;
+    Names.push_back(Named.Name);
+  }
+  const bool IsWord = !FirstWord.empty() && llvm::isAlpha(FirstWord.front()) &&
+                      FirstWord.find_first_of("./") == llvm::StringRef::npos;
+  const std::string Advice = IsWord ? didYouMean(FirstWord, Names) : "";
+  if (!Advice.empty() && !llvm::sys::fs::exists(FirstWord))
+    return llvm::createStringError("'" + FirstWord + "' is neither a path nor a command" + Advice);
+  return std::begin(Commands);
+}
+
 static llvm::Expected<ExitStatus> dispatch(llvm::ArrayRef<const char *> Words) {
-  const Command *Chosen = std::begin(Commands);
-  for (const Command &Other : llvm::drop_begin(Commands))
-    if (!Words.empty() && Other.Name == Words.front())
-      Chosen = &Other;
+  const Command *Chosen = nullptr;
+  if (llvm::Error Failure = commandFor(Words.empty() ? "" : Words.front()).moveInto(Chosen))
+    return Failure;
   if (Chosen->Bit != Lint)
     Words = Words.drop_front();
   const llvm::ArrayRef<const char *> Ours =

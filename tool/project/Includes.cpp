@@ -1,4 +1,5 @@
 #include "tool/project/Includes.h"
+#include "checks/dialect/Flags.h"
 #include "tool/project/Tree.h"
 #include "tool/support/Paths.h"
 #include "llvm/ADT/STLExtras.h"
@@ -21,6 +22,13 @@ static std::optional<std::string> findIn(llvm::ArrayRef<std::string> Folders, St
   return std::nullopt;
 }
 
+static const std::vector<std::string> &machineFolders() {
+  static const std::vector<std::string> Folders{"/usr/include", "/usr/include/x86_64-linux-gnu",
+                                                "/usr/include/aarch64-linux-gnu",
+                                                resourceDirectory() + "/include"};
+  return Folders;
+}
+
 namespace {
 
 /// One file's walk, which keeps the search path as the compiler will have it.
@@ -29,7 +37,7 @@ public:
   Follower(IncludeFinder &Finder, const ParseRequest &Request, bool FindFolders)
       : Finder(Finder), Request(Request), FindFolders(FindFolders) {
     if (!Request.Toolkit.empty())
-      ToolkitFolders = {Request.Toolkit + "/include", Request.Toolkit + "/include/cccl"};
+      ToolkitFolders = {toolkitHeaders(Request.Toolkit), toolkitHeaders(Request.Toolkit) + "/cccl"};
   }
 
   Inclusion run() {
@@ -102,7 +110,7 @@ private:
         "malloc.h", "math.h",    "memory.h", "signal.h", "stdarg.h", "stdbool.h",  "stddef.h",
         "stdint.h", "stdio.h",   "stdlib.h", "string.h", "time.h",   "unistd.h"};
     return llvm::is_contained(Standard, Name) ||
-           (!Wanted.IsQuoted && findIn({"/usr/include"}, Name));
+           (!Wanted.IsQuoted && findIn(machineFolders(), Name));
   }
 
   std::optional<std::string> findInProject(const Include &Wanted, StringRef Includer) {

@@ -122,6 +122,7 @@ static void awaitAny(std::vector<Worker> &Running, const WorkerLimits &Limits, T
 void runInWorkers(size_t Count, const WorkerLimits &Limits, Task Run, TaskDone Done) {
   // Were it inherited as ignored, the workers' exit statuses would be lost.
   std::signal(SIGCHLD, SIG_DFL);
+  llvm::outs().flush(); // Or a worker that dies through exit() would print it again.
   std::vector<Worker> Running;
   for (size_t Index = 0; Index < Count; ++Index) {
     while (Running.size() >= Limits.Processes)
