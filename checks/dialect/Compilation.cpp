@@ -15,12 +15,15 @@ namespace smem {
 namespace {
 
 std::vector<std::string> commandLine(const ParseRequest &Request, llvm::StringRef Target) {
-  std::vector<std::string> Line = {"/usr/bin/clang++", "-fsyntax-only",
-                                   "-resource-dir=" + resourceDirectory()};
+  const std::string Resources = resourceDirectory();
+  // The driver looks for the C++ library starting from where it would be installed.
+  std::vector<std::string> Line = {Resources + "/../../../bin/clang++", "-fsyntax-only",
+                                   "-resource-dir=" + Resources};
   llvm::append_range(Line, dialectFlags(Request.Toolkit, Target, EmbeddedRoot));
   llvm::append_range(Line, Request.Flags);
+  // Some warnings are errors by default, such as for narrowing, and nvcc lets those pass.
   // A corrected typo would be analysed as if the user had written it.
-  llvm::append_values(Line, "-idirafter", StandInFolder.str(), "-w", "-Wno-error",
+  llvm::append_values(Line, "-idirafter", StandInFolder.str(), "-w", "-Wno-everything",
                       "-ferror-limit=0", "-fno-spell-checking", "-fno-caret-diagnostics", "-x",
                       "cuda", Request.File);
   return Line;

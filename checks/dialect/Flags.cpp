@@ -60,7 +60,7 @@ std::vector<std::string> dialectFlags(llvm::StringRef Toolkit, llvm::StringRef T
   std::vector<std::string> Flags;
   add(Flags, {"-x", "cuda", "--cuda-device-only", "--cuda-gpu-arch=" + Nearest});
   // The driver refuses a toolkit that has only headers, so it is told of none.
-  add(Flags, {"-nocudainc", "-nocudalib", "--cuda-path=" + Root, "-Wno-unknown-cuda-version"});
+  add(Flags, {"-nocudainc", "-nocudalib", "--cuda-path=" + Root});
   add(Flags, {"--cuda-feature=+ptx90", "-Xclang", "-target-sdk-version=12.9"});
   if (Nearest.ends_with("a")) {
     const std::string Level = std::to_string(capabilityOf(Nearest)) + "0";
@@ -68,11 +68,6 @@ std::vector<std::string> dialectFlags(llvm::StringRef Toolkit, llvm::StringRef T
   }
   // For launches from device code.
   add(Flags, {"-fgpu-rdc"});
-  // Errors to Clang and warnings to nvcc.
-  add(Flags, {"-Wno-c++11-narrowing", "-Wno-register", "-Wno-reserved-user-defined-literal",
-              "-Wno-non-pod-varargs", "-Wno-address-of-temporary", "-Wno-return-mismatch",
-              "-Wno-missing-template-arg-list-after-template-kw", "-Wno-invalid-constexpr",
-              "-Wno-invalid-specialization", "-Wno-elaborated-enum-base"});
   add(Flags, {"-isystem", Root + "/overrides"});
   if (Toolkit.empty()) {
     add(Flags, {"-isystem", Root + "/builtin", "-include", Root + "/builtin/cuda_runtime.h"});

@@ -1,11 +1,12 @@
 #include "checks/lowering/DefinitionGraph.h"
 #include "checks/dialect/ParsedFile.h"
 #include "checks/dialect/SharedAttribute.h"
-#include "checks/dialect/SourcePlaces.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/ExprCXX.h"
+#include "clang/Basic/DiagnosticSema.h"
+#include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/SetVector.h"
 
 namespace smem {
@@ -173,17 +174,38 @@ SourceRange writtenRange(const Decl &Definition) {
 DefinitionGraph::DefinitionGraph(ParsedFile &Parsed) : Parsed(Parsed) {}
 DefinitionGraph::~DefinitionGraph() = default;
 
-std::optional<Breakage> DefinitionGraph::errorIn(const Decl &Definition) const {
-  const SourceRange Range = writtenRange(Definition);
-  for (const ParseError &Error : Parsed.errors()) {
-    const bool AsWritten = Error.Instantiating.empty() && !Error.FromGuess;
-    if (AsWritten ? covers(Parsed.sources(), Range, Error.Where)
-                  : llvm::any_of(Error.Instantiating, [&](const Decl *Entity) {
-                      return declaresSameEntity(Entity, &Definition);
-                    }))
-      return Breakage{Error.Where, Error.Message};
+void DefinitionGraph::indexNewErrors() {
+  const SourceManager &Sources = Parsed.sources();
+  for (; IndexedErrors < Parsed.errors().size(); ++IndexedErrors) {
+    const ParseError &Error = Parsed.errors()[IndexedErrors];
+    for (const Decl *Instance : Error.Instantiating)
+      ErrorsByInstance.try_emplace(Instance->getCanonicalDecl(), IndexedErrors);
+    if (!Error.Instantiating.empty() || Error.FromGuess)
+      continue;
+    for (SourceLocation Place = Sources.getExpansionLoc(Error.Where); Place.isValid();
+         Place = Sources.getIncludeLoc(Sources.getFileID(Place)))
+      ErrorsByPlace.emplace(Place, IndexedErrors);
   }
-  return std::nullopt;
+}
+
+std::optional<Breakage> DefinitionGraph::errorIn(const Decl &Definition) {
+  indexNewErrors();
+  if (const SourceRange Range = writtenRange(Definition);
+      Range.isValid() && !ErrorsByPlace.empty()) {
+    const CharSourceRange Used = Parsed.sources().getExpansionRange(Range);
+    if (const auto First = ErrorsByPlace.lower_bound(Used.getBegin());
+        First != ErrorsByPlace.end() && First->first <= Used.getEnd()) {
+      const ParseError &Error = Parsed.errors()[First->second];
+      return Breakage{Error.Where, Error.Message, /*WhateverTheArguments=*/true};
+    }
+  }
+  const auto Own = ErrorsByInstance.find(Definition.getCanonicalDecl());
+  if (Own == ErrorsByInstance.end())
+    return std::nullopt;
+  const ParseError &Error = Parsed.errors()[Own->second];
+  return Breakage{Error.Where, Error.Message,
+                  Error.Id == diag::err_undeclared_var_use &&
+                      !Parsed.facts().MissingIncludes.empty()};
 }
 
 const DefinitionGraph::Node &DefinitionGraph::nodeOf(Decl &Definition) {

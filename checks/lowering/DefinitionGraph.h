@@ -3,6 +3,7 @@
 
 #include "clang/Basic/SourceLocation.h"
 #include "llvm/ADT/DenseMap.h"
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -22,6 +23,7 @@ class ParsedFile;
 struct Breakage {
   clang::SourceLocation Where;
   std::string Message;
+  bool WhateverTheArguments = false; ///< No other template arguments would avoid it.
 };
 
 struct Reach {
@@ -40,12 +42,18 @@ public:
 
   Reach reachOf(const clang::FunctionDecl &Kernel);
   /// The first error in its text, or in its instantiation.
-  std::optional<Breakage> errorIn(const clang::Decl &Definition) const;
+  std::optional<Breakage> errorIn(const clang::Decl &Definition);
 
 private:
   const Node &nodeOf(clang::Decl &Definition);
 
+  void indexNewErrors();
+
   ParsedFile &Parsed;
+  size_t IndexedErrors = 0;
+  /// Indices of errors in code as it is written, by their place and by each #include on the way.
+  std::multimap<clang::SourceLocation, size_t> ErrorsByPlace;
+  llvm::DenseMap<const clang::Decl *, size_t> ErrorsByInstance;
   llvm::DenseMap<const clang::Decl *, std::unique_ptr<Node>> Nodes;
 };
 

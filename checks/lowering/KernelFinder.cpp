@@ -1,14 +1,13 @@
 #include "checks/lowering/KernelFinder.h"
-#include "checks/dialect/ArchitectureGuards.h"
 #include "checks/dialect/ParsedFile.h"
 #include "checks/dialect/SourcePlaces.h"
+#include "checks/lowering/HiddenSharedCode.h"
+#include "checks/lowering/LostKernels.h"
 #include "checks/lowering/SharedMentions.h"
 #include "checks/lowering/TemplateGuesser.h"
-#include "checks/lowering/UnparsedKernels.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
-#include "clang/Basic/DiagnosticLex.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -50,23 +49,10 @@ public:
   std::vector<const FunctionDecl *> ExternTemplates;
 };
 
-/// Adds the pointers and references that `Tokens` derive from `Names`, as in `float *b = a + n`.
-void addDerivedNames(llvm::ArrayRef<RawToken> Tokens, llvm::StringSet<> &Names) {
-  for (; Tokens.size() > 3; Tokens = Tokens.drop_front()) {
-    if (!llvm::is_contained({"*", "&", "auto"}, Tokens[0].Text) || Tokens[2].Kind != tok::equal)
-      continue;
-    const auto Value = Tokens.drop_front(3).take_until(
-        [](const RawToken &Token) { return Token.Kind == tok::semi; });
-    if (llvm::any_of(Value, [&](const RawToken &Token) { return Names.contains(Token.Text); }))
-      Names.insert(Tokens[1].Text);
-  }
-}
-
 class Finder {
 public:
   Finder(ParsedFile &Parsed, llvm::StringRef Target)
-      : Parsed(Parsed), Errors(Parsed.errors()), Graph(Parsed), Mentions(Parsed),
-        Hidden(hiddenByArchitecture(Parsed, Target)) {
+      : Parsed(Parsed), Graph(Parsed), Mentions(Parsed), Hidden(Parsed, Target, Mentions) {
     Functions.TraverseAST(Parsed.ast());
   }
 
@@ -74,9 +60,8 @@ public:
     std::vector<FoundKernel> Kernels;
     for (const auto &[Written, Instances] : Functions.Kernels)
       Kernels.push_back(examine(*Written, Instances.getArrayRef()));
-    if (!Errors.empty())
-      addLostKernels(Kernels);
-    addHiddenKernels(Kernels);
+    addLostKernels(Kernels, Functions.HostFunctions, Parsed, Mentions);
+    Hidden.addKernels(Kernels);
     return Kernels;
   }
 
@@ -101,8 +86,7 @@ private:
         addInstance(Kernel, Written, *Instance, /*Guessed=*/true, Reached);
       Kernel.Uninstantiated = Guessed.empty() && !Kernel.Error;
     }
-    if (!Hidden.empty())
-      addHiddenBranches(Kernel, Reached.getArrayRef());
+    Hidden.markBranches(Kernel, Reached.getArrayRef());
     return Kernel;
   }
 
@@ -138,7 +122,7 @@ private:
            });
   }
 
-  /// An error in the template's own text is no fault of a guess, and is left in `Kernel`.
+  /// An error that is no fault of a guess is left in `Kernel`.
   std::vector<const FunctionDecl *> guess(const FunctionDecl &Written, FoundKernel &Kernel) {
     if (const std::optional<Breakage> Broken = Graph.errorIn(Written)) {
       Kernel.Error = noteOf(Broken->Where, Broken->Message);
@@ -158,126 +142,19 @@ private:
         Launchers.push_back(Host->getDescribedFunctionTemplate());
     if (!Guesser)
       Guesser.emplace(Parsed, Graph);
-    return Guesser->guess(*Template, Launchers);
-  }
-
-  void addHiddenBranches(FoundKernel &Kernel, llvm::ArrayRef<const FunctionDecl *> Reached) {
-    llvm::StringSet<> Names;
-    if (!Kernel.SharedVariables.empty())
-      Names = {"__syncthreads", "__syncwarp"};
-    for (const VarDecl *Variable : Kernel.SharedVariables)
-      Names.insert(Variable->getName());
-    for (const FunctionDecl *Function : Reached) {
-      const TextSpan Text = textOf(*Function);
-      addDerivedNames(Text.Tokens, Names);
-      for (const HiddenText &Branch : Hidden) {
-        const bool Inside = Text.contains(Branch.Body);
-        if (!Inside && (Function == Reached.front() || !defines(Branch.Body, *Function)))
-          continue;
-        const auto IsShared = [&](llvm::StringRef Word) { return Names.contains(Word); };
-        if ((Inside && llvm::any_of(Mentions.wordsOf(Branch.Body.Tokens).keys(), IsShared)) ||
-            Mentions.in(Branch.Body.Tokens))
-          Kernel.Hidden[Branch.Where] = Branch.NewerTarget;
-      }
-    }
-  }
-
-  /// Whether `Text` holds another version of a helper.
-  static bool defines(const TextSpan &Text, const FunctionDecl &Helper) {
-    int Depth = 0;
-    return Helper.getIdentifier() != nullptr && Text.mentions("__device__") &&
-           llvm::any_of(Text.Tokens, [&](const RawToken &Token) {
-             Depth += static_cast<int>(Token.Kind == tok::l_brace);
-             Depth -= static_cast<int>(Token.Kind == tok::r_brace);
-             return Depth == 0 && Token.Text == Helper.getName();
-           });
-  }
-
-  void addHiddenKernels(std::vector<FoundKernel> &Kernels) {
-    for (const HiddenText &Branch : Hidden) {
-      for (const KernelText &Text : kernelsInText(Branch.Body)) {
-        if (!Mentions.in(Text.Whole.Tokens))
-          continue;
-        // The branch that is seen may hold another version of it, or a stub.
-        const auto Seen = llvm::find_if(Kernels, [&](const FoundKernel &Kernel) {
-          return Kernel.Name == Text.Name->Text && Kernel.Where.File == Text.Whole.File;
-        });
-        FoundKernel &Kernel = Seen != Kernels.end() ? *Seen : Kernels.emplace_back(unparsed(Text));
-        Kernel.Hidden[Branch.Where] = Branch.NewerTarget;
-      }
-    }
-  }
-
-  FoundKernel unparsed(const KernelText &Text) {
-    return {Text.Name->Text.str(), Parsed.text().locationOf(Text.Whole.File, *Text.Name)};
-  }
-
-  bool isSkipped(const KernelText &Text) const {
-    return llvm::any_of(Parsed.facts().SkippedText, [&](const PreprocessorFacts::Skipped &Range) {
-      return Range.File == Text.Whole.File && Range.Begin <= Text.Name->Offset &&
-             Text.Name->Offset < Range.End;
-    });
-  }
-
-  /// The last error before `Where` in its file, or else the first of all.
-  Note errorNear(const Location &Where) const {
-    Note Nearest = noteOf(Errors.front().Where, Errors.front().Message);
-    for (const ParseError &Error : Errors)
-      if (const Note Other = noteOf(Error.Where, Error.Message);
-          Other.Where.File == Where.File && Other.Where.Line <= Where.Line)
-        Nearest = Other;
-    return Nearest;
-  }
-
-  void addLostKernels(std::vector<FoundKernel> &Kernels) {
-    std::vector<TextSpan> Known;
-    for (const auto &Kernel : Functions.Kernels)
-      Known.push_back(Parsed.text().spanOf(Kernel.first->getLocation()));
-    for (const std::string &File : Parsed.facts().UserFiles) {
-      for (const KernelText &Text : kernelsInText(Parsed.text().wholeOf(File))) {
-        const auto IsThis = [&](const TextSpan &Name) { return Text.Whole.contains(Name); };
-        if (isSkipped(Text) || llvm::any_of(Known, IsThis) || !Mentions.in(Text.Whole.Tokens))
-          continue;
-        Kernels.push_back(unparsed(Text));
-        Kernels.back().Error = errorNear(Kernels.back().Where);
-      }
-    }
-    // `__global__` may come from a macro of a missing header.
-    for (const FunctionDecl *Host : Functions.HostFunctions) {
-      const Location Where = locationOf(Parsed.sources(), Host->getLocation());
-      const auto IsThis = [&](const FoundKernel &Kernel) { return Kernel.Where == Where; };
-      if (Host->isInvalidDecl() && textOf(*Host).mentions("__shared__") &&
-          llvm::none_of(Kernels, IsThis))
-        Kernels.push_back({Host->getNameAsString(), Where, {}, {}, errorNear(Where)});
-    }
-    for (const ParseError &Error : Errors)
-      if (Error.Id == diag::err_unterminated_block_comment ||
-          Error.Id == diag::err_pp_unterminated_conditional)
-        addSwallowedKernels(Error, Kernels);
-  }
-
-  /// Those after a comment or a conditional that never ends.
-  void addSwallowedKernels(const ParseError &Error, std::vector<FoundKernel> &Kernels) {
-    const Note Cause = noteOf(Error.Where, Error.Message);
-    const llvm::StringRef Contents = Parsed.text().contentsOf(Cause.Where.File);
-    const unsigned Start = Parsed.sources().getFileOffset(Error.Where) + 1;
-    std::vector<RawToken> Tokens = rawTokens(Contents.substr(Start));
-    for (RawToken &Token : Tokens)
-      Token.Offset += Start;
-    for (const KernelText &Text : kernelsInText({Cause.Where.File, Tokens})) {
-      FoundKernel Lost = unparsed(Text);
-      Lost.Error = Cause;
-      const auto IsThis = [&](const FoundKernel &Kernel) { return Kernel.Where == Lost.Where; };
-      if (llvm::none_of(Kernels, IsThis) && Mentions.in(Text.Whole.Tokens))
-        Kernels.push_back(std::move(Lost));
-    }
+    std::vector<const FunctionDecl *> Instances = Guesser->guess(*Template, Launchers);
+    if (Instances.empty())
+      for (const FunctionDecl *Failed : Template->specializations())
+        if (const std::optional<Breakage> Broken = Graph.reachOf(*Failed).Broken;
+            Broken && Broken->WhateverTheArguments)
+          Kernel.Error = noteOf(Broken->Where, Broken->Message);
+    return Instances;
   }
 
   ParsedFile &Parsed;
-  std::vector<ParseError> Errors; ///< A copy, without those that guesses add.
   DefinitionGraph Graph;
   SharedMentions Mentions;
-  std::vector<HiddenText> Hidden;
+  HiddenSharedCode Hidden;
   FunctionCollector Functions;
   std::optional<TemplateGuesser> Guesser;
 };

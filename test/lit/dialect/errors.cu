@@ -96,6 +96,12 @@ template <int N> __global__ void doesNot(float *out) {
 }
 void launch(float *out) { doesNot<32><<<1, 32>>>(out); }
 
+// CHECK: kernel noGuessHelps skipped: {{.*}}'absent/reduce.h' could not be found
+template <class T> __global__ void noGuessHelps(T *out) {
+  __shared__ T s[32];
+  out[0] = blockSum(s);
+}
+
 //--- lost.cu
 // CHECK-NOT: smem-host-access
 // CHECK-DAG: kernel qualifiedByMacro skipped
@@ -116,7 +122,7 @@ __global__ void __launch_bounds__(32) swallowed(int *out) {
 
 //--- comment.cu
 // CHECK: kernel commented skipped: {{.*}}unterminated /* comment
-int before; /* never closed
+__global__ void before() {} /* never closed
 __global__ void commented(int *out) {
   __shared__ int s[32];
   out[0] = s[0];
