@@ -13,6 +13,7 @@
 #include <stdexcept>
 #include <string>
 #include <tuple>
+#include <variant>
 #include <vector>
 
 namespace c10 {
@@ -63,6 +64,9 @@ template <class T> std::vector<T> irange(T end);
 template <class T, class U> std::vector<U> irange(T begin, U end);
 template <class... Parts> std::string str(const Parts &...) { return {}; }
 struct Error : std::exception {};
+struct TypeError : Error {};
+struct ValueError : Error {};
+struct IndexError : Error {};
 
 struct Scalar {
   Scalar() {}
