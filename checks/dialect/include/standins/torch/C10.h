@@ -63,10 +63,18 @@ template <class T> using List = std::vector<T>;
 template <class T> std::vector<T> irange(T end);
 template <class T, class U> std::vector<U> irange(T begin, U end);
 template <class... Parts> std::string str(const Parts &...) { return {}; }
-struct Error : std::exception {};
-struct TypeError : Error {};
-struct ValueError : Error {};
-struct IndexError : Error {};
+struct Error : std::exception {
+  Error SMEM_ANY_ARGUMENTS;
+};
+struct TypeError : Error {
+  using Error::Error;
+};
+struct ValueError : Error {
+  using Error::Error;
+};
+struct IndexError : Error {
+  using Error::Error;
+};
 
 struct Scalar {
   Scalar() {}

@@ -4,6 +4,7 @@
 #include "ATen.h"
 
 namespace c10 {
+using IValue = standin::Any;
 template <class T> using intrusive_ptr = std::shared_ptr<T>;
 template <class T, class... Arguments> intrusive_ptr<T> make_intrusive(Arguments &&...) {
   return {};
@@ -12,26 +13,24 @@ template <class T, class... Arguments> intrusive_ptr<T> make_intrusive(Arguments
 namespace standin {
 /// A module, a library or a class that is being bound. Naming a function template in a binding
 /// instantiates it, and with it the kernels that it launches.
-struct Binder {
+template <class... Classes> struct Binder {
   Binder SMEM_ANY_ARGUMENTS;
   template <class... Parts> Binder &def(Parts &&...) { return *this; }
   template <class... Parts> Binder &impl(Parts &&...) { return *this; }
-  Binder &def_static SMEM_ANY_ARGUMENTS, &def_readwrite SMEM_ANY_ARGUMENTS,
-      &def_readonly SMEM_ANY_ARGUMENTS, &def_property SMEM_ANY_ARGUMENTS,
-      &def_submodule SMEM_ANY_ARGUMENTS, &value SMEM_ANY_ARGUMENTS, &export_values(), &attr(Any),
-      &doc(), &operator=(const char *), &operator=(double);
-  template <class Class> Binder &class_(Any) { return *this; }
-};
-template <class...> struct ClassBinder : Binder {
-  using Binder::Binder;
+  Binder &def_static SMEM_ANY_ARGUMENTS, &def_pickle SMEM_ANY_ARGUMENTS,
+      &def_readwrite SMEM_ANY_ARGUMENTS, &def_readonly SMEM_ANY_ARGUMENTS,
+      &def_property SMEM_ANY_ARGUMENTS, &def_submodule SMEM_ANY_ARGUMENTS,
+      &value SMEM_ANY_ARGUMENTS, &export_values(), &attr(Any), &doc(), &operator=(const char *),
+                                                                       &operator=(double);
+  template <class Class> Binder<Class> class_(Any) { return {}; }
 };
 } // namespace standin
 } // namespace c10
 
 namespace pybind11 {
-using module = c10::standin::Binder;
+using module = c10::standin::Binder<>;
 using module_ = module;
-template <class... Classes> using class_ = c10::standin::ClassBinder<Classes...>;
+template <class... Classes> using class_ = c10::standin::Binder<Classes...>;
 template <class Enum> using enum_ = class_<Enum>;
 template <class...> struct init {};
 template <class...> struct call_guard {};
@@ -49,7 +48,7 @@ using namespace at;
 using pybind11::class_;
 using pybind11::init;
 using Dtype = ScalarType;
-using Library = standin::Binder;
+using Library = standin::Binder<>;
 struct CustomClassHolder {};
 
 constexpr Dtype kUInt8 = kByte, kInt8 = kChar, kInt16 = kShort, kInt32 = kInt, kInt64 = kLong,
@@ -64,7 +63,7 @@ void synchronize(int64_t device = -1);
 } // namespace torch
 
 #define SMEM_BINDINGS(binder)                                                                      \
-  void C10_CONCATENATE(bindings_, __COUNTER__)(::c10::standin::Binder & binder)
+  void C10_CONCATENATE(bindings_, __COUNTER__)(::c10::standin::Binder<> & binder)
 #define PYBIND11_MODULE(name, binder) SMEM_BINDINGS(binder)
 #define TORCH_LIBRARY(name, binder) SMEM_BINDINGS(binder)
 #define TORCH_LIBRARY_FRAGMENT(name, binder) SMEM_BINDINGS(binder)
