@@ -1,0 +1,14 @@
+// Reduces the path to a launch to the guards that still say something about its values.
+#pragma once
+
+#include "checks/launches/Unknowns.h"
+
+namespace smem::host {
+
+/// Puts what the guards settle into the values. Returns false if they contradict each other.
+bool applyGuards(Launch &Source, const UnknownTable &Unknowns);
+
+/// Keeps the guards that share an unknown with a value, or with a guard that is kept.
+void dropUnrelatedGuards(Launch &Source);
+
+} // namespace smem::host

@@ -1,0 +1,154 @@
+#include "checks/launches/Trace.h"
+#include "checks/launches/Guards.h"
+#include "checks/lowering/KernelSymbol.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace smem::host {
+
+/// A switch over block sizes has about this many cases. Beyond it, selects serve.
+static constexpr unsigned MaxForks = 12;
+
+void forEachValue(Launch &Source, llvm::function_ref<void(HostExpr &)> Visit) {
+  for (HostValue &Side : llvm::concat<HostValue>(Source.Block, Source.Grid))
+    Visit(Side.Value);
+  if (Source.Cluster)
+    for (HostValue &Side : *Source.Cluster)
+      Visit(Side.Value);
+  Visit(Source.DynamicBytes.Value);
+  for (Argument &Passed : Source.Arguments)
+    Visit(Passed.Given.Value);
+  for (OptIn &Call : Source.OptIns) {
+    Visit(Call.Bytes.Value);
+    Visit(Call.Happened);
+  }
+}
+
+uint64_t hashOfValues(Launch &Source) {
+  const Location Where = userLocation(Source.Site);
+  uint64_t Hash = llvm::hash_combine(Source.KernelSymbol, Where.File, Where.Line, Where.Column);
+  forEachValue(Source, [&](const HostExpr &Part) { Hash = llvm::hash_combine(Hash, Part.hash()); });
+  return Hash;
+}
+
+namespace {
+
+class Distiller {
+public:
+  explicit Distiller(llvm::ArrayRef<Trace> Traces) : Traces(Traces) {}
+
+  std::vector<Launch> distil() {
+    for (const Trace &Run : Traces)
+      for (const TracedLaunch &Met : Run.Launches)
+        add(Run, Met);
+    return std::move(Distinct);
+  }
+
+private:
+  const std::string &symbolOf(const clang::FunctionDecl *Kernel) {
+    const auto [Entry, IsNew] = Symbols.try_emplace(Kernel);
+    if (IsNew && Kernel)
+      Entry->second = kernelSymbol(*Kernel);
+    return Entry->second;
+  }
+
+  /// Another entry point, such as an `init()`, may have been called first.
+  void addOptInsOfOtherEntries(const Trace &Run, const TracedLaunch &Met, Launch &Result) {
+    for (const Trace &Other : Traces) {
+      if (Run.Entered.contains(Other.Entry))
+        continue;
+      for (const TracedOptIn &Call : Other.OptIns) {
+        const auto IsSameCall = [&](const TracedOptIn &Own) {
+          return Own.Kernel == Call.Kernel && Own.Where == Call.Where;
+        };
+        if ((Call.Kernel && Call.Kernel != Met.Kernel) ||
+            llvm::is_contained(Call.Callers, Run.Entry) || llvm::any_of(Run.OptIns, IsSameCall))
+          continue;
+        // Which of them came last is not known, so each is taken to be enough.
+        Result.OptIns.push_back({"", {}, HostExpr::constant(1), Call.Where});
+        return;
+      }
+    }
+  }
+
+  void addOptIns(const Trace &Run, const TracedLaunch &Met, Launch &Result) {
+    addOptInsOfOtherEntries(Run, Met, Result);
+    const HostExpr &Bytes = Result.DynamicBytes.Value;
+    for (const auto [Call, Made] : llvm::zip(Run.OptIns, Met.OptInsMade)) {
+      const bool IsForAnother = Call.Kernel && Call.Kernel != Met.Kernel;
+      if (IsForAnother && (!Call.Bytes || Call.Bytes->Value != Bytes))
+        continue;
+      if (Made.asConstant() != 0)
+        Result.OptIns.push_back({Call.Bytes ? symbolOf(Call.Kernel) : "",
+                                 Call.Bytes.value_or(HostValue()), Made, Call.Where});
+    }
+  }
+
+  void add(const Trace &Run, const TracedLaunch &Met) {
+    Launch Result = Met.Written;
+    Result.KernelSymbol = symbolOf(Met.Kernel);
+    // Where no opt-in can be needed, one would only tell equal launches apart.
+    if (Result.DynamicBytes.Value.asConstant() != 0)
+      addOptIns(Run, Met, Result);
+    if (!applyGuards(Result, Run.Unknowns))
+      return;
+    dropUnrelatedGuards(Result);
+    fork(Run, Met.Missed, std::move(Result), MaxForks);
+  }
+
+  /// Splits a launch on the tests that choose its block or its bytes from a few constants.
+  void fork(const Trace &Run, Doubt Missed, Launch Whole, unsigned Allowed) {
+    for (const HostValue *Part : {&Whole.Block[0], &Whole.Block[1], &Whole.DynamicBytes}) {
+      const unsigned Choices = Part->Value.constantChoices();
+      if (Choices < 2 || Choices > Allowed)
+        continue;
+      const llvm::ArrayRef<HostExpr> Arms = Part->Value.operands();
+      for (const bool Taken : {true, false}) {
+        Launch Case = Whole;
+        Case.Guards.push_back(Taken ? Arms[0] : Arms[0].isZero());
+        // Each case gets its share, which is always less than the whole.
+        if (applyGuards(Case, Run.Unknowns))
+          fork(Run, Missed, std::move(Case),
+               Allowed * Arms[Taken ? 1 : 2].constantChoices() / Choices);
+      }
+      return;
+    }
+    finish(Run, Missed, std::move(Whole));
+  }
+
+  void finish(const Trace &Run, Doubt Missed, Launch Result) {
+    llvm::DenseMap<unsigned, unsigned> Numbers;
+    const auto Renumber = [&](HostExpr &Part) {
+      Part = Part.mapUnknowns([&](unsigned Index) {
+        const auto [Entry, IsNew] = Numbers.try_emplace(Index, Result.Unknowns.size());
+        if (IsNew)
+          Result.Unknowns.push_back(static_cast<const Unknown &>(Run.Unknowns[Index]));
+        return HostExpr::unknown(Entry->second);
+      });
+    };
+    forEachValue(Result, Renumber);
+    llvm::for_each(Result.Guards, Renumber);
+    Result.Incomplete =
+        Missed == Doubt::Anything || (Missed == Doubt::Guards && !Result.Unknowns.empty());
+
+    uint64_t Hash = llvm::hash_combine(hashOfValues(Result), Result.Incomplete);
+    for (const HostExpr &Guard : Result.Guards)
+      Hash = llvm::hash_combine(Hash, Guard.hash());
+    for (const Unknown &Range : Result.Unknowns)
+      Hash = llvm::hash_combine(Hash, Range.Min, Range.Max);
+    if (Seen.insert(Hash).second)
+      Distinct.push_back(std::move(Result));
+  }
+
+  llvm::ArrayRef<Trace> Traces;
+  llvm::DenseMap<const clang::FunctionDecl *, std::string> Symbols;
+  llvm::DenseSet<uint64_t> Seen;
+  std::vector<Launch> Distinct;
+};
+
+} // namespace
+
+std::vector<Launch> distilLaunches(llvm::ArrayRef<Trace> Traces) {
+  return Distiller(Traces).distil();
+}
+
+} // namespace smem::host

@@ -1,0 +1,31 @@
+// Gives each opaque value that is read as a number its unknown.
+#pragma once
+
+#include "checks/launches/Value.h"
+#include "checks/model/Launch.h"
+#include "clang/AST/Type.h"
+#include "llvm/ADT/DenseMap.h"
+
+namespace smem::host {
+
+struct NamedUnknown : Unknown {
+  bool IsDeviceProperty = false;
+};
+
+class UnknownTable {
+public:
+  using Namer = llvm::function_ref<std::string()>;
+
+  /// `Name` is asked only if an unknown has to be made. A pointer gives whether it is not null.
+  HostExpr integerOf(const Value &Held, clang::QualType Type, Namer Name);
+  /// The unknown for `Held`, which is made from `Described` if it has none yet.
+  HostExpr describe(const Value &Held, const NamedUnknown &Described);
+  bool isKnown(const Value &Held) const { return Indices.contains(Held.hash()); }
+  const NamedUnknown &operator[](unsigned Index) const { return All[Index]; }
+
+private:
+  std::vector<NamedUnknown> All;
+  llvm::DenseMap<uint64_t, unsigned> Indices; ///< By the hash of a value.
+};
+
+} // namespace smem::host
