@@ -14,6 +14,8 @@ target_precompile_headers(
   <clang/AST/DynamicRecursiveASTVisitor.h> <clang/AST/ExprCXX.h> <clang/AST/StmtCXX.h>
   <clang/Frontend/CompilerInstance.h> <clang/Lex/Preprocessor.h> <clang/Sema/Sema.h>)
 
+target_precompile_headers(SmemTidy REUSE_FROM smem-frontend)
+
 if(SMEM_TIDY_TESTS)
   target_precompile_headers(smem-unit PRIVATE ${llvm_headers} <gmock/gmock.h>)
   target_precompile_headers(smem-unit-tool REUSE_FROM smem-unit)
