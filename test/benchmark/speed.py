@@ -145,7 +145,7 @@ def parse_arguments() -> argparse.Namespace:
     add = parser.add_argument
     add("folder", type=Path, help="a project, or a folder of programs")
     add("--flags", type=shlex.split, default=[], help="for every compiler, as in --flags='-DA -Ib'")
-    add("--tool", type=os.path.abspath, default=str(BUILD / "bin" / "smem-tidy"))
+    add("--tool", default=str(BUILD / "bin" / "smem-tidy"))
     add("--clang", default="clang++-22")
     add("--toolkit", default=os.environ.get("CUDA_PATH", "/usr/local/cuda"))
     add("--shared-only", action="store_true", help="take only files that say __shared__")
@@ -158,6 +158,7 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> None:
     given = parse_arguments()
+    given.tool = os.path.abspath(given.tool)
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["XDG_CACHE_HOME"] = f"{scratch}/cache"
         unneeded = shutil.ignore_patterns(".git")

@@ -16,8 +16,8 @@ enum CommandBit : uint8_t { Lint = 2, Explain = 4, TranslateDb = 8, Map = 16, Ve
 struct Command {
   llvm::StringLiteral Name;
   CommandBit Bit;
-  llvm::StringLiteral Usage;
-  llvm::StringLiteral Purpose;
+  const char *Usage;
+  const char *Purpose;
   llvm::Expected<ExitStatus> (*Run)(const Arguments &);
 };
 
@@ -51,7 +51,7 @@ struct OptionTable : GenericOptTable {
 } // namespace
 
 static void printHelp(const OptionTable &Table, const Command &Chosen) {
-  Table.printHelp(llvm::outs(), Chosen.Usage.data(), Chosen.Purpose.data(), /*ShowHidden=*/false,
+  Table.printHelp(llvm::outs(), Chosen.Usage, Chosen.Purpose, /*ShowHidden=*/false,
                   /*ShowAllAliases=*/false, Visibility(Chosen.Bit));
   if (Chosen.Bit != Lint)
     return;

@@ -2,6 +2,8 @@
 #include "tool/support/Paths.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/Signals.h"
 
 namespace smem::tool {
 
@@ -13,29 +15,47 @@ llvm::Expected<std::string> readFile(llvm::StringRef Path, llvm::StringRef What)
   return (*Buffer)->getBuffer().str();
 }
 
-static llvm::Error writeAtomically(const std::string &Path, llvm::StringRef Contents) {
-  auto Temporary = llvm::sys::fs::TempFile::create(Path + ".%%%%%%.tmp");
-  if (!Temporary)
-    return Temporary.takeError();
-  llvm::raw_fd_ostream Stream(Temporary->FD, /*shouldClose=*/false, /*unbuffered=*/true);
+namespace fs = llvm::sys::fs;
+
+/// Writes `Contents` with the owner and permissions of `Original`, if that exists.
+static std::error_code fill(int File, llvm::StringRef Contents, const std::string &Original) {
+  llvm::raw_fd_ostream Stream(File, /*shouldClose=*/true, /*unbuffered=*/true);
   Stream << Contents;
-  std::error_code Failure = Stream.error();
-  Stream.clear_error();
-  if (llvm::sys::fs::file_status Old; !Failure && !llvm::sys::fs::status(Path, Old)) {
+  std::error_code Failure;
+  if (fs::file_status Old; !fs::status(Original, Old)) {
     // Only root may give a file away, and it is root's edits that would lock its owner out.
-    (void)llvm::sys::fs::changeFileOwnership(Temporary->FD, Old.getUser(), Old.getGroup());
-    Failure = llvm::sys::fs::setPermissions(Temporary->FD, Old.permissions());
+    (void)fs::changeFileOwnership(File, Old.getUser(), Old.getGroup());
+    Failure = fs::setPermissions(File, Old.permissions());
   }
-  if (Failure)
-    return llvm::joinErrors(llvm::errorCodeToError(Failure), Temporary->discard());
-  return Temporary->keep(Path);
+  Stream.close();
+  if (Stream.has_error())
+    Failure = Stream.error();
+  Stream.clear_error();
+  return Failure;
+}
+
+/// Not `fs::TempFile`, which takes each `%` in a folder's name for a digit to fill in.
+static std::error_code writeAtomically(const std::string &Path, llvm::StringRef Contents) {
+  const std::string Temporary =
+      Path + "." + std::to_string(llvm::sys::Process::GetRandomNumber()) + ".tmp";
+  llvm::sys::RemoveFileOnSignal(Temporary);
+  int File = -1;
+  std::error_code Failure = fs::openFileForWrite(Temporary, File, fs::CD_CreateNew);
+  if (!Failure)
+    Failure = fill(File, Contents, Path);
+  if (!Failure)
+    Failure = fs::rename(Temporary, Path);
+  if (Failure && File >= 0)
+    (void)fs::remove(Temporary);
+  llvm::sys::DontRemoveFileOnSignal(Temporary);
+  return Failure;
 }
 
 llvm::Error writeFile(llvm::StringRef Path, llvm::StringRef Contents) {
   const std::string Target = realPath(Path);
-  llvm::Error Failure = llvm::sys::fs::exists(Target) && !llvm::sys::fs::is_regular_file(Target)
+  llvm::Error Failure = fs::exists(Target) && !fs::is_regular_file(Target)
                             ? llvm::createStringError("it is not a regular file")
-                            : writeAtomically(Target, Contents);
+                            : llvm::errorCodeToError(writeAtomically(Target, Contents));
   if (!Failure)
     return Failure;
   return llvm::createStringError("cannot write '" + displayPath(Path) +
