@@ -56,7 +56,6 @@ public:
     }
     const size_t First = Reports.size();
     Reports.resize(First + Jobs.size());
-    Result.FileCount += Steps.size();
     size_t Done = 0;
     showProgress(Done, Jobs.size());
     runInWorkers(
@@ -84,6 +83,7 @@ public:
     for (const Failure &Failed : Result.Failures)
       printError(displayPath(Failed.File) + ": " + Failed.Message);
     Result.FilesRead.assign(Read.keys().begin(), Read.keys().end());
+    Result.FileCount = Analysed.size();
     Result.Report = mergeReports(std::move(Reports));
     dropSuppressed(Result.Report.Findings);
     return std::move(Result);
@@ -113,6 +113,7 @@ private:
     for (KernelReport &Kernel :
          llvm::concat<KernelReport>(Report->Kernels, Report->KernelsWithoutSharedMemory))
       Kernel.Through = Asked.Main->File;
+    Analysed.insert(Asked.Main->File);
     Read.insert_range(std::exchange(Report->Dependencies, {}));
     if (Asked.OnlyForHeaders)
       keepOnly(Focus, *Report);
@@ -123,6 +124,7 @@ private:
   const Cache *Results;
   std::vector<FileReport> Reports;
   llvm::StringSet<> Focus; ///< The input headers, by real path.
+  llvm::StringSet<> Analysed;
   llvm::StringSet<> Read;
   LintResult Result;
 };
