@@ -94,7 +94,7 @@ void CallGraph::add(const NamedDecl *Declaration) {
       for (const CXXMethodDecl *Base : Method->overridden_methods())
         Overridden.insert(definitionOf(Base));
   }
-  if (Summary.Launches)
+  if (Summary.Launches || Summary.OptsIn)
     Launching.insert(Declaration);
   for (const NamedDecl *Mentioned : Summary.Mentions) {
     Declarations.insert(Mentioned);
@@ -108,10 +108,10 @@ void CallGraph::add(const NamedDecl *Declaration) {
 
 void CallGraph::noteCall(const CallExpr &Call, CodeSummary &Summary) {
   const FunctionDecl *Callee = Call.getDirectCallee();
-  if (isa<CUDAKernelCallExpr>(Call))
-    Summary.Launches |= !Callee || isWanted(definitionOf(Callee));
-  else if (Callee)
-    Summary.Launches |= launchesOrOptsIn(cudaRoleOf(*Callee));
+  const CudaRole Role = Callee ? cudaRoleOf(*Callee) : CudaRole::None;
+  Summary.OptsIn |= isOptIn(Role);
+  Summary.Launches |= isLaunch(Role) || (isa<CUDAKernelCallExpr>(Call) &&
+                                         (!Callee || isWanted(definitionOf(Callee))));
 }
 
 /// Whether `Code` hands on to its operand the fact that it is only read.
@@ -177,9 +177,9 @@ bool CallGraph::reachesLaunch(const FunctionDecl *Function) const {
 
 bool CallGraph::reachesLaunch(const Stmt *Code) {
   const CodeSummary &Summary = summaryOf(Code);
-  return Summary.Launches || llvm::any_of(Summary.Mentions, [&](const NamedDecl *Mentioned) {
-           return Launching.contains(Mentioned);
-         });
+  return Summary.Launches || Summary.OptsIn ||
+         llvm::any_of(Summary.Mentions,
+                      [&](const NamedDecl *Mentioned) { return Launching.contains(Mentioned); });
 }
 
 llvm::DenseSet<const NamedDecl *> CallGraph::reachedFrom(const NamedDecl *Start) const {

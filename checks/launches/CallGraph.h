@@ -17,7 +17,8 @@ llvm::SmallVector<const clang::FunctionDecl *> callOperatorsOf(const clang::CXXR
 struct CodeSummary {
   unsigned Size = 0; ///< In AST nodes.
   unsigned Loops = 0;
-  bool Launches = false;                              ///< Itself, or opts in.
+  bool Launches = false; ///< Itself, and not through a call.
+  bool OptsIn = false;
   llvm::SetVector<const clang::NamedDecl *> Mentions; ///< Functions and global variables.
 };
 

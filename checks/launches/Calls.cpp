@@ -25,10 +25,12 @@ Trace Interpreter::run(const FunctionDecl &Entry, Start How) {
     doubt(Doubt::Anything);
   Call Made{.Callee = &Entry, .Receiver = Heap.fresh()};
   if (StartsAtMain) {
-    const NamedUnknown Count{{"argc", 2, 64}};
-    Made.Arguments.emplace_back(How == Start::MainWithoutArguments
-                                    ? HostExpr::constant(1)
-                                    : Result.Unknowns.describe(Heap.fresh(), Count));
+    const HostExpr One = HostExpr::constant(1);
+    const HostExpr Count = How == Start::MainWithoutArguments
+                               ? One
+                               : Result.Unknowns.describe(Heap.fresh(), {{"argc", 2, 64}});
+    Heap.Now.Taken.assume(HostExpr::binary(HostOp::Less, One, Count));
+    Made.Arguments.emplace_back(Count);
   }
   follow(Made);
   return std::move(Result);

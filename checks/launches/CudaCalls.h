@@ -24,8 +24,11 @@ enum class CudaRole : uint8_t {
 
 CudaRole cudaRoleOf(const clang::FunctionDecl &Function);
 
-inline bool launchesOrOptsIn(CudaRole Role) {
-  return Role >= CudaRole::Launch && Role <= CudaRole::DriverOptIn;
+inline bool isLaunch(CudaRole Role) {
+  return Role >= CudaRole::Launch && Role <= CudaRole::GraphNode;
+}
+inline bool isOptIn(CudaRole Role) {
+  return Role == CudaRole::OptIn || Role == CudaRole::DriverOptIn;
 }
 
 /// Whether it is `cudaError_t` or `CUresult`.

@@ -98,7 +98,7 @@ std::optional<Value> Interpreter::modelCudaCall(const Call &Made) {
     launchConfigured(Made, Role);
   } else if (Role == CudaRole::GraphNode) {
     launchGraphNode(Made);
-  } else if (!launchesOrOptsIn(Role)) {
+  } else if (!isOptIn(Role)) {
     modelQuery(Made, Role);
   } else if (Made.Written.size() >= 3) {
     const size_t Attribute = Role == CudaRole::OptIn ? 1 : 0;

@@ -28,7 +28,16 @@ Value Interpreter::evaluate(const Expr *Code) {
 }
 
 HostExpr Interpreter::integerOf(const Value &Held, const Expr &Origin) {
-  return Result.Unknowns.integerOf(Held, Origin.getType(), [&] { return spell(AST, &Origin); });
+  return Result.Unknowns.integerOf(Held, Origin.getType(), [&] {
+    // A library's own names mean nothing to the user, who wrote the call into it.
+    const Expr *Named = &Origin;
+    for (const Activation &Inner : llvm::reverse(Frames)) {
+      if (!isInLibrary(*Inner.Function) || !Inner.Site)
+        break;
+      Named = Inner.Site;
+    }
+    return spell(AST, Named);
+  });
 }
 
 HostExpr Interpreter::truthOf(const Expr *Code) {
@@ -199,6 +208,7 @@ Value Interpreter::evaluateMember(const MemberExpr &Code) {
   if (!Field)
     return Code.isPRValue() ? foldConstant(Code).value_or(Heap.fresh())
                             : addressOf(*Code.getMemberDecl());
+  Result.Unknowns.noteDereference(Object);
   const Value Place = fieldOf(Object, *Field);
   return Field->getType()->isReferenceType() ? Heap.load(Place, PointerSize) : Place;
 }

@@ -2,6 +2,7 @@
 #include "checks/launches/Path.h"
 #include "checks/launches/Trace.h"
 #include "llvm/ADT/STLExtras.h"
+#include <map>
 
 namespace smem::host {
 
@@ -116,8 +117,12 @@ bool applyGuards(Launch &Source, const UnknownTable &Unknowns) {
   for (const HostExpr &Guard : Source.Guards)
     Source.MayTestDevice |= testsDevice(Guard, Unknowns);
   const Pins Pinned = extractPins(Source.Guards, Unknowns);
+  // Each guard is simplified by those before it, and equalities and short tests settle the most.
+  std::multimap<unsigned, HostExpr> Ordered;
+  for (const HostExpr &Guard : Source.Guards)
+    Ordered.emplace(Guard.op() == HostOp::Equal ? 0 : Guard.size(), Guard);
   Path Known;
-  for (const HostExpr &Guard : Source.Guards) {
+  for (const HostExpr &Guard : llvm::make_second_range(Ordered)) {
     const HostExpr Simpler = Known.simplify(Guard);
     if (Simpler.asConstant() == 0)
       return false;
@@ -131,12 +136,23 @@ bool applyGuards(Launch &Source, const UnknownTable &Unknowns) {
   return true;
 }
 
+/// Maps the tests that `Guard` joins with "and" and "or".
+static HostExpr mapTests(const HostExpr &Guard,
+                         llvm::function_ref<HostExpr(const HostExpr &)> Change) {
+  if (Guard.op() != HostOp::And && Guard.op() != HostOp::Or)
+    return Change(Guard);
+  return Guard.mapOperands([&](const HostExpr &Part) { return mapTests(Part, Change); });
+}
+
 void dropUnrelatedGuards(Launch &Source) {
   std::set<unsigned> Related;
   forEachValue(Source, [&](const HostExpr &Part) { Related.merge(Part.unknowns()); });
   std::vector<std::set<unsigned>> Mentions;
   for (const HostExpr &Guard : Source.Guards)
-    Mentions.push_back(Guard.unknowns());
+    mapTests(Guard, [&](const HostExpr &Test) {
+      Mentions.push_back(Test.unknowns());
+      return Test;
+    });
   const auto IsRelated = [&](const std::set<unsigned> &Mentioned) {
     return llvm::any_of(Mentioned, [&](unsigned Index) { return Related.contains(Index); });
   };
@@ -146,12 +162,14 @@ void dropUnrelatedGuards(Launch &Source) {
       if (IsRelated(Mentioned))
         Related.insert(Mentioned.begin(), Mentioned.end());
   }
-  const std::vector<HostExpr> All = std::exchange(Source.Guards, {});
-  for (const auto [Guard, Mentioned] : llvm::zip_equal(All, Mentions)) {
-    if (IsRelated(Mentioned))
-      Source.Guards.push_back(Guard);
-    else
-      Source.MayTestDevice = true;
+  Source.MayTestDevice |= !llvm::all_of(Mentions, IsRelated);
+  size_t Next = 0;
+  for (const HostExpr &Guard : std::exchange(Source.Guards, {})) {
+    const HostExpr Kept = mapTests(Guard, [&](const HostExpr &Test) {
+      return IsRelated(Mentions[Next++]) ? Test : HostExpr::constant(1);
+    });
+    if (!Kept.asConstant())
+      split(Kept, HostOp::And, Source.Guards);
   }
 }
 

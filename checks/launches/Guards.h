@@ -8,7 +8,8 @@ namespace smem::host {
 /// Puts what the guards settle into the values. Returns false if they contradict each other.
 bool applyGuards(Launch &Source, const UnknownTable &Unknowns);
 
-/// Keeps the guards that share an unknown with a value, or with a guard that is kept.
+/// Keeps the tests that share an unknown with a value, or with a test that is kept. The others are
+/// taken to hold.
 void dropUnrelatedGuards(Launch &Source);
 
 } // namespace smem::host

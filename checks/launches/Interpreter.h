@@ -4,6 +4,7 @@
 
 #include "checks/launches/CallGraph.h"
 #include "checks/launches/CudaCalls.h"
+#include "checks/launches/LoopShape.h"
 #include "checks/launches/Trace.h"
 #include "checks/launches/Types.h"
 #include "clang/AST/ExprCXX.h"
@@ -35,16 +36,6 @@ struct TypedObject {
   Value Pointer;
   clang::QualType Type;
   std::string Spelling;
-};
-
-/// The parts that all of C++'s loops have. Any can be null.
-struct Loop {
-  const clang::Stmt *Whole = nullptr;
-  const clang::Stmt *ConditionVariable = nullptr;
-  const clang::Expr *Condition = nullptr;
-  const clang::Stmt *Element = nullptr; ///< Declares the variable of a range-based loop.
-  const clang::Stmt *Body = nullptr;
-  const clang::Expr *Increment = nullptr;
 };
 
 /// One call in progress.
@@ -98,6 +89,7 @@ private:
   void executeJump(const clang::Stmt &Code);
   void executeBlock(const clang::CompoundStmt &Block);
   void executeIf(const clang::IfStmt &Code);
+  void noteSkippedOptIns(const clang::Stmt *Code);
   void executeSwitch(const clang::SwitchStmt &Code);
   void executeTry(const clang::CXXTryStmt &Code);
   void resume(const clang::Stmt *Target);
@@ -116,7 +108,9 @@ private:
   bool unrollLaunching(const Loop &Parts);
   bool unrollComputing(const Loop &Parts);
   void summarize(const Loop &Parts);
-  std::optional<Region> advanceCounter(const Loop &Parts);
+  /// Moves the counter on by `Turns`, or by an unknown number. False if there is no counter.
+  bool advanceCounter(const Loop &Parts, std::optional<int64_t> Turns);
+  bool isLong(const Loop &Parts);
   Checkpoint checkpoint();
   void rollBack(Checkpoint To);
 

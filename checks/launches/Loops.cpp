@@ -1,7 +1,6 @@
 // A loop is run turn by turn if it is short. Otherwise what it writes is forgotten, and one turn
 // stands for all.
 #include "checks/launches/Interpreter.h"
-#include "llvm/Support/MathExtras.h"
 
 namespace smem::host {
 
@@ -22,30 +21,14 @@ static constexpr unsigned MaxComputingLoopSize = 150;
 static constexpr unsigned MaxSummaryPasses = 5;
 
 bool Interpreter::executeLoop(const Stmt &Code) {
-  Loop Parts{&Code};
-  if (const auto *For = dyn_cast<ForStmt>(&Code)) {
-    execute(For->getInit());
-    Parts = {
-        For,          For->getConditionVariableDeclStmt(), For->getCond(), nullptr, For->getBody(),
-        For->getInc()};
-  } else if (const auto *While = dyn_cast<WhileStmt>(&Code)) {
-    Parts = {While, While->getConditionVariableDeclStmt(), While->getCond(), nullptr,
-             While->getBody()};
-  } else if (const auto *Do = dyn_cast<DoStmt>(&Code)) {
-    Parts = {Do, nullptr, Do->getCond(), nullptr, Do->getBody()};
-  } else if (const auto *Range = dyn_cast<CXXForRangeStmt>(&Code)) {
-    execute(Range->getInit());
-    execute(Range->getRangeStmt());
-    execute(Range->getBeginStmt());
-    execute(Range->getEndStmt());
-    Parts = {Range,          nullptr, Range->getCond(), Range->getLoopVarStmt(), Range->getBody(),
-             Range->getInc()};
-  } else {
+  const std::optional<Loop> Parts = loopOf(Code);
+  if (!Parts)
     return false;
-  }
+  for (const Stmt *Step : Parts->Setup)
+    execute(Step);
   const Stmt *const OuterBreak = std::exchange(frame().BreakTarget, &Code);
-  const Stmt *const OuterContinue = std::exchange(frame().ContinueTarget, Parts.Body);
-  runLoop(Parts);
+  const Stmt *const OuterContinue = std::exchange(frame().ContinueTarget, Parts->Body);
+  runLoop(*Parts);
   frame().BreakTarget = OuterBreak;
   frame().ContinueTarget = OuterContinue;
   resume(&Code);
@@ -114,51 +97,14 @@ bool Interpreter::unrollLaunching(const Loop &Parts) {
   return !Heap.Now.Reachable;
 }
 
-static bool anyPart(const Stmt *Code, llvm::function_ref<bool(const Stmt &)> Matches) {
-  return Code && (Matches(*Code) || llvm::any_of(Code->children(), [&](const Stmt *Child) {
-                    return anyPart(Child, Matches);
-                  }));
-}
-
-static const ValueDecl *namedBy(const Stmt *Code) {
-  const auto *Expression = dyn_cast<Expr>(Code);
-  const auto *Name =
-      Expression ? dyn_cast<DeclRefExpr>(Expression->IgnoreParenImpCasts()) : nullptr;
-  return Name ? Name->getDecl() : nullptr;
-}
-
-/// Whether the loop tests something that it doubles or halves, and so ends within a word's bits.
-static bool isGeometric(const Loop &Parts) {
-  const auto IsTested = [&](const ValueDecl *Variable) {
-    return Variable &&
-           anyPart(Parts.Condition, [&](const Stmt &Part) { return namedBy(&Part) == Variable; });
-  };
-  const auto Scales = [&](const Stmt &Part) {
-    const auto *Assigned = dyn_cast<BinaryOperator>(&Part);
-    if (!Assigned || !Assigned->isAssignmentOp() || !IsTested(namedBy(Assigned->getLHS())))
-      return false;
-    const auto *Computed = dyn_cast<BinaryOperator>(Assigned->getRHS()->IgnoreParenImpCasts());
-    if (Assigned->getOpcode() == BO_Assign)
-      return Computed && (Computed->isMultiplicativeOp() || Computed->isShiftOp());
-    return llvm::is_contained({BO_MulAssign, BO_DivAssign, BO_ShlAssign, BO_ShrAssign},
-                              Assigned->getOpcode());
-  };
-  const auto ShiftsByCounter = [](const Stmt &Part) {
-    const auto *Shift = dyn_cast<BinaryOperator>(&Part);
-    const ValueDecl *Count = Shift && Shift->isShiftOp() ? namedBy(Shift->getRHS()) : nullptr;
-    return Count && isa<VarDecl>(Count) && !Count->getType().isConstQualified();
-  };
-  return anyPart(Parts.Whole, Scales) ||
-         (!isa<ForStmt>(Parts.Whole) && anyPart(Parts.Condition, ShiftsByCounter));
-}
-
 /// Returns whether the loop is done. If not, nothing has changed.
 bool Interpreter::unrollComputing(const Loop &Parts) {
   const CodeSummary &Summary = Graph.summaryOf(Parts.Whole);
-  const bool IsSmall = Summary.Size <= MaxComputingLoopSize && Summary.Loops <= 1;
+
   if (Parts.Condition && isa<DoStmt>(Parts.Whole))
     if (const std::optional<Value> Known = foldConstant(*Parts.Condition))
       return Known->asConstant() == 0;
+  const bool IsSmall = Summary.Size <= MaxComputingLoopSize && Summary.Loops <= 1 && !isLong(Parts);
   Checkpoint Start = checkpoint();
   std::vector<Region> Written;
   std::vector<Region> *const OuterLog = std::exchange(Heap.WriteLog, &Written);
@@ -189,52 +135,38 @@ bool Interpreter::unrollComputing(const Loop &Parts) {
   return true;
 }
 
-/// Moves a counter such as that of `i += 32` or `s <<= 1` on by an unknown number of turns.
-/// Returns where it lies, or nothing if the loop has no such counter.
-std::optional<Region> Interpreter::advanceCounter(const Loop &Parts) {
-  const Expr *Counter = nullptr;
-  HostOp Op = HostOp::Add;
-  int64_t Step = 1;
-  if (const auto *Unary = dyn_cast_or_null<UnaryOperator>(Parts.Increment);
-      Unary && Unary->isIncrementDecrementOp()) {
-    Counter = Unary->getSubExpr();
-    Op = Unary->isIncrementOp() ? HostOp::Add : HostOp::Subtract;
-  } else if (const auto *Update = dyn_cast_or_null<CompoundAssignOperator>(Parts.Increment)) {
-    Counter = Update->getLHS();
-    Step = foldConstant(*Update->getRHS()).value_or(Value()).asConstant().value_or(0);
-    const BinaryOperatorKind Kind = Update->getOpcode();
-    if (Kind == BO_MulAssign || Kind == BO_DivAssign)
-      Step = Step > 0 && llvm::isPowerOf2_64(Step) ? llvm::Log2_64(Step) : 0;
-    if (Kind == BO_MulAssign || Kind == BO_ShlAssign)
-      Op = HostOp::ShiftLeft;
-    else if (Kind == BO_DivAssign || Kind == BO_ShrAssign)
-      Op = HostOp::ShiftRight;
-    else if (Kind == BO_SubAssign)
-      Op = HostOp::Subtract;
-    else if (Kind != BO_AddAssign)
-      return std::nullopt;
-  }
-  if (!Counter || !namedBy(Counter) || !isInteger(Counter->getType()) || Step <= 0)
-    return std::nullopt;
-  const Value Pointer = evaluate(Counter);
-  const auto *Place = Pointer.as<Address>();
-  if (!Place || Place->Extent.size() != size(Counter->getType()))
-    return std::nullopt;
+bool Interpreter::advanceCounter(const Loop &Parts, std::optional<int64_t> Turns) {
+  const std::optional<Counter> Found = counterOf(Parts.Increment, AST);
+  if (!Found)
+    return false;
+  const Value Pointer = evaluate(Found->Variable);
+  const QualType Type = Found->Variable->getType();
+  NamedUnknown Open{{"turns of the loop over " + nameOf(Found->Variable->getDecl()).str()}};
+  if (Found->Op == HostOp::ShiftLeft || Found->Op == HostOp::ShiftRight)
+    Open.Max = MaxOpenTurns / Found->Step;
+  const HostExpr Distance = HostExpr::binary(HostOp::Multiply,
+                                             Turns ? HostExpr::constant(*Turns)
+                                                   : Result.Unknowns.describe(Heap.fresh(), Open),
+                                             HostExpr::constant(Found->Step));
+  const HostExpr First = integerOf(Heap.load(Pointer, size(Type)), *Found->Variable);
+  Heap.store(Pointer, size(Type),
+             HostExpr::binary(Found->Op, First, Distance, numberTypeOf(AST, Type)));
+  return true;
+}
 
-  NamedUnknown Turns{{"turns of the loop over " + nameOf(namedBy(Counter)).str()}};
-  if (Op == HostOp::ShiftLeft || Op == HostOp::ShiftRight)
-    Turns.Max = MaxOpenTurns / Step;
-  const HostExpr Distance = HostExpr::binary(
-      HostOp::Multiply, Result.Unknowns.describe(Heap.fresh(), Turns), HostExpr::constant(Step));
-  Heap.write(Place->Extent, HostExpr::binary(Op, integerOf(Heap.read(Place->Extent), *Counter),
-                                             Distance, numberTypeOf(AST, Counter->getType())));
-  return Place->Extent;
+/// Whether the loop's counter alone keeps it going for longer than it would be unrolled.
+bool Interpreter::isLong(const Loop &Parts) {
+  Checkpoint Start = checkpoint();
+  const bool GoesOn = Parts.Condition && advanceCounter(Parts, MaxComputingTurns) &&
+                      testLoop(Parts).asConstant() == 1;
+  rollBack(std::move(Start));
+  return GoesOn;
 }
 
 void Interpreter::summarize(const Loop &Parts) {
   const size_t OlderObjects = Heap.objectCount();
   const uint64_t Instance = Heap.fresh().hash();
-  const bool HasCounter = advanceCounter(Parts).has_value();
+  const bool HasCounter = advanceCounter(Parts, std::nullopt);
   std::set<Region> Forgotten = frame().LoopWrites.lookup(Parts.Whole);
   const auto Forget = [&] {
     for (const Region &Bytes : Forgotten)

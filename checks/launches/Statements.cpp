@@ -137,6 +137,20 @@ static bool endsByReportingError(const Stmt *Code) {
          });
 }
 
+/// A finding that an opt-in is missing should show the one that the program passed by.
+void Interpreter::noteSkippedOptIns(const Stmt *Code) {
+  const CodeSummary &Summary = Graph.summaryOf(Code);
+  if (!Summary.OptsIn || Summary.Launches || !Heap.Now.Reachable)
+    return;
+  const size_t Known = Result.OptIns.size();
+  Checkpoint Start = checkpoint();
+  execute(Code);
+  rollBack(std::move(Start));
+  for (TracedOptIn &Skipped : llvm::drop_begin(Result.OptIns, Known))
+    Skipped.IsSkipped = true;
+  Heap.Now.OptInsMade.resize(Result.OptIns.size());
+}
+
 void Interpreter::executeIf(const IfStmt &Code) {
   if (Code.isConsteval()) {
     execute(Code.isNegatedConsteval() ? Code.getThen() : Code.getElse());
@@ -145,6 +159,8 @@ void Interpreter::executeIf(const IfStmt &Code) {
   execute(Code.getInit());
   execute(Code.getConditionVariableDeclStmt());
   const HostExpr Condition = truthOf(Code.getCond());
+  if (Condition.asConstant() == 0 && !Code.isConstexpr())
+    noteSkippedOptIns(Code.getThen());
   branch(
       Condition,
       [&] {

@@ -30,6 +30,13 @@ uint64_t hashOfValues(Launch &Source) {
   return Hash;
 }
 
+static uint64_t hashWithGuards(Launch &Source) {
+  uint64_t Hash = hashOfValues(Source);
+  for (const HostExpr &Guard : Source.Guards)
+    Hash = llvm::hash_combine(Hash, Guard.hash());
+  return Hash;
+}
+
 namespace {
 
 class Distiller {
@@ -37,9 +44,11 @@ public:
   explicit Distiller(llvm::ArrayRef<Trace> Traces) : Traces(Traces) {}
 
   std::vector<Launch> distil() {
-    for (const Trace &Run : Traces)
+    for (const Trace &Run : Traces) {
+      SeenInRun.clear();
       for (const TracedLaunch &Met : Run.Launches)
         add(Run, Met);
+    }
     return std::move(Distinct);
   }
 
@@ -60,7 +69,7 @@ private:
         const auto IsSameCall = [&](const TracedOptIn &Own) {
           return Own.Kernel == Call.Kernel && Own.Where == Call.Where;
         };
-        if ((Call.Kernel && Call.Kernel != Met.Kernel) ||
+        if (Call.IsSkipped || (Call.Kernel && Call.Kernel != Met.Kernel) ||
             llvm::is_contained(Call.Callers, Run.Entry) || llvm::any_of(Run.OptIns, IsSameCall))
           continue;
         // Which of them came last is not known, so each is taken to be enough.
@@ -77,7 +86,7 @@ private:
       const bool IsForAnother = Call.Kernel && Call.Kernel != Met.Kernel;
       if (IsForAnother && (!Call.Bytes || Call.Bytes->Value != Bytes))
         continue;
-      if (Made.asConstant() != 0)
+      if (Made.asConstant() != 0 || (Call.IsSkipped && Call.Kernel == Met.Kernel))
         Result.OptIns.push_back({Call.Bytes ? symbolOf(Call.Kernel) : "",
                                  Call.Bytes.value_or(HostValue()), Made, Call.Where});
     }
@@ -89,7 +98,7 @@ private:
     // Where no opt-in can be needed, one would only tell equal launches apart.
     if (Result.DynamicBytes.Value.asConstant() != 0)
       addOptIns(Run, Met, Result);
-    if (!applyGuards(Result, Run.Unknowns))
+    if (!SeenInRun.insert(hashWithGuards(Result)).second || !applyGuards(Result, Run.Unknowns))
       return;
     dropUnrelatedGuards(Result);
     fork(Run, Met.Missed, std::move(Result), MaxForks);
@@ -130,9 +139,7 @@ private:
     Result.Incomplete =
         Missed == Doubt::Anything || (Missed == Doubt::Guards && !Result.Unknowns.empty());
 
-    uint64_t Hash = llvm::hash_combine(hashOfValues(Result), Result.Incomplete);
-    for (const HostExpr &Guard : Result.Guards)
-      Hash = llvm::hash_combine(Hash, Guard.hash());
+    uint64_t Hash = llvm::hash_combine(hashWithGuards(Result), Result.Incomplete);
     for (const Unknown &Range : Result.Unknowns)
       Hash = llvm::hash_combine(Hash, Range.Min, Range.Max);
     if (Seen.insert(Hash).second)
@@ -141,6 +148,7 @@ private:
 
   llvm::ArrayRef<Trace> Traces;
   llvm::DenseMap<const clang::FunctionDecl *, std::string> Symbols;
+  llvm::DenseSet<uint64_t> SeenInRun; ///< Spares a repeated launch the work of simplifying.
   llvm::DenseSet<uint64_t> Seen;
   std::vector<Launch> Distinct;
 };

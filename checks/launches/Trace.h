@@ -13,6 +13,7 @@ struct TracedOptIn {
   std::optional<HostValue> Bytes;              ///< Empty if unseen code may have made the call.
   Location Where;
   std::vector<const clang::FunctionDecl *> Callers;
+  bool IsSkipped = false; ///< Constants kept the program from it.
 };
 
 struct TracedLaunch {

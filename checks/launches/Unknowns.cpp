@@ -36,6 +36,11 @@ HostExpr UnknownTable::describe(const Value &Held, const NamedUnknown &Described
   return HostExpr::unknown(Entry->second);
 }
 
+void UnknownTable::noteDereference(const Value &Pointer) {
+  if (Pointer.as<Opaque>() && !isKnown(Pointer))
+    NotNull.insert(Pointer.hash());
+}
+
 HostExpr UnknownTable::integerOf(const Value &Held, QualType Type, Namer Name) {
   if (const auto *Integer = Held.as<HostExpr>())
     return *Integer;
@@ -45,7 +50,8 @@ HostExpr UnknownTable::integerOf(const Value &Held, QualType Type, Namer Name) {
         HostExpr::select(Either->Condition, Then, integerOf(Either->Else, Type, Name));
     return integerOf(Chosen, Type, Name);
   }
-  if (!isInteger(Type) && (Held.as<Address>() || Held.as<Callable>()))
+  if (!isInteger(Type) &&
+      (Held.as<Address>() || Held.as<Callable>() || NotNull.contains(Held.hash())))
     return HostExpr::constant(1);
   NamedUnknown Described{rangeOf(Type)};
   if (!isKnown(Held))

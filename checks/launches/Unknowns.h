@@ -5,6 +5,7 @@
 #include "checks/model/Launch.h"
 #include "clang/AST/Type.h"
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
 
 namespace smem::host {
 
@@ -20,11 +21,14 @@ public:
   HostExpr integerOf(const Value &Held, clang::QualType Type, Namer Name);
   /// The unknown for `Held`, which is made from `Described` if it has none yet.
   HostExpr describe(const Value &Held, const NamedUnknown &Described);
+  /// A pointer that is used before it is ever tested is taken not to be null.
+  void noteDereference(const Value &Pointer);
   bool isKnown(const Value &Held) const { return Indices.contains(Held.hash()); }
   const NamedUnknown &operator[](unsigned Index) const { return All[Index]; }
 
 private:
   std::vector<NamedUnknown> All;
+  llvm::DenseSet<uint64_t> NotNull;
   llvm::DenseMap<uint64_t, unsigned> Indices; ///< By the hash of a value.
 };
 

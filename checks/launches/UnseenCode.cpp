@@ -41,8 +41,7 @@ bool Interpreter::handOver(const Value &Given, QualType Type, const Call &Made) 
       return;
     if (!Target->Function->hasAttr<CUDAGlobalAttr>())
       callBack(Target->Function, Target->Closure, Made.Site);
-    else if (!Made.Callee || !isCudaStatus(Made.Callee->getReturnType()) ||
-             !isInLibrary(*Made.Callee))
+    else if (!Made.Callee || !isInLibrary(*Made.Callee))
       recordOptIn(Scalar, std::nullopt, *Made.Site);
     Heap.escape(Scalar);
   });

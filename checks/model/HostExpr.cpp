@@ -256,6 +256,8 @@ void HostExpr::forEachPart(llvm::function_ref<void(const HostExpr &)> Visit) con
 }
 
 HostExpr HostExpr::mapOperands(llvm::function_ref<HostExpr(const HostExpr &)> Change) const {
+  if (!Root)
+    return *this;
   llvm::SmallVector<HostExpr, 3> Parts;
   for (const HostExpr &Part : operands())
     Parts.push_back(Change(Part));
@@ -280,7 +282,10 @@ HostExpr HostExpr::mapUnknowns(llvm::function_ref<HostExpr(unsigned)> Change) co
 }
 
 uint64_t HostExpr::hash() const {
-  return Root ? Root->Hash : static_cast<uint64_t>(llvm::hash_combine(Op, Leaf));
+  // Leaves are hashed on every step of every walk, so one multiplication has to do.
+  constexpr uint64_t Odd = 0x9e3779b97f4a7c15;
+  return Root ? Root->Hash
+              : (static_cast<uint64_t>(Leaf) + 1) * Odd + (Op == HostOp::Unknown ? 1 : 0);
 }
 
 bool HostExpr::operator==(const HostExpr &Other) const {

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <functional>
 #include <numeric>
+#include <random>
 #include <tuple>
 
 namespace smem {
@@ -13,6 +14,8 @@ namespace smem {
 static constexpr size_t SpareMoves = 12;
 /// A chain of selects has dozens of comparisons, and bisecting each costs thirty evaluations.
 static constexpr size_t MaxComparisonsPerGuard = 8;
+/// A joined guard with more is cheaper to repair test by test.
+static constexpr size_t MaxUnknownsTriedTogether = 2;
 /// Keeps the sums and products of candidates far from overflow.
 static constexpr int64_t LargestCandidate = int64_t{1} << 40;
 
@@ -25,23 +28,29 @@ void GuardSolver::require(const HostExpr &Guard) {
       require(Part);
     return;
   }
-  const std::set<unsigned> Mentioned = Guard.unknowns();
-  if (Mentioned.empty()) {
+  Constraint Added = constraintOf(Guard);
+  if (Added.Unknowns.empty()) {
     Impossible |= !Guard.holds({});
     return;
   }
   if (llvm::is_contained(llvm::map_range(Constraints, std::mem_fn(&Constraint::Test)), Guard))
     return;
-  Constraint Added{Guard, {Mentioned.begin(), Mentioned.end()}, {}, {}};
-  Guard.forEachPart([&](const HostExpr &Part) {
-    if (isComparison(Part.op()) && Added.Comparisons.size() < MaxComparisonsPerGuard)
-      Added.Comparisons.push_back(Part);
-    if (Part.op() == HostOp::Remainder && Added.Divisors.size() < MaxComparisonsPerGuard)
-      Added.Divisors.push_back(Part.operands()[1]);
-  });
-  for (const unsigned Index : Mentioned)
+  for (const unsigned Index : Added.Unknowns)
     ConstraintsOf[Index].push_back(Constraints.size());
   Constraints.push_back(std::move(Added));
+}
+
+GuardSolver::Constraint GuardSolver::constraintOf(const HostExpr &Test) {
+  const std::set<unsigned> Mentioned = Test.unknowns();
+  Constraint Made{Test, {Mentioned.begin(), Mentioned.end()}, {}, {}};
+  Test.forEachPart([&](const HostExpr &Part) {
+    if (isComparison(Part.op()) && Made.Comparisons.size() < MaxComparisonsPerGuard &&
+        !llvm::is_contained(Made.Comparisons, Part))
+      Made.Comparisons.push_back(Part);
+    if (Part.op() == HostOp::Remainder && Made.Divisors.size() < MaxComparisonsPerGuard)
+      Made.Divisors.push_back(Part.operands()[1]);
+  });
+  return Made;
 }
 
 bool GuardSolver::allows(Assignment Values) const {
@@ -154,35 +163,64 @@ static double distance(int64_t Wanted, int64_t Value) {
   return std::abs(Scale(Wanted) - Scale(Value));
 }
 
-/// Makes the one move that meets `Guard` and upsets the fewest others, or else a random one.
-void GuardSolver::repair(const Constraint &Guard, Assignment Wanted, std::vector<int64_t> &Values,
-                         std::vector<unsigned> &Moves, std::minstd_rand &Random) const {
+struct GuardSolver::Search {
+  Assignment Wanted;
+  std::vector<int64_t> Values;
+  std::vector<unsigned> Moves; ///< How often each unknown has been moved.
+  std::minstd_rand Random;
+};
+
+/// Makes the one move that meets `Guard` and upsets the fewest others, if there is one.
+bool GuardSolver::moveOne(const Constraint &Guard, Search &State) const {
+  std::vector<int64_t> &Values = State.Values;
   std::optional<std::tuple<int, double, unsigned, int64_t>> Best;
   for (const unsigned Index : Guard.Unknowns) {
     const int64_t Before = Values[Index];
     // Counting earlier moves against an unknown breaks cycles.
-    const int Handicap = static_cast<int>(Moves[Index] / 2) - failuresOf(Index, Values);
+    const int Handicap = static_cast<int>(State.Moves[Index] / 2) - failuresOf(Index, Values);
     for (const int64_t Candidate : candidates(Guard, Index, Values)) {
       Values[Index] = Candidate;
       if (!Guard.Test.holds(Values))
         continue;
       const std::tuple Move(failuresOf(Index, Values) + Handicap,
-                            distance(Wanted[Index], Candidate), Index, Candidate);
+                            distance(State.Wanted[Index], Candidate), Index, Candidate);
       Best = Best ? std::min(*Best, Move) : Move;
     }
     Values[Index] = Before;
   }
-  if (Best) {
-    const auto [Failures, Distance, Index, Value] = *Best;
-    Values[Index] = Value;
-    ++Moves[Index];
+  if (!Best)
+    return false;
+  const auto [Failures, Distance, Index, Value] = *Best;
+  Values[Index] = Value;
+  ++State.Moves[Index];
+  return true;
+}
+
+void GuardSolver::repair(const Constraint &Guard, Search &State) const {
+  const llvm::ArrayRef<HostExpr> Parts = Guard.Test.operands();
+  const auto RepairPart = [&](const HostExpr &Part) {
+    if (!Part.holds(State.Values))
+      repair(constraintOf(Part), State);
+  };
+  const bool IsJoined = Guard.Test.op() == HostOp::And || Guard.Test.op() == HostOp::Or;
+  if ((!IsJoined || Guard.Unknowns.size() <= MaxUnknownsTriedTogether) && moveOne(Guard, State))
     return;
-  }
-  // No one unknown can do it, as when a product of several is too large.
-  const int64_t Common = int64_t{1} << (Random() % 8);
-  for (const unsigned Index : Guard.Unknowns) {
-    const int64_t Value = Random() % 4 == 0 ? static_cast<int64_t>(Random() % 3) : Common;
-    Values[Index] = std::clamp(Value, Unknowns[Index].Min, Unknowns[Index].Max);
+  if (Guard.Test.op() == HostOp::And) {
+    llvm::for_each(Parts, RepairPart);
+  } else if (Guard.Test.op() == HostOp::Or) {
+    RepairPart(Parts[State.Random() % 2]);
+  } else if (Guard.Test.op() == HostOp::Select) {
+    const bool Taken = State.Random() % 2 == 0;
+    RepairPart(Taken ? Parts[0] : Parts[0].isZero());
+    RepairPart(Parts[Taken ? 1 : 2]);
+  } else {
+    // No one unknown can do it, as when a product of several is too large.
+    const int64_t Common = int64_t{1} << (State.Random() % 8);
+    for (const unsigned Index : Guard.Unknowns) {
+      const auto Small = static_cast<int64_t>(State.Random() % 12);
+      State.Values[Index] =
+          std::clamp(Small < 3 ? Small : Common, Unknowns[Index].Min, Unknowns[Index].Max);
+    }
   }
 }
 
@@ -191,24 +229,21 @@ std::optional<std::vector<int64_t>> GuardSolver::solve(std::vector<int64_t> Want
     return std::nullopt;
   for (auto [Value, Range] : llvm::zip_equal(Wanted, Unknowns))
     Value = std::clamp(Value, Range.Min, Range.Max);
-  std::vector<int64_t> Values = Wanted;
-  std::vector<unsigned> Moves(Unknowns.size());
+  Search State{Wanted, Wanted, std::vector<unsigned>(Unknowns.size())};
   std::vector<size_t> Repairs(Constraints.size());
-  // NOLINTNEXTLINE(bugprone-random-generator-seed): the same input must give the same report.
-  std::minstd_rand Random;
   size_t Repeats = 0;
   size_t MetInARow = 0;
   for (size_t Next = 0; MetInARow < Constraints.size(); Next = (Next + 1) % Constraints.size()) {
-    if (Constraints[Next].Test.holds(Values)) {
+    if (Constraints[Next].Test.holds(State.Values)) {
       ++MetInARow;
       continue;
     }
     if (Repairs[Next]++ > 0 && ++Repeats > SpareMoves)
       return std::nullopt;
-    repair(Constraints[Next], Wanted, Values, Moves, Random);
+    repair(Constraints[Next], State);
     MetInARow = 0;
   }
-  return Values;
+  return std::move(State.Values);
 }
 
 } // namespace smem

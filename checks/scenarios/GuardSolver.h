@@ -2,7 +2,6 @@
 #pragma once
 
 #include "checks/model/Launch.h"
-#include <random>
 
 namespace smem {
 
@@ -26,13 +25,16 @@ private:
     std::vector<HostExpr> Divisors;
   };
 
+  struct Search;
+
+  static Constraint constraintOf(const HostExpr &Test);
   void addBoundaries(const Constraint &Guard, unsigned Index, std::vector<int64_t> &Values,
                      std::vector<int64_t> &Found) const;
   std::vector<int64_t> candidates(const Constraint &Guard, unsigned Index,
                                   std::vector<int64_t> &Values) const;
   int failuresOf(unsigned Index, Assignment Values) const;
-  void repair(const Constraint &Guard, Assignment Wanted, std::vector<int64_t> &Values,
-              std::vector<unsigned> &Moves, std::minstd_rand &Random) const;
+  bool moveOne(const Constraint &Guard, Search &State) const;
+  void repair(const Constraint &Guard, Search &State) const;
 
   llvm::ArrayRef<Unknown> Unknowns;
   std::vector<Constraint> Constraints;
