@@ -5,6 +5,7 @@
 #include "checks/rules/ast/AstRules.h"
 #include "checks/scenarios/KernelAnalysis.h"
 #include "clang/AST/Decl.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
@@ -63,8 +64,9 @@ public:
       for (const KernelInstance &Instance : Kernel.Instances)
         Definitions.push_back(Instance.Definition);
     }
-    if (!Definitions.empty())
-      Launches = findLaunches(Parsed.ast(), Definitions);
+    Launches = findLaunches(
+        Parsed.ast(), Definitions,
+        llvm::map_to_vector(Parsed.errors(), [](const ParseError &Error) { return Error.Where; }));
     for (const Lesson &Taught : Lessons)
       Report.Findings.push_back(Taught.Reported);
     for (const FoundKernel &Kernel : Kernels)

@@ -61,8 +61,9 @@ struct Activation {
 /// Serves for one run.
 class Interpreter {
 public:
-  Interpreter(clang::ASTContext &AST, CallGraph &Graph, int64_t Steps)
-      : AST(AST), Graph(Graph), StepLimit(Steps) {}
+  Interpreter(clang::ASTContext &AST, CallGraph &Graph,
+              const std::set<clang::SourceLocation> &Errors, int64_t Steps)
+      : AST(AST), Graph(Graph), Errors(Errors), StepLimit(Steps) {}
 
   Trace run(const clang::FunctionDecl &Entry, Start How);
   int64_t stepsTaken() const { return Steps; }
@@ -170,8 +171,7 @@ private:
   void callBack(const clang::FunctionDecl *Function, std::optional<Value> Closure,
                 const clang::Expr *Site);
   Value evaluateBroken(const clang::Expr &Code);
-  bool isFollowedByDroppedCode(const clang::CompoundStmt &Block, const clang::Stmt *Before,
-                               const clang::Stmt *After) const;
+  void doubtDroppedCode(clang::SourceLocation After, clang::SourceLocation Before);
 
   // StandardLibrary.cpp
   std::optional<Value> modelLibraryCall(const Call &Made);
@@ -211,6 +211,7 @@ private:
 
   clang::ASTContext &AST;
   CallGraph &Graph;
+  const std::set<clang::SourceLocation> &Errors; ///< The parse errors, as places in files.
   Memory Heap;
   Trace Result;
   bool StartsAtMain = false;

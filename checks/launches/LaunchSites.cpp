@@ -97,7 +97,7 @@ void Interpreter::record(const Value &Kernel, const Launch &Shape, const Expr &S
       if (const std::optional<TypedObject> Passed = Source(Index, Parameter->getType()))
         addArgument(Written, Index, *Passed);
     // Each launch is simplified later, at a cost in step with its parts.
-    Steps += static_cast<int64_t>(4 * (Written.Guards.size() + Written.Arguments.size()));
+    Steps += static_cast<int64_t>(Written.Guards.size() + Written.Arguments.size());
     Result.Launches.push_back(
         {Target->Function, std::move(Written), Heap.Now.OptInsMade, Heap.Now.Missed});
     return Value();

@@ -1,5 +1,6 @@
 #include "checks/launches/Launches.h"
 #include "checks/launches/Interpreter.h"
+#include "clang/Basic/SourceManager.h"
 
 namespace smem {
 
@@ -11,16 +12,20 @@ using namespace host;
 static constexpr int64_t StepsPerEntry = 400'000;
 static constexpr int64_t StepsPerFile = 1'500'000;
 
-std::vector<Launch> findLaunches(ASTContext &AST, ArrayRef<const FunctionDecl *> Kernels) {
+std::vector<Launch> findLaunches(ASTContext &AST, ArrayRef<const FunctionDecl *> Kernels,
+                                 ArrayRef<SourceLocation> ParseErrors) {
   if (Kernels.empty())
     return {};
   CallGraph Graph(AST, Kernels);
+  std::set<SourceLocation> Errors;
+  for (const SourceLocation Where : ParseErrors)
+    Errors.insert(AST.getSourceManager().getFileLoc(Where));
   std::vector<Trace> Traces;
   llvm::DenseSet<const FunctionDecl *> Entered;
   llvm::SetVector<const FunctionDecl *> Mentioned;
   int64_t StepsLeft = StepsPerFile;
   const auto Run = [&](const FunctionDecl &Entry, Start How) {
-    Interpreter Host(AST, Graph, std::min(StepsLeft, StepsPerEntry));
+    Interpreter Host(AST, Graph, Errors, std::min(StepsLeft, StepsPerEntry));
     Traces.push_back(Host.run(Entry, How));
     StepsLeft -= Host.stepsTaken();
     Entered.insert_range(Traces.back().Entered);
@@ -28,11 +33,8 @@ std::vector<Launch> findLaunches(ASTContext &AST, ArrayRef<const FunctionDecl *>
   };
 
   for (const FunctionDecl *Entry : Graph.entries()) {
-    if (Entry->isMain())
-      Run(*Entry, Start::MainWithoutArguments);
-    if (!Entry->isMain())
-      Run(*Entry, Start::FromOutside);
-    else if (Entry->getNumParams() > 0 && Entry->getParamDecl(0)->isReferenced())
+    Run(*Entry, Entry->isMain() ? Start::MainWithoutArguments : Start::FromOutside);
+    if (Entry->isMain() && Entry->getNumParams() > 0 && Entry->getParamDecl(0)->isReferenced())
       Run(*Entry, Start::MainWithArguments);
   }
   // Each of these runs can mention more.

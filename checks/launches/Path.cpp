@@ -75,8 +75,9 @@ HostExpr Path::simplify(const HostExpr &Expression) const {
     return HostExpr::constant(Range.Low);
   const HostExpr Simpler =
       Expression.mapOperands([&](const HostExpr &Part) { return simplify(Part); });
-  if (const Fact Range = rangeOf(Simpler); Range.Low == Range.High)
-    return HostExpr::constant(Range.Low);
+  if (Simpler != Expression)
+    if (const Fact Range = rangeOf(Simpler); Range.Low == Range.High)
+      return HostExpr::constant(Range.Low);
   const std::optional<bool> Decided = ordersAsSigned(Simpler) ? decide(Simpler) : std::nullopt;
   return Decided ? HostExpr::constant(*Decided ? 1 : 0) : Simpler;
 }

@@ -107,17 +107,15 @@ void Interpreter::executeJump(const Stmt &Code) {
 }
 
 void Interpreter::executeBlock(const CompoundStmt &Block) {
-  const Stmt *Previous = nullptr;
+  SourceLocation Previous = Block.getLBracLoc();
   for (const Stmt *Next : Block.body()) {
     if (!Heap.Now.Reachable && frame().Waiting.empty())
       return;
-    if (isFollowedByDroppedCode(Block, Previous, Next))
-      doubt(Doubt::Anything);
+    doubtDroppedCode(Previous, Next->getBeginLoc());
     execute(Next);
-    Previous = Next;
+    Previous = Next->getEndLoc();
   }
-  if (isFollowedByDroppedCode(Block, Previous, nullptr))
-    doubt(Doubt::Anything);
+  doubtDroppedCode(Previous, Block.getRBracLoc());
 }
 
 /// Whether `Code` ends as `fatal("too large")` does, in a function of the project's that is

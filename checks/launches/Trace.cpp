@@ -7,6 +7,8 @@ namespace smem::host {
 
 /// A switch over block sizes has about this many cases. Beyond it, selects serve.
 static constexpr unsigned MaxForks = 12;
+/// A run with more launches than this already has more than can be simulated, and is not forked.
+static constexpr size_t MaxLaunchesToFork = 100;
 
 void forEachValue(Launch &Source, llvm::function_ref<void(HostExpr &)> Visit) {
   for (HostValue &Side : llvm::concat<HostValue>(Source.Block, Source.Grid))
@@ -35,6 +37,11 @@ static uint64_t hashWithGuards(Launch &Source) {
   for (const HostExpr &Guard : Source.Guards)
     Hash = llvm::hash_combine(Hash, Guard.hash());
   return Hash;
+}
+
+/// An opt-in takes an `int`, and a launch a `size_t`.
+static HostExpr withoutConversions(const HostExpr &Bytes) {
+  return Bytes.op() == HostOp::Convert ? withoutConversions(Bytes.operands()[0]) : Bytes;
 }
 
 namespace {
@@ -84,11 +91,13 @@ private:
     const HostExpr &Bytes = Result.DynamicBytes.Value;
     for (const auto [Call, Made] : llvm::zip(Run.OptIns, Met.OptInsMade)) {
       const bool IsForAnother = Call.Kernel && Call.Kernel != Met.Kernel;
-      if (IsForAnother && (!Call.Bytes || Call.Bytes->Value != Bytes))
+      HostValue Asked = Call.Bytes.value_or(HostValue());
+      if (withoutConversions(Asked.Value) == withoutConversions(Bytes))
+        Asked.Value = Bytes;
+      else if (IsForAnother)
         continue;
       if (Made.asConstant() != 0 || (Call.IsSkipped && Call.Kernel == Met.Kernel))
-        Result.OptIns.push_back({Call.Bytes ? symbolOf(Call.Kernel) : "",
-                                 Call.Bytes.value_or(HostValue()), Made, Call.Where});
+        Result.OptIns.push_back({Call.Bytes ? symbolOf(Call.Kernel) : "", Asked, Made, Call.Where});
     }
   }
 
@@ -101,7 +110,8 @@ private:
     if (!SeenInRun.insert(hashWithGuards(Result)).second || !applyGuards(Result, Run.Unknowns))
       return;
     dropUnrelatedGuards(Result);
-    fork(Run, Met.Missed, std::move(Result), MaxForks);
+    fork(Run, Met.Missed, std::move(Result),
+         Run.Launches.size() > MaxLaunchesToFork ? 1 : MaxForks);
   }
 
   /// Splits a launch on the tests that choose its block or its bytes from a few constants.

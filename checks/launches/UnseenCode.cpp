@@ -2,7 +2,6 @@
 #include "checks/launches/Interpreter.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/SourceManager.h"
-#include "clang/Lex/Lexer.h"
 
 namespace smem::host {
 
@@ -132,33 +131,17 @@ Value Interpreter::evaluateBroken(const Expr &Code) {
   return Heap.fresh();
 }
 
-/// Clang leaves no trace of some statements that it cannot parse, but for the gap in the text.
-/// A null `Before` or `After` stands for the block's brace.
-bool Interpreter::isFollowedByDroppedCode(const CompoundStmt &Block, const Stmt *Before,
-                                          const Stmt *After) const {
-  if (!AST.getDiagnostics().hasErrorOccurred() || !Heap.Now.Reachable)
-    return false;
-  if (const auto *Empty = dyn_cast_or_null<NullStmt>(After); Empty && Empty->hasLeadingEmptyMacro())
-    return false;
+/// Clang leaves no trace of some statements that it cannot parse, but for an error in the gap.
+void Interpreter::doubtDroppedCode(SourceLocation After, SourceLocation Before) {
+  if (Errors.empty() || After.isInvalid() || Before.isInvalid())
+    return;
   const SourceManager &Sources = AST.getSourceManager();
-  const SourceLocation From = Before ? Before->getEndLoc() : Block.getLBracLoc();
-  const SourceLocation To = After ? After->getBeginLoc() : Block.getRBracLoc();
-  if (From.isInvalid() || To.isInvalid())
-    return false;
-  const auto [File, Begin] = Sources.getDecomposedLoc(Sources.getExpansionRange(From).getEnd());
-  const auto [EndFile, End] = Sources.getDecomposedExpansionLoc(To);
-  if (File != EndFile || Begin >= End)
-    return false;
-  const StringRef Text = Sources.getBufferData(File);
-  Lexer Raw(Sources.getLocForStartOfFile(File), AST.getLangOpts(), Text.begin(),
-            Text.begin() + Begin, Text.end());
-  Token Next;
-  Raw.LexFromRawLexer(Next); // The last token of `Before`.
-  while (!Raw.LexFromRawLexer(Next) && Sources.getFileOffset(Next.getLocation()) < End &&
-         Next.isNot(tok::hash))
-    if (Next.is(tok::raw_identifier))
-      return true;
-  return false;
+  // The locations within one file are in the order of its text.
+  const SourceLocation Begin = Sources.getFileLoc(After);
+  const SourceLocation End = Sources.getFileLoc(Before);
+  const auto Next = Errors.upper_bound(Begin);
+  if (Next != Errors.end() && *Next < End && Sources.isWrittenInSameFile(Begin, End))
+    doubt(Doubt::Anything);
 }
 
 } // namespace smem::host

@@ -80,6 +80,22 @@ static std::optional<HostExpr> foldIdentity(HostOp Op, const HostExpr &Left,
   return std::nullopt;
 }
 
+/// Turns `8 + i * 4 == 16` into `i == 2`, so that tests of one index can be told to agree.
+static std::optional<HostExpr> solveEquality(HostOp Op, const HostExpr &Left, int64_t Right) {
+  if ((Left.op() != HostOp::Add && Left.op() != HostOp::Multiply) ||
+      Left.type().Kind != NumberType::Signed || !llvm::isInt<32>(Right))
+    return std::nullopt;
+  const size_t Known = Left.operands()[0].asConstant() ? 0 : 1;
+  const int64_t Number = Left.operands()[Known].asConstant().value_or(0);
+  if (Number == 0 || !llvm::isInt<32>(Number))
+    return std::nullopt;
+  if (Left.op() == HostOp::Multiply && Right % Number != 0)
+    return HostExpr::constant(Op == HostOp::NotEqual ? 1 : 0);
+  return HostExpr::binary(
+      Op, Left.operands()[1 - Known],
+      HostExpr::constant(Left.op() == HostOp::Add ? Right - Number : Right / Number));
+}
+
 HostExpr HostExpr::binary(HostOp Op, const HostExpr &Left, const HostExpr &Right, NumberType Type) {
   const std::optional<int64_t> First = Left.asConstant();
   const std::optional<int64_t> Second = Right.asConstant();
@@ -103,6 +119,9 @@ HostExpr HostExpr::binary(HostOp Op, const HostExpr &Left, const HostExpr &Right
     return make(Op, Type, {Left, Right});
   if (const std::optional<HostExpr> Folded = foldIdentity(Op, Left, Right))
     return *Folded;
+  if (IsEquality && Second)
+    if (const std::optional<HostExpr> Solved = solveEquality(Op, Left, *Second))
+      return *Solved;
   // Dropping what cannot change the result lets more comparisons be seen to be the same.
   if (IsEquality || (isComparison(Op) && (Type.Bits < 64 || Type.Kind == NumberType::Signed)))
     Type = {};

@@ -183,8 +183,8 @@ private:
         Values Wanted = Chosen.front();
         Wanted[Index] = Edge;
         // An edge that only the limits of a launch or of `int` draw is no size of the program's.
-        if (Edge <= int64_t{1} << 20 && Loose.allows(Wanted))
-          wish(Wanted, Loose);
+        if (Edge <= int64_t{1} << 20 && Usual.allows(Wanted))
+          wish(Wanted);
       }
     }
   }

@@ -1,0 +1,31 @@
+// A size is over the maximum only if no target fits it, and an open size is only possibly so.
+// RUN: %check %s --arch=sm_86 -- -I %S/Inputs
+// RUN: %silent %s --arch=sm_80 -- -I %S/Inputs
+// RUN: %check %s --arch=sm_80 --possible --check-prefix=POSSIBLE -- -I %S/Inputs
+// RUN: %smem-tidy %s --arch=sm_80,sm_86 -- -I %S/Inputs
+#include "kernels.cuh"
+
+constexpr int Large = 128 * 1024;
+
+STAGING_KERNEL(always)
+void launchAlways(float *out) {
+  cudaFuncSetAttribute(always, cudaFuncAttributeMaxDynamicSharedMemorySize, Large);
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: 'always' is launched with 131072 bytes {{.*}} over the 101376 that the roomiest target, sm_86, allows
+  always<<<1, 32, Large>>>(out);
+}
+
+STAGING_KERNEL(ifItFits)
+void launchIfItFits(float *out) {
+  int most = 0;
+  cudaDeviceGetAttribute(&most, cudaDevAttrMaxSharedMemoryPerBlockOptin, 0);
+  if (most < Large)
+    return;
+  cudaFuncSetAttribute(ifItFits, cudaFuncAttributeMaxDynamicSharedMemorySize, Large);
+  ifItFits<<<1, 32, Large>>>(out);
+}
+
+STAGING_KERNEL(anySize)
+void launchAnySize(float *out, int floats) {
+  // POSSIBLE: :[[@LINE+1]]:{{.*}} warning: 'anySize' may be launched with {{.*}} when 'floats' is
+  anySize<<<1, 32, (floats + 1) * sizeof(float)>>>(out);
+}
