@@ -15,6 +15,7 @@ target_include_directories(smem-tool SYSTEM PUBLIC ${generated})
 target_compile_definitions(smem-tool PRIVATE SMEM_TIDY_VERSION="${PROJECT_VERSION}")
 target_link_libraries(smem-tool PUBLIC ${CLANG_TIDY_LIBRARY} smem-frontend)
 smem_embed(smem-tool checkPages tool/report/CheckPages.h ${PROJECT_SOURCE_DIR}/docs/checks)
+smem_embed(smem-tool mapStyle tool/map/Map.h ${CMAKE_CURRENT_SOURCE_DIR}/map/style)
 smem_embed(smem-tool bundledSamples tool/verify/Bundled.h ${CMAKE_CURRENT_SOURCE_DIR}/samples)
 smem_embed(smem-tool bundledRunner tool/verify/Bundled.h ${CMAKE_CURRENT_SOURCE_DIR}/verify/runner)
 

@@ -26,6 +26,8 @@ constexpr Command Commands[] = {
     {"", Lint, "smem-tidy [options] [FILE|DIR ...] [-- nvcc or clang flags]",
      "Finds and fixes shared-memory faults in CUDA source", runLint},
     {"explain", Explain, "smem-tidy explain CHECK", "Shows a check's page", runExplain},
+    {"map", Map, "smem-tidy map FILE [--html OUT] [-- nvcc or clang flags]",
+     "Draws each kernel's shared memory", runMap},
     {"verify", Verify, "smem-tidy verify [FILE ...] [--export DIR] [-- nvcc flags]",
      "Tries fixes on a GPU; with no file, those of the bundled samples", runVerify},
     {"translate-db", TranslateDb, "smem-tidy translate-db -p BUILD -o DIR [-- more flags]",

@@ -30,6 +30,7 @@ llvm::Expected<LintRequest> lintRequestFrom(const Arguments &Given);
 
 llvm::Expected<ExitStatus> runLint(const Arguments &Given);
 llvm::Expected<ExitStatus> runExplain(const Arguments &Given);
+llvm::Expected<ExitStatus> runMap(const Arguments &Given);
 llvm::Expected<ExitStatus> runVerify(const Arguments &Given);
 llvm::Expected<ExitStatus> runTranslateDb(const Arguments &Given);
 

@@ -48,6 +48,7 @@ def : Flag<["-"], "v">, Alias<verbose> { let Visibility = [Lint]; }
 defm format : Valued<"format", "FORMAT", [Lint, Verify], "text (default) or json; for findings also sarif, github or gitlab">;
 defm baseline : Valued<"baseline", "FILE", [Lint], "Report only findings that are not in FILE">;
 defm write_baseline : Valued<"write-baseline", "FILE", [Lint], "Accept today's findings by writing them to FILE">;
+defm html : Valued<"html", "OUT", [Map], "Write the map as one page, with findings and bank conflicts">;
 
 // Fixes.
 def fix : Switch<"fix", [Lint], "Apply the fixes, and report what remains">;
