@@ -44,7 +44,7 @@ CudaRole cudaRoleOf(const FunctionDecl &Function) {
       .Default(CudaRole::None);
 }
 
-std::optional<PropertyRange> devicePropertyRange(StringRef Name) {
+std::optional<PropertyRange> devicePropertyRange(StringRef Name, StringRef Target) {
   // The runtime's and the driver's enumerators differ only in prefix, case and underscores.
   std::string Plain = Name.lower();
   llvm::erase(Plain, '_');
@@ -53,6 +53,7 @@ std::optional<PropertyRange> devicePropertyRange(StringRef Name) {
   Key.consume_front("cudeviceattribute");
 
   const Architecture &Roomiest = roomiestArchitecture({});
+  const unsigned Capability = roomiestArchitecture(Target.str()).Capability;
   const auto Default = static_cast<int64_t>(DefaultBlockLimit);
   return llvm::StringSwitch<std::optional<PropertyRange>>(Key)
       .Case("warpsize", PropertyRange{32, 32})
@@ -65,8 +66,8 @@ std::optional<PropertyRange> devicePropertyRange(StringRef Name) {
       .Case("reservedsharedmemperblock", PropertyRange{0, 1024})
       .Case("maxthreadspermultiprocessor", PropertyRange{1024, 2048})
       .Case("multiprocessorcount", PropertyRange{1, 256})
-      .Cases({"major", "computecapabilitymajor"}, PropertyRange{5, 12})
-      .Cases({"minor", "computecapabilityminor"}, PropertyRange{0, 9})
+      .Cases({"major", "computecapabilitymajor"}, PropertyRange{5, 12, Capability / 10})
+      .Cases({"minor", "computecapabilityminor"}, PropertyRange{0, 9, Capability % 10})
       .Cases({"maxgridsize", "maxgriddimx"}, PropertyRange{65535, INT32_MAX})
       .Case("maxthreadsdim", PropertyRange{1024, 1024})
       .Default(std::nullopt);

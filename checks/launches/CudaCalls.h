@@ -37,9 +37,10 @@ bool isCudaStatus(clang::QualType Type);
 struct PropertyRange {
   int64_t Min = 0;
   int64_t Max = 0;
+  std::optional<int64_t> OnTarget;
 };
 
 /// Over all GPUs, for a member of `cudaDeviceProp` or an enumerator that names the same thing.
-std::optional<PropertyRange> devicePropertyRange(llvm::StringRef Name);
+std::optional<PropertyRange> devicePropertyRange(llvm::StringRef Name, llvm::StringRef Target);
 
 } // namespace smem::host

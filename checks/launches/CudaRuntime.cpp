@@ -3,6 +3,7 @@
 #include "checks/launches/Interpreter.h"
 #include "checks/launches/Spelling.h"
 #include "checks/lowering/KernelSymbol.h"
+#include "clang/Basic/TargetInfo.h"
 
 namespace smem::host {
 
@@ -29,8 +30,11 @@ void Interpreter::recordOptIn(const Value &Kernel, const std::optional<HostValue
 }
 
 Value Interpreter::deviceProperty(const Value &Held, StringRef Property, const std::string &Name) {
-  const std::optional<PropertyRange> Range = devicePropertyRange(Property);
-  return Range ? Result.Unknowns.describe(Held, {{Name, Range->Min, Range->Max}, true}) : Held;
+  const std::optional<PropertyRange> Range =
+      devicePropertyRange(Property, AST.getTargetInfo().getTargetOpts().CPU);
+  return Range ? Result.Unknowns.describe(Held,
+                                          {{Name, Range->Min, Range->Max}, true, Range->OnTarget})
+               : Held;
 }
 
 static StringRef enumeratorWith(QualType Type, std::optional<int64_t> Number) {

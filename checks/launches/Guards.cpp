@@ -89,9 +89,14 @@ static void selectAmongAlternatives(Launch &Source, const HostExpr &Guard) {
   });
 }
 
-static bool testsDevice(const HostExpr &Guard, const UnknownTable &Unknowns) {
-  return llvm::any_of(Guard.unknowns(),
-                      [&](unsigned Index) { return Unknowns[Index].IsDeviceProperty; });
+static void noteTestOfDevice(Launch &Source, const HostExpr &Guard, const UnknownTable &Unknowns) {
+  const HostExpr OnTarget = Guard.mapUnknowns([&](unsigned Index) {
+    const NamedUnknown &Tested = Unknowns[Index];
+    Source.MayTestDevice |= Tested.IsDeviceProperty;
+    return Tested.OnTarget ? HostExpr::constant(*Tested.OnTarget) : HostExpr::unknown(Index);
+  });
+  // The values are meant for another GPU, for which `__CUDA_ARCH__` may give another kernel.
+  Source.Incomplete |= OnTarget.asConstant() == 0;
 }
 
 /// Takes the pins out of the guards. One pin can turn another guard into a pin.
@@ -115,7 +120,7 @@ static Pins extractPins(std::vector<HostExpr> &Guards, const UnknownTable &Unkno
 
 bool applyGuards(Launch &Source, const UnknownTable &Unknowns) {
   for (const HostExpr &Guard : Source.Guards)
-    Source.MayTestDevice |= testsDevice(Guard, Unknowns);
+    noteTestOfDevice(Source, Guard, Unknowns);
   const Pins Pinned = extractPins(Source.Guards, Unknowns);
   // Each guard is simplified by those before it, and equalities and short tests settle the most.
   std::multimap<unsigned, HostExpr> Ordered;

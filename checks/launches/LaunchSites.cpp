@@ -68,9 +68,11 @@ void Interpreter::addArgument(Launch &Shape, unsigned Parameter, const TypedObje
                              Field.Type, spellMember(Passed.Spelling, Field.Path)};
     const Value Held = Heap.load(Scalar.Pointer, size(Field.Type));
     std::optional<HostValue> Given;
-    if (isInteger(Field.Type) ||
-        (Field.Type->isPointerType() && (!Held.as<Opaque>() || Result.Unknowns.isKnown(Held)))) {
+    if (isInteger(Field.Type)) {
       Given = hostValueOf(Scalar);
+    } else if (Field.Type->isPointerType()) {
+      if (!Held.as<Opaque>() || Result.Unknowns.isKnown(Held))
+        Given = {Result.Unknowns.presenceOf(Held), Scalar.Spelling};
     } else if (isReal(Field.Type)) {
       std::optional<int64_t> Bits =
           Held.as<Real>() ? Held.as<Real>()->Bits.asConstant() : Held.asConstant();

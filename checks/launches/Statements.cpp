@@ -79,6 +79,9 @@ void Interpreter::execute(const Stmt *Code) {
     executeTry(*Try);
   } else if (isa<ReturnStmt, BreakStmt, ContinueStmt, GotoStmt>(Code)) {
     executeJump(*Code);
+  } else if (const auto *Assembly = dyn_cast<AsmStmt>(Code)) {
+    for (const Expr *Output : Assembly->outputs())
+      Heap.escape(evaluate(Output));
   } else if (!executeLoop(*Code)) {
     for (const Stmt *Child : Code->children())
       execute(Child);

@@ -96,6 +96,9 @@ private:
         Asked.Value = Bytes;
       else if (IsForAnother)
         continue;
+      // An opt-in for just this count makes the earlier ones moot.
+      if (!IsForAnother && Made.asConstant() == 1 && Asked.Value == Bytes)
+        Result.OptIns.clear();
       if (Made.asConstant() != 0 || (Call.IsSkipped && Call.Kernel == Met.Kernel))
         Result.OptIns.push_back({Call.Bytes ? symbolOf(Call.Kernel) : "", Asked, Made, Call.Where});
     }
@@ -146,7 +149,7 @@ private:
     };
     forEachValue(Result, Renumber);
     llvm::for_each(Result.Guards, Renumber);
-    Result.Incomplete =
+    Result.Incomplete |=
         Missed == Doubt::Anything || (Missed == Doubt::Guards && !Result.Unknowns.empty());
 
     uint64_t Hash = llvm::hash_combine(hashWithGuards(Result), Result.Incomplete);

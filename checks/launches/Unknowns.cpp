@@ -41,6 +41,14 @@ void UnknownTable::noteDereference(const Value &Pointer) {
     NotNull.insert(Pointer.hash());
 }
 
+HostExpr UnknownTable::presenceOf(const Value &Pointer) const {
+  if (const Choice *Either = Pointer.asChoice())
+    return HostExpr::select(Either->Condition, presenceOf(Either->Then), presenceOf(Either->Else));
+  if (const auto Tested = Indices.find(Pointer.hash()); Tested != Indices.end())
+    return HostExpr::unknown(Tested->second).isNonzero();
+  return Pointer.as<HostExpr>() ? Pointer.as<HostExpr>()->isNonzero() : HostExpr::constant(1);
+}
+
 HostExpr UnknownTable::integerOf(const Value &Held, QualType Type, Namer Name) {
   if (const auto *Integer = Held.as<HostExpr>())
     return *Integer;

@@ -11,6 +11,8 @@ namespace smem::host {
 
 struct NamedUnknown : Unknown {
   bool IsDeviceProperty = false;
+  /// For a part of the compute capability, its value on the GPU that device code was parsed for.
+  std::optional<int64_t> OnTarget;
 };
 
 class UnknownTable {
@@ -23,6 +25,8 @@ public:
   HostExpr describe(const Value &Held, const NamedUnknown &Described);
   /// A pointer that is used before it is ever tested is taken not to be null.
   void noteDereference(const Value &Pointer);
+  /// Whether a pointer is not null, which one that the host never tests is taken to be.
+  HostExpr presenceOf(const Value &Pointer) const;
   bool isKnown(const Value &Held) const { return Indices.contains(Held.hash()); }
   const NamedUnknown &operator[](unsigned Index) const { return All[Index]; }
 

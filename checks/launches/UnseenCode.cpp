@@ -94,7 +94,8 @@ Value Interpreter::skipCall(const Call &Made) {
   if (Callee && Graph.reachesLaunch(Callee)) {
     Result.Mentioned.insert(Callee);
     doubt(Doubt::Anything);
-  } else if (IsUsers && Callee && Callee->hasBody() && !IsQuery) {
+  } else if (IsUsers && Callee && Callee->hasBody() && !IsQuery &&
+             Callee->getReturnType()->isVoidType()) {
     doubt(Doubt::Guards);
   }
   if (IsUsers && !IsQuery)

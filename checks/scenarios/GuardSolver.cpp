@@ -16,6 +16,8 @@ static constexpr size_t SpareMoves = 12;
 static constexpr size_t MaxComparisonsPerGuard = 8;
 /// A joined guard with more is cheaper to repair test by test.
 static constexpr size_t MaxUnknownsTriedTogether = 2;
+/// A few milliseconds. Only guards with thousands of nodes reach it.
+static constexpr size_t MaxWork = 500'000;
 /// Keeps the sums and products of candidates far from overflow.
 static constexpr int64_t LargestCandidate = int64_t{1} << 40;
 
@@ -168,6 +170,7 @@ struct GuardSolver::Search {
   std::vector<int64_t> Values;
   std::vector<unsigned> Moves; ///< How often each unknown has been moved.
   std::minstd_rand Random;
+  size_t Work = 0; ///< Roughly, the nodes evaluated.
 };
 
 /// Makes the one move that meets `Guard` and upsets the fewest others, if there is one.
@@ -178,7 +181,10 @@ bool GuardSolver::moveOne(const Constraint &Guard, Search &State) const {
     const int64_t Before = Values[Index];
     // Counting earlier moves against an unknown breaks cycles.
     const int Handicap = static_cast<int>(State.Moves[Index] / 2) - failuresOf(Index, Values);
+    if (State.Work > MaxWork)
+      break;
     for (const int64_t Candidate : candidates(Guard, Index, Values)) {
+      State.Work += Guard.Test.size();
       Values[Index] = Candidate;
       if (!Guard.Test.holds(Values))
         continue;
@@ -238,7 +244,7 @@ std::optional<std::vector<int64_t>> GuardSolver::solve(std::vector<int64_t> Want
       ++MetInARow;
       continue;
     }
-    if (Repairs[Next]++ > 0 && ++Repeats > SpareMoves)
+    if (State.Work > MaxWork || (Repairs[Next]++ > 0 && ++Repeats > SpareMoves))
       return std::nullopt;
     repair(Constraints[Next], State);
     MetInARow = 0;

@@ -29,3 +29,11 @@ void launchAnySize(float *out, int floats) {
   // POSSIBLE: :[[@LINE+1]]:{{.*}} warning: 'anySize' may be launched with {{.*}} when 'floats' is
   anySize<<<1, 32, (floats + 1) * sizeof(float)>>>(out);
 }
+
+__global__ void perArchitecture() {
+  __shared__ float row[__CUDA_ARCH__ >= 900 ? 128 : 64];
+  row[threadIdx.x] = 1;
+}
+void launchPerArchitecture(const cudaDeviceProp &device) {
+  perArchitecture<<<1, device.major >= 9 ? 128 : 64>>>();
+}
