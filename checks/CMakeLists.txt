@@ -1,6 +1,6 @@
 # The engine needs LLVM alone, so it builds and is tested without Clang.
 file(GLOB engine_sources CONFIGURE_DEPENDS
-     model/*.cpp simulator/*.cpp scenarios/*.cpp rules/*.cpp)
+     model/*.cpp simulator/*.cpp simulator/*/*.cpp scenarios/*.cpp rules/*.cpp)
 add_library(smem-engine STATIC ${engine_sources})
 target_link_libraries(smem-engine PUBLIC smem-options)
 

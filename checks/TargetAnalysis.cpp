@@ -111,7 +111,7 @@ private:
     };
     KernelResult Result =
         analyzeKernel({Kernel.Instances.size(), Lower}, Launches, Options, Families);
-    Outcome.ReachesSharedMemory = true;
+    Outcome.ReachesSharedMemory = Result.ReachesSharedMemory;
     Outcome.Entry.Status = Result.Status;
     Outcome.Entry.Reason = Result.Reason;
     if (Result.Status == KernelStatus::Skipped &&

@@ -30,7 +30,6 @@ public:
   std::optional<Footprint> measure(const ConcreteLaunch &Values) const;
 
 private:
-  std::shared_ptr<const Kernel> Subject;
   std::shared_ptr<const Program> Code;
 };
 

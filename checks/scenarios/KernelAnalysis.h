@@ -13,6 +13,7 @@ struct KernelResult {
   KernelStatus Status = KernelStatus::Checked;
   std::string Reason;
   std::vector<Layout> Layouts;
+  bool ReachesSharedMemory = true; ///< False if every use of it turns out to be dead code.
 };
 
 /// One kernel as it is written.

@@ -1,0 +1,18 @@
+// Calls that lowering leaves in a kernel's IR, for facts that the IR would otherwise lose.
+#pragma once
+
+#include "llvm/ADT/StringRef.h"
+
+namespace smem {
+
+/// `ptr (ptr, i32 Index)`: the pointer, as it is stored into `Kernel::Carvings[Index]`.
+constexpr llvm::StringLiteral CarveMarker = "smem.carve";
+
+/// `void (ptr, i64 Size, i64 Alignment, i1 IsWrite)`: the pieces that follow are one wide access,
+/// such as the copy of a `float4`.
+constexpr llvm::StringLiteral WideMarker = "smem.wide";
+
+/// NVPTX's number for shared memory.
+constexpr unsigned SharedAddressSpace = 3;
+
+} // namespace smem

@@ -1,0 +1,189 @@
+// Finds conflicting accesses that nothing orders.
+#include "checks/rules/AccessHistory.h"
+#include "checks/rules/RaceReport.h"
+#include "checks/rules/Rules.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace smem {
+
+namespace {
+
+class RaceRule : public Rule {
+public:
+  RaceRule(const RunState &State, SightingLog &Log)
+      : Rule(State, Log), Report(State, Log), Words(State.Blocks) {}
+
+  void onAccess(const Access &Event) override {
+    if (!Event.InStorage || taint::isSuspect(Event.AddressTaint))
+      return;
+    std::vector<WordHistory> &Block = Words[Event.Owner];
+    const int64_t End = Event.Offset + Event.Size;
+    if (static_cast<int64_t>(Block.size()) * 4 < End)
+      Block.resize(End / 4 + 256);
+    PastAccess Latest{State.Order.now(Event.Thread).When,
+                      Event.Transfer,
+                      Event.Thread,
+                      Event.Site,
+                      static_cast<uint16_t>(Event.Origin),
+                      static_cast<uint16_t>(Event.AddressTaint),
+                      static_cast<uint16_t>(Event.ControlTaint),
+                      0,
+                      Event.Occurrence,
+                      Event.Kind,
+                      Event.Strong,
+                      Event.ByWholeWarp,
+                      Event.GarbageSource != 0};
+    for (int64_t Word = Event.Offset / 4; Word * 4 < End; ++Word) {
+      const int64_t From = std::max(Event.Offset - Word * 4, int64_t{0});
+      const int64_t To = std::min(End - Word * 4, int64_t{4});
+      Latest.Bytes = (1U << To) - (1U << From);
+      visit(Block[Word], Word, Event, Latest);
+    }
+  }
+
+private:
+  bool isOrdered(const PastAccess &Past, Agent Thread) const {
+    if (Past.Transfer != 0) {
+      const Transfer &Work = State.Transfers[Past.Transfer];
+      return State.Order.precedes(Work.Waited, Thread) ||
+             State.Order.precedes(Work.Tracked, Thread);
+    }
+    return State.Order.precedes({Past.Thread, Past.When}, Thread) ||
+           (Past.ByWholeWarp && State.inSameWarp(Past.Thread, Thread));
+  }
+
+  static bool areBothStrong(Strength Left, Strength Right) {
+    return std::min(Left, Right) != Strength::Plain && std::max(Left, Right) == Strength::Atomic;
+  }
+
+  /// Whether the thread read these bytes since its last sync, which makes its write an update.
+  static bool hasRead(WordHistory &History, const PastAccess &Latest) {
+    return llvm::any_of(History.entries(), [&](const PastAccess &Past) {
+      return !Past.writes() && Past.Thread == Latest.Thread && (Past.Bytes & Latest.Bytes) != 0 &&
+             !Past.ReadOwnCopy;
+    });
+  }
+
+  void visit(WordHistory &History, int64_t Word, const Access &Event, PastAccess Latest) {
+    if (History.Contest != 0 && (History.ContestedBytes & Latest.Bytes) != 0 &&
+        Event.Kind != AccessKind::Write)
+      Report.report(Contests[std::exchange(History.Contest, 0) - 1]);
+
+    bool Contested = false;
+    for (unsigned Index = History.entries().size(); Index-- > 0;) {
+      const PastAccess &Past = History.entries()[Index];
+      if (Past.Transfer == 0 && State.Blocks == 1 && Past.When <= State.Settled[0]) {
+        History.erase(Index);
+        continue;
+      }
+      if ((Past.Bytes & Latest.Bytes) == 0)
+        continue;
+      const bool Repeats =
+          Past.Site == Latest.Site && Past.Bytes == Latest.Bytes && Past.Kind == Latest.Kind;
+      if (!Past.writes() && !Latest.writes() && !Repeats)
+        continue;
+      if (!isOrdered(Past, Event.Thread)) {
+        if ((Past.writes() || Latest.writes()) && !areBothStrong(Past.Strong, Latest.Strong))
+          Contested |= conflict(History, {Past, Latest, Word, Event.Owner}, Event, Latest);
+        continue;
+      }
+      if (Repeats && Past.Thread == Latest.Thread && Past.Occurrence < Latest.Occurrence) {
+        Latest.Occurrence = Past.Occurrence;
+        Latest.ControlTaint = Past.ControlTaint;
+      }
+      // Whoever races with the earlier access now races with this one too.
+      const bool Covers = Latest.Kind == AccessKind::Write && Latest.Strong == Strength::Plain &&
+                          (Past.Bytes & ~Latest.Bytes) == 0 &&
+                          (Past.writes() || Past.Thread != Latest.Thread);
+      if (Repeats || Covers)
+        History.erase(Index);
+    }
+    if (Event.Kind == AccessKind::Write && !Contested &&
+        (History.ContestedBytes & ~Latest.Bytes) == 0)
+      History.Contest = 0;
+    History.add(Latest);
+  }
+
+  /// Returns whether two writes now contest the word.
+  bool conflict(WordHistory &History, Conflict Pair, const Access &Event, PastAccess &Latest) {
+    const PastAccess &Past = Pair.Earlier;
+    if (State.Unmodelled != NoSite)
+      return false;
+    // Threads may all store one value and then each read it back.
+    if (!Latest.writes() && Past.Kind == AccessKind::Write && Past.Transfer == 0 &&
+        Past.Site != Latest.Site && holdsOwnCopy(History, Past, Latest)) {
+      Latest.ReadOwnCopy = true;
+      return false;
+    }
+    const bool BothStore = Past.Kind == AccessKind::Write && Latest.Kind == AccessKind::Write;
+    const bool IsUnknown = (Event.ValueTaint & taint::Sliced) != 0;
+    if (!BothStore) {
+      const bool MayKeepValue =
+          Latest.Kind == AccessKind::Write && !Past.writes() && (Event.Unchanged || IsUnknown) &&
+          State.hasJustRun(Past.Thread, Latest.Site) && wroteBeforeReading(History, Past, Latest);
+      Log.NeedsStoredValues |= MayKeepValue && IsUnknown;
+      if (!MayKeepValue)
+        Report.report(Pair);
+      return false;
+    }
+    Pair.IsUpdate = hasRead(History, Latest);
+    Log.NeedsStoredValues |= IsUnknown && !Pair.IsUpdate;
+    if (Pair.IsUpdate) {
+      Report.report(Pair);
+      return false;
+    }
+    const bool IsSame = Event.Unchanged || IsUnknown;
+    if (!IsSame && Past.Site == Latest.Site &&
+        (Event.ValueTaint & (taint::Hashed | taint::Opaque | taint::Garbage)) != 0)
+      return true;
+    if (!IsSame)
+      contest(History, Pair);
+    return true;
+  }
+
+  /// Whether the reader itself has stored here, at the site of the write that it races with.
+  bool holdsOwnCopy(WordHistory &History, const PastAccess &Write, const PastAccess &Read) const {
+    const bool IsFixedPlace = (Write.AddressTaint & taint::Thread) == 0 && Write.Occurrence == 1;
+    return History.Contest == 0 && State.hasJustRun(Read.Thread, Write.Site) &&
+           (IsFixedPlace || llvm::any_of(History.entries(), [&](const PastAccess &Past) {
+              return Past.Site == Write.Site && Past.Thread == Read.Thread;
+            }));
+  }
+
+  static bool wroteBeforeReading(WordHistory &History, const PastAccess &Read,
+                                 const PastAccess &Write) {
+    return Read.ReadOwnCopy || (Write.Site < Read.Site && llvm::any_of(
+                                                              History.entries(),
+                                                              [&](const PastAccess &Past) {
+                                                                return Past.Site == Write.Site &&
+                                                                       Past.Thread == Read.Thread;
+                                                              }));
+  }
+
+  /// Which of two stores wins matters only if the place is read, and not if it is a spare slot.
+  void contest(WordHistory &History, const Conflict &Pair) {
+    const auto *Known = llvm::find_if(Contests, [&](const Conflict &Other) {
+      return Other.Earlier.Site == Pair.Earlier.Site && Other.Later.Site == Pair.Later.Site &&
+             State.inSameWarp(Other.Earlier.Thread, Other.Later.Thread) ==
+                 State.inSameWarp(Pair.Earlier.Thread, Pair.Later.Thread);
+    });
+    if (Known == Contests.end() && Contests.size() == UINT8_MAX)
+      return;
+    History.Contest = Known - Contests.begin() + 1;
+    History.ContestedBytes = Pair.Earlier.Bytes & Pair.Later.Bytes;
+    if (Known == Contests.end())
+      Contests.push_back(Report.placed(Pair));
+  }
+
+  RaceReport Report;
+  std::vector<std::vector<WordHistory>> Words; ///< By block.
+  llvm::SmallVector<Conflict> Contests;
+};
+
+} // namespace
+
+RulePointer watchRaces(const RunState &State, SightingLog &Log) {
+  return std::make_unique<RaceRule>(State, Log);
+}
+
+} // namespace smem

@@ -1,0 +1,164 @@
+#include "checks/rules/RaceReport.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace smem {
+
+Conflict RaceReport::placed(Conflict Pair) const {
+  const ThreadState &Own = State.Threads[Pair.Later.Thread];
+  if (!Pair.At)
+    Pair.At = {Own.LastSync,
+               Own.LastBarrier,
+               {State.tallyOf(Pair.Earlier.Thread, Pair.Earlier.Site).Intervals,
+                State.tallyOf(Pair.Later.Thread, Pair.Later.Site).Intervals}};
+  return Pair;
+}
+
+MissingStep RaceReport::missingWait(const Conflict &Pair) const {
+  if (Pair.Earlier.Transfer == 0) {
+    // A reader that ran ahead of the copy did not wait for it.
+    const bool RanAhead = Pair.Earlier.ReadGarbage && Pair.Later.Transfer != 0 &&
+                          State.Transfers[Pair.Later.Transfer].Wait == MissingStep::MbarrierWait;
+    return RanAhead ? MissingStep::MbarrierWait : MissingStep::None;
+  }
+  const Transfer &Work = State.Transfers[Pair.Earlier.Transfer];
+  if (Work.Wait == MissingStep::CopyWait && Work.Tracked.When != 0)
+    return MissingStep::MbarrierWait;
+  if (Work.Wait == MissingStep::MbarrierWait)
+    return Work.Wait;
+  if (Work.Wait == MissingStep::MatrixWait)
+    return State.Order.precedes(Work.Tracked, Pair.Earlier.Thread) ? MissingStep::None : Work.Wait;
+  // Threads copy in step, so one that has passed the wait for its own share lacks only a barrier.
+  if (Work.Wait == MissingStep::CopyWait &&
+      State.tallyOf(Pair.Later.Thread, Pair.Earlier.Site).Intervals != 0)
+    return State.Threads[Pair.Later.Thread].CopyGroupsDone > Work.Group ? MissingStep::None
+                                                                        : Work.Wait;
+  const bool Waited =
+      Work.Waited.When != 0 || (Work.Wait == MissingStep::CopyWait &&
+                                State.Threads[Pair.Later.Thread].CopyGroupsDone > Work.Group);
+  return Waited ? MissingStep::None : Work.Wait;
+}
+
+Check RaceReport::classify(const Conflict &Pair, MissingStep Wait) const {
+  const PastAccess &Earlier = Pair.Earlier;
+  const PastAccess &Later = Pair.Later;
+  const bool ByInput = (Later.AddressTaint & taint::Input) != 0;
+  // No barrier fits between two threads at one statement, the same time round.
+  if (Earlier.Site == Later.Site && Earlier.writes() && Later.writes() &&
+      Earlier.Thread != Later.Thread &&
+      (Earlier.Occurrence == Later.Occurrence || ByInput ||
+       (Pair.IsUpdate && (Later.AddressTaint & taint::Thread) == 0)) &&
+      (Earlier.Transfer == 0 ||
+       State.Transfers[Earlier.Transfer].Group == State.Transfers[Later.Transfer].Group) &&
+      State.tallyOf(Earlier.Thread, Earlier.Site).Intervals >=
+          State.tallyOf(Later.Thread, Later.Site).Intervals)
+    return Check::WriteRace;
+  if (Wait != MissingStep::None)
+    return Check::AsyncWait;
+  return State.inSameWarp(Earlier.Thread, Later.Thread) ? Check::WarpSync : Check::MissingSync;
+}
+
+Access RaceReport::asAccess(const PastAccess &Past, const Conflict &Pair) const {
+  const unsigned Common = Pair.Earlier.Bytes & Pair.Later.Bytes;
+  return {.Site = Past.Site,
+          .Thread = Past.Thread,
+          .Owner = Pair.Owner,
+          .Kind = Past.Kind,
+          .Origin = Past.Origin,
+          .Offset = Pair.Word * 4 + std::countr_zero(Common),
+          .Size = static_cast<uint32_t>(std::popcount(Common)),
+          .Transfer = Past.Transfer,
+          .AddressTaint = Past.AddressTaint,
+          .ControlTaint = Past.ControlTaint};
+}
+
+/// One thread runs a whole stretch before the next starts, so the run's order is not the
+/// program's. That goes from the last sync down the source, and then round the enclosing loop.
+static bool comesFirstInProgram(const PastAccess &Left, const PastAccess &Right, SiteId LastSync) {
+  const auto Rank = [&](SiteId Place) {
+    return std::pair(LastSync != NoSite && Place < LastSync, Place);
+  };
+  return Rank(Left.Site) <= Rank(Right.Site);
+}
+
+static const char *waitFor(MissingStep Wait) {
+  switch (Wait) {
+  case MissingStep::MatrixWait:
+    return "the wgmma that reads it";
+  case MissingStep::BulkWait:
+    return "the bulk copy that reads it";
+  default:
+    return "the asynchronous copy that writes it";
+  }
+}
+
+Phrase RaceReport::word(const Sighting &Seen, Agent First, Agent Second, bool IsUpdate) const {
+  const AccessEvidence &Before = *Seen.Facts.First;
+  const AccessEvidence &After = *Seen.Facts.Second;
+  const std::string Element = nameElement(After);
+  if (Seen.Id == Check::WriteRace) {
+    const std::string Both = nameThread(First) + " and " + nameThread(Second);
+    if (IsUpdate)
+      return {Both, "update", Element + " at the same time, and one update is lost", true};
+    return {Both, "write", "different values to " + Element + " at the same time", true};
+  }
+  const std::string Verb = After.Kind == AccessKind::Write ? "overwrite" : verbFor(After.Kind);
+  if (Seen.Id == Check::AsyncWait)
+    return {nameThread(Second), Verb,
+            llvm::formatv("{0} with no wait for {1}", Element, waitFor(Seen.Facts.Missing))};
+  return {nameThread(Second), Verb,
+          llvm::formatv("{0} with no {1} after {2} {3}s it", Element,
+                        Seen.Id == Check::WarpSync ? "__syncwarp()" : "barrier", nameThread(First),
+                        verbFor(Before.Kind))};
+}
+
+void RaceReport::report(const Conflict &Seen) {
+  const MissingStep Wait = missingWait(Seen);
+  const Check Id = classify(Seen, Wait);
+  const Taints Addresses = Seen.Earlier.AddressTaint | Seen.Later.AddressTaint;
+  const Taints Control = Seen.Earlier.ControlTaint | Seen.Later.ControlTaint;
+  const auto [Low, High] = std::minmax(Seen.Earlier.Site, Seen.Later.Site);
+  // That an address came through shared memory does not make a race between the same sites an
+  // effect of itself.
+  const bool IsKnown = llvm::any_of(Log.Sightings, [&](const Sighting &Other) {
+    return Other.Site == Low && Other.OtherSite == High;
+  });
+  if (!Log.wants(Id, Low, High, (Addresses | Control) & (IsKnown ? ~taint::Loaded : ~Taints{0})))
+    return;
+
+  const Conflict Pair = placed(Seen);
+  const Conflict::Position At = Pair.At.value_or(Conflict::Position());
+  bool InOrder = Pair.Earlier.When <= State.Settled[State.rankOf(Pair.Later.Thread)] ||
+                 comesFirstInProgram(Pair.Earlier, Pair.Later, At.LastSync);
+  if (Id == Check::AsyncWait)
+    InOrder = Pair.Earlier.Transfer != 0;
+  const PastAccess &First = InOrder ? Pair.Earlier : Pair.Later;
+  const PastAccess &Second = InOrder ? Pair.Later : Pair.Earlier;
+
+  Sighting Race = sightingAt(Id, asAccess(Second, Pair));
+  Race.Site = Low;
+  Race.OtherSite = High;
+  Race.AddressBasis = Addresses;
+  Race.ControlBasis = Control;
+  Race.OpenedBy = At.LastBarrier;
+  Race.Intervals =
+      Pair.Earlier.Site == Low ? At.Intervals : std::array{At.Intervals[1], At.Intervals[0]};
+  Race.Facts.Missing = Id == Check::AsyncWait ? Wait : MissingStep::None;
+  const AccessEvidence &Before = Race.Facts.First.emplace(evidenceOf(asAccess(First, Pair)));
+  Race.Message = word(Race, First.Thread, Second.Thread, Pair.IsUpdate);
+  if (Id != Check::WriteRace) {
+    Race.Notes.push_back(noteAt(Before));
+    noteCalls(Before.Stack, Race.Notes);
+  }
+
+  // Stores that input steers may be meant for distinct places, or for one thread alone.
+  const bool AreStores =
+      !Pair.IsUpdate && First.Kind == AccessKind::Write && Second.Kind == AccessKind::Write;
+  if ((Addresses & taint::Hashed) != 0 ||
+      (AreStores && First.Site == Second.Site && ((Addresses | Control) & taint::Input) != 0))
+    Race.Needs = Proof::OnlyPossible;
+  Log.add(std::move(Race));
+  Log.spoil();
+}
+
+} // namespace smem

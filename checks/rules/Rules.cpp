@@ -1,0 +1,39 @@
+#include "checks/rules/Rules.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace smem {
+
+std::vector<RulePointer> makeRules(const RunState &State, SightingLog &Log,
+                                   const AnalysisOptions &Options) {
+  const Kernel &Subject = State.Subject;
+  const auto Externs = llvm::count_if(
+      Subject.Variables, [](const SharedVariable &Variable) { return Variable.IsDynamic; });
+  const bool ReadsByProxy = llvm::any_of(State.Sites, [](const Site &Place) {
+    return Place.Spec.has(flag::FromShared) || Place.Spec.Kind == Effect::GroupMma;
+  });
+
+  std::vector<RulePointer> Rules;
+  Rules.push_back(watchBounds(State, Log));
+  Rules.push_back(watchAlignment(State, Log, Options.Enabled));
+  Rules.push_back(watchRaces(State, Log));
+  Rules.push_back(watchDivergence(State, Log, Options.Enabled));
+  Rules.push_back(watchUninitializedReads(State, Log));
+  Rules.push_back(watchEscapes(State, Log));
+  if (Externs > 0 && State.Spec.Values.DynamicBytes)
+    Rules.push_back(watchLaunchSize(State, Log));
+  if (Externs > 1 || !Subject.Carvings.empty())
+    Rules.push_back(watchOverlaps(State, Log));
+  if (ReadsByProxy)
+    Rules.push_back(watchProxyFences(State, Log));
+  if (State.Blocks > 1)
+    Rules.push_back(watchClusterLifetime(State, Log));
+  if (Options.Enabled.contains(Check::BankConflict))
+    Rules.push_back(watchBankConflicts(State, Log));
+  if (Options.Enabled.contains(Check::RedundantBarrier))
+    Rules.push_back(watchRedundantBarriers(State, Log));
+  if (Options.Enabled.contains(Check::UnusedBytes) && State.Spec.Values.DynamicBytes)
+    Rules.push_back(watchUnusedBytes(State, Log, Options.Targets));
+  return Rules;
+}
+
+} // namespace smem

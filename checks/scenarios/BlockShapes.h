@@ -1,0 +1,22 @@
+// What a kernel's own code says about the block that it expects.
+#pragma once
+
+#include "checks/model/Kernel.h"
+
+namespace smem {
+
+class KernelCode;
+
+struct BlockExpectations {
+  std::array<bool, 3> UsesAxis{}; ///< Of `threadIdx`.
+  /// It has a block barrier or works out its warp's index, so one warp is not all it is meant for.
+  bool ManyWarps = false;
+  std::vector<int64_t> Numbers; ///< Those that it compares with, divides by or sizes arrays with.
+};
+
+BlockExpectations expectationsOf(const KernelCode &Code);
+
+/// For a kernel with no launch in sight; the likeliest first.
+std::vector<Dim3> guessBlockShapes(const Kernel &Subject, const BlockExpectations &Expected);
+
+} // namespace smem

@@ -1,0 +1,153 @@
+#include "checks/scenarios/KernelAnalysis.h"
+#include "checks/rules/Limit.h"
+#include "checks/rules/Rules.h"
+#include "checks/scenarios/FaultList.h"
+#include "checks/scenarios/Gaps.h"
+#include "checks/scenarios/Search.h"
+#include "checks/scenarios/Survey.h"
+#include "checks/simulator/compile/KernelCode.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace smem {
+
+// Work is counted in steps of the simulator, of which a core does about 200 million a second.
+
+/// Shared by a file's kernels, so that a file with hundreds of instantiations takes seconds.
+static constexpr uint64_t StepsPerFile = 600'000'000;
+/// Each kernel gets this much however many there are, so that cost grows in step with their number.
+static constexpr uint64_t MinStepsPerKernel = 30'000'000;
+/// Enough for a large tiled product, once the middle of its loop is skipped.
+static constexpr uint64_t StepsPerRun = 40'000'000;
+static constexpr uint64_t MaxSearchSteps = 40'000'000;
+/// Spent only where there is a fault to confirm.
+static constexpr uint64_t VerdictSteps = 80'000'000;
+/// What lowering and compiling one instruction costs.
+static constexpr uint64_t StepsPerInstruction = 2'000;
+
+/// First, last, middle and so on, so that the first few differ as much as they can.
+static std::vector<size_t> spreadOrder(size_t Count) {
+  std::vector<size_t> Order;
+  std::vector<bool> Taken(Count);
+  const auto Take = [&](size_t Index) {
+    if (!Taken[Index])
+      Order.push_back(Index);
+    Taken[Index] = true;
+  };
+  for (size_t Parts = 1; Order.size() < Count; Parts *= 2)
+    for (size_t Part = 0; Part <= Parts; ++Part)
+      Take((Count - 1) * Part / Parts);
+  return Order;
+}
+
+namespace {
+
+class FamilyAnalysis {
+public:
+  FamilyAnalysis(llvm::ArrayRef<Launch> Launches, const AnalysisOptions &Options, uint64_t Budget)
+      : Launches(Launches), Options(Options), Budget(Budget) {}
+
+  KernelResult run(const KernelFamily &Family) {
+    for (const auto [Done, Index] : llvm::enumerate(spreadOrder(Family.Instances))) {
+      if (Spent >= Budget) {
+        Missing.add(
+            llvm::formatv("only {0} of its {1} instantiations were run within the limit on work",
+                          Done, Family.Instances));
+        break;
+      }
+      auto Subject = Family.Lower(Index);
+      if (Subject)
+        analyze(*Subject, (Budget - Spent) / (Family.Instances - Done));
+      else
+        Missing.add(llvm::toString(Subject.takeError()));
+    }
+    Missing.setStatus(Result);
+    Result.Findings = Faults.findings(Options, Result.Status == KernelStatus::Checked);
+    return std::move(Result);
+  }
+
+private:
+  void analyze(const std::shared_ptr<const Kernel> &Subject, uint64_t Share) {
+    Spent += Subject->Body->getInstructionCount() * StepsPerInstruction;
+    if (auto Strict = Options.StrictAlias ? checkStrictAlias(Subject) : std::nullopt)
+      Faults.add(std::move(*Strict));
+    auto Code = KernelCode::create(Subject);
+    if (!Code) {
+      if (auto OverLimit = checkLimit(Subject, std::make_shared<const Launch>(), {}, Options))
+        Faults.add(std::move(*OverLimit));
+      Missing.add(llvm::toString(Code.takeError()));
+      return;
+    }
+    if (llvm::none_of((*Code)->Sites, isSharedAccess) &&
+        (Subject->Variables.empty() || !(*Code)->uses(Effect::Unmodelled)))
+      return;
+
+    const BlockExpectations Expected = expectationsOf(**Code);
+    const std::vector<LaunchPlan> Plans = plansFor(**Code, Expected);
+    Runner Machine(*Code, Options);
+    Coverage Reached(**Code);
+    for (const LaunchPlan &Plan : Plans)
+      if (auto OverLimit = checkLimit(Subject, Plan.Source, Plan.Assignments, Options))
+        Faults.add(std::move(*OverLimit));
+    for (const auto [Done, Index] : llvm::enumerate(spreadOrder(Plans.size()))) {
+      if (Done > 0 && Spent + Machine.stepsSpent() >= Budget) {
+        Missing.add(llvm::formatv("only {0} of its {1} launches were run within the limit on work",
+                                  Done, Plans.size()));
+        break;
+      }
+      Trials Runs(Machine, Reached, Plans[Index], StepsPerRun);
+      explore(Runs, std::min(Share / Plans.size(), MaxSearchSteps));
+      conclude(Runs, Expected);
+    }
+    Spent += Machine.stepsSpent();
+    Missing.addInstance(**Code, Reached);
+    if (Subject->GuessedTemplateArguments)
+      Faults.countGuessedInstance();
+  }
+
+  /// A launch whose guards cannot be met says nothing, and leaves the kernel to guesses.
+  std::vector<LaunchPlan> plansFor(const KernelCode &Code,
+                                   const BlockExpectations &Expected) const {
+    std::vector<LaunchPlan> Plans;
+    for (const Launch &Given : Launches)
+      if (Given.KernelSymbol == Code.Subject->Symbol)
+        if (LaunchPlan Plan = planLaunch(Code, Expected, &Given); !Plan.Scenarios.empty())
+          Plans.push_back(std::move(Plan));
+    if (Plans.empty())
+      Plans.push_back(planLaunch(Code, Expected, nullptr));
+    return Plans;
+  }
+
+  void conclude(Trials &Runs, const BlockExpectations &Expected) {
+    std::vector<Fault> Found =
+        judge(Runs, Expected, std::min(VerdictSteps, Budget), Options.Possible);
+    Missing.addLaunch(Runs,
+                      llvm::any_of(Found, [](const Fault &Next) { return !Next.IsPossible; }));
+    for (Fault &Next : Found)
+      Faults.add(std::move(Next), Runs.Machine.code(), Runs.Plan.Source);
+    if (auto Drawn = Options.WantLayouts ? surveyLayout(Runs) : std::nullopt)
+      if (llvm::none_of(Result.Layouts, [&](const Layout &Known) {
+            return std::tie(Known.Kernel, Known.LaunchedAt, Known.Block, Known.DynamicBytes) ==
+                   std::tie(Drawn->Kernel, Drawn->LaunchedAt, Drawn->Block, Drawn->DynamicBytes);
+          }))
+        Result.Layouts.push_back(std::move(*Drawn));
+  }
+
+  llvm::ArrayRef<Launch> Launches;
+  const AnalysisOptions &Options;
+  uint64_t Budget;
+  uint64_t Spent = 0;
+  FaultList Faults;
+  Gaps Missing;
+  KernelResult Result;
+};
+
+} // namespace
+
+KernelResult analyzeKernel(const KernelFamily &Family, llvm::ArrayRef<Launch> Launches,
+                           const AnalysisOptions &Options, size_t FamiliesInFile) {
+  const uint64_t Budget =
+      std::max(StepsPerFile / std::max<size_t>(FamiliesInFile, 1), MinStepsPerKernel);
+  return FamilyAnalysis(Launches, Options, Budget).run(Family);
+}
+
+} // namespace smem

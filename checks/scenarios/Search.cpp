@@ -1,0 +1,59 @@
+#include "checks/scenarios/Search.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace smem {
+
+/// The first scenarios differ in kind: typical, tiny, large, and not round.
+static constexpr size_t VariedScenarios = 9;
+/// Steps that are spent on variety alone, with all code reached: about 10 ms.
+static constexpr uint64_t VarietyBudget = 2'000'000;
+
+static constexpr Fill OtherFills[] = {Fill::Medium, Fill::Ascending, Fill::Large, Fill::Zeros};
+
+static bool overran(const Trial &Made) {
+  return llvm::any_of(Made.Result.Sightings, [](const Sighting &Seen) {
+    return Seen.Id == Check::OutOfBounds && Seen.Needs != Proof::OnlyPossible;
+  });
+}
+
+static bool isSound(const Trial &Made) {
+  return Made.Result.End == Ending::Finished && !overran(Made);
+}
+
+static void search(Trials &Runs, uint64_t Budget) {
+  const uint64_t Start = Runs.Machine.stepsSpent();
+  const auto Within = [&](uint64_t Steps) {
+    return Runs.Machine.stepsSpent() - Start < std::min(Steps, Budget);
+  };
+  const auto Misses = [&](Taints Causes) { return !Runs.Reached.missed(Causes).empty(); };
+  bool HasSoundRun = false;
+  bool HasTriedFills = false;
+  for (size_t Index = 0; Index < Runs.Plan.Scenarios.size(); ++Index) {
+    const bool ForVariety = Index < VariedScenarios && Within(VarietyBudget);
+    if (Index > 0 && !ForVariety && !((!HasSoundRun || Misses(OpenChoices)) && Within(Budget)) &&
+        (HasSoundRun || Index > 3))
+      return;
+    const Trial &Usual = Runs.run(Index, Fill::Small);
+    HasSoundRun |= isSound(Usual);
+    if (Usual.isValid() && Misses(taint::Block) && Index < VariedScenarios && Within(Budget))
+      Runs.runInnerBlocks(Index);
+    if ((Usual.Result.Consulted & taint::Input) == 0)
+      continue;
+    for (const Fill Input : OtherFills)
+      if ((!HasTriedFills && Within(4 * VarietyBudget)) ||
+          ((!HasSoundRun || Misses(taint::Input)) && Within(Budget)))
+        HasSoundRun |= isSound(Runs.run(Index, Input));
+    HasTriedFills = HasSoundRun;
+  }
+}
+
+void explore(Trials &Runs, uint64_t Budget) {
+  search(Runs, Budget);
+  if (llvm::any_of(Runs.Made, [](const Trial &Made) { return Made.isValid(); }))
+    return;
+  Runs.Made.clear();
+  Runs.IgnoreAssumptions = true;
+  search(Runs, Budget);
+}
+
+} // namespace smem

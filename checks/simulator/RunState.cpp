@@ -1,0 +1,42 @@
+#include "checks/simulator/RunState.h"
+
+namespace smem {
+
+RunState::RunState(const Kernel &Subject, llvm::ArrayRef<Site> Sites, const RunSpec &Spec)
+    : Subject(Subject), Sites(Sites), Spec(Spec), BlockThreads(volume(Spec.Values.Block)),
+      Blocks(volume(Spec.Values.Cluster)), Order(BlockThreads * Blocks),
+      Threads(size_t{BlockThreads} * Blocks), Tallies(Threads.size() * Sites.size()),
+      Stats(Sites.size()), Origins(1), Transfers(1), Settled(Blocks) {
+  for (unsigned Index = 0; Index < Subject.Variables.size(); ++Index)
+    Origins.push_back(
+        {Index, std::nullopt, 0, static_cast<int64_t>(Subject.Variables[Index].Offset)});
+}
+
+OriginId RunState::settled(OriginId Origin) const {
+  while (Origins[Origin].Carving) {
+    const OriginInfo &Info = Origins[Origin];
+    const OriginInfo &Parent = Origins[Info.Parent];
+    if (!Info.Moves && !(Parent.Carving && Parent.Start == Info.Start))
+      break;
+    Origin = Info.Parent;
+  }
+  return Origin;
+}
+
+Partition RunState::partitionOf(OriginId Origin) const {
+  const OriginInfo &Info = Origins[settled(Origin)];
+  const SharedVariable &Variable = Subject.Variables[Info.Variable];
+  if (!Info.Carving)
+    return {Variable.Name,        Variable.Where,      Info.Variable, false, 0,
+            Variable.ElementType, Variable.ElementSize};
+  const CarvingLocal &Local = Subject.Carvings[*Info.Carving];
+  return {Local.Name,
+          Local.Where,
+          Info.Variable,
+          true,
+          Info.Start - static_cast<int64_t>(Variable.Offset),
+          Local.ElementType,
+          Local.ElementSize};
+}
+
+} // namespace smem

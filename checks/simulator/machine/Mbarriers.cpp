@@ -1,0 +1,185 @@
+#include "checks/simulator/machine/Mbarriers.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace smem {
+
+static constexpr uint32_t MbarrierBytes = 8;
+
+Mbarriers::Mbarrier *Mbarriers::find(const Thread &Runner, const EffectInfo &Call, Value Address,
+                                     bool Announce) {
+  const bool Initializes = Call.Spec.Kind == Effect::MbarrierInit;
+  // Only the initialisation is a plain write, which other threads must be ordered after.
+  Place Opened = Storage.open(Runner, Address,
+                              {.Site = Call.Site,
+                               .Kind = Initializes ? AccessKind::Write : AccessKind::Atomic,
+                               .Strong = Initializes ? Strength::Plain : Strength::Atomic,
+                               .Size = MbarrierBytes,
+                               .Alignment = MbarrierBytes},
+                              true);
+  Opened.Event.Unchanged = false;
+  if (Announce)
+    Storage.close(Runner, Opened);
+  if (Opened.In != Place::Space::Shared || taint::isSuspect(Address.Taint)) {
+    Run.State.Unmodelled = Call.Site;
+    return nullptr;
+  }
+  const auto [Entry, IsNew] =
+      ByAddress.try_emplace(address::ofShared(Opened.Event.Owner, Opened.Offset));
+  if (IsNew)
+    Entry->second.Engine = Run.State.Order.newAgent();
+  return &Entry->second;
+}
+
+void Mbarriers::tryComplete(Mbarrier &Barrier) {
+  if (!Barrier.IsValid || Barrier.Pending > 0 || Barrier.PendingBytes != 0 ||
+      !Barrier.TensorCopies.empty())
+    return;
+  ++Barrier.Phase;
+  ++Run.Progress;
+  Barrier.Pending = Barrier.Count;
+  Barrier.Completed = Barrier.Published.sealed();
+  for (const Agent Waiter : std::exchange(Barrier.Waiting, {}))
+    if (Run.Threads[Waiter].State == Thread::Status::AtMbarrier)
+      Run.Threads[Waiter].State = Thread::Status::Ready;
+}
+
+void Mbarriers::arrive(Thread &Runner, const EffectInfo &Call, Mbarrier &Barrier) {
+  const auto Operand = static_cast<int64_t>(Runner.operand(Call, 1).Bits);
+  const int64_t Arrivals = Call.Spec.has(flag::ExpectBytes) ? 1 : Operand;
+  if (Call.Spec.has(flag::ExpectBytes))
+    Barrier.PendingBytes += Operand;
+  if (Call.Spec.has(flag::Drop))
+    Barrier.Count -= Arrivals;
+  if (!Call.Spec.has(flag::Relaxed)) {
+    Run.State.Order.release(Runner.Id, Barrier.Published);
+  } else if (Runner.FencedClock) {
+    Barrier.Published.add(Runner.FencedClock);
+    Barrier.Published.add(Runner.FencedAt);
+  }
+  Runner.setResult(Call, 0, {Barrier.Phase});
+  Barrier.Pending -= Arrivals;
+}
+
+Stamp Mbarriers::follow(Mbarrier &Barrier, TransferId Copy) {
+  const Stamp Done = Run.State.Order.close(Barrier.Engine);
+  Run.State.Transfers[Copy].Tracked = Done;
+  Barrier.Published.add(Done);
+  return Done;
+}
+
+void Mbarriers::trackCopies(Thread &Runner, const EffectInfo &Call, Mbarrier &Barrier) {
+  WorkQueue &Copies = Runner.queue(Mode::Copies);
+  // The arrival comes after all the thread's copies, those that another barrier follows included.
+  for (const Stamp Earlier : Runner.TrackedCopies)
+    Barrier.Published.add(Earlier);
+  if (Copies.Tracked != Copies.Issued.size()) {
+    Stamp Done;
+    while (Copies.Tracked < Copies.Issued.size())
+      Done = follow(Barrier, Copies.Issued[Copies.Tracked++]);
+    llvm::erase_if(Runner.TrackedCopies, [&](Stamp Earlier) { return Earlier.Who == Done.Who; });
+    Runner.TrackedCopies.push_back(Done);
+  }
+  Barrier.Pending -= Call.Spec.has(flag::NoIncrement);
+}
+
+void Mbarriers::wait(Thread &Runner, const EffectInfo &Call) {
+  Mbarrier *Barrier = find(Runner, Call, Runner.operand(Call, 0), /*Announce=*/false);
+  const uint64_t Token = Runner.operand(Call, 1).Bits;
+  const bool Ended = !Barrier || (Call.Spec.has(flag::Parity) ? ((Barrier->Phase ^ Token) & 1) != 0
+                                                              : Barrier->Phase != Token);
+  if (!Ended && !std::exchange(Runner.WaitMayFail, false)) {
+    find(Runner, Call, Runner.operand(Call, 0), /*Announce=*/!Barrier->IsValid);
+    Runner.State = Thread::Status::AtMbarrier;
+    Runner.WaitingAt = &Call;
+    Runner.WaitOperand = Barrier->Pending;
+    Barrier->Waiting.push_back(Runner.Id);
+    --Runner.Next;
+    return;
+  }
+  find(Runner, Call, Runner.operand(Call, 0));
+  Runner.WaitMayFail = false;
+  Runner.setResult(Call, 0, {Ended});
+  if (!Ended || !Barrier)
+    return;
+  if (Call.Spec.has(flag::Relaxed))
+    Runner.Observed.push_back(Barrier->Completed);
+  else
+    Run.State.Order.acquire(Runner.Id, Barrier->Completed);
+  Run.passSync(Runner, Call.Site);
+}
+
+void Mbarriers::execute(Thread &Runner, const EffectInfo &Call) {
+  for (const Slot Operand : Call.Operands) {
+    Run.State.SyncGuards |= Runner.Registers[Operand].Taint;
+    Run.State.Consulted |= Runner.Registers[Operand].Taint;
+  }
+  if (Call.Spec.Kind == Effect::MbarrierWait) {
+    wait(Runner, Call);
+    return;
+  }
+  Mbarrier *Barrier = find(Runner, Call, Runner.operand(Call, 0));
+  if (!Barrier)
+    return;
+  const auto Number = [&] { return static_cast<int64_t>(Runner.operand(Call, 1).Bits); };
+  switch (Call.Spec.Kind) {
+  case Effect::MbarrierInit:
+    *Barrier = {.IsValid = true,
+                .Count = Number(),
+                .Pending = Number(),
+                .Engine = Barrier->Engine,
+                .Waiting = Barrier->Waiting};
+    Storage.assumeWritten(Runner, Runner.operand(Call, 0), MbarrierBytes);
+    return;
+  case Effect::MbarrierArrive:
+    arrive(Runner, Call, *Barrier);
+    break;
+  case Effect::MbarrierExpect:
+    Barrier->PendingBytes += Number();
+    break;
+  case Effect::MbarrierComplete:
+    Barrier->PendingBytes -= Number();
+    break;
+  case Effect::CopyArrive:
+    trackCopies(Runner, Call, *Barrier);
+    break;
+  default:
+    return;
+  }
+  tryComplete(*Barrier);
+}
+
+void Mbarriers::track(Thread &Issuer, const EffectInfo &Call, Value Address, TransferId Copy,
+                      uint64_t Bytes) {
+  if (Mbarrier *Barrier = find(Issuer, Call, Address)) {
+    follow(*Barrier, Copy);
+    Barrier->PendingBytes -= static_cast<int64_t>(Bytes);
+    tryComplete(*Barrier);
+  }
+}
+
+void Mbarriers::trackTensor(Thread &Issuer, const EffectInfo &Call, Value Address, TransferId Copy,
+                            Value Target) {
+  Run.State.SizesInferred = true;
+  if (Mbarrier *Barrier = find(Issuer, Call, Address)) {
+    follow(*Barrier, Copy);
+    Barrier->TensorCopies.push_back({Issuer.Id, Copy, Target});
+  }
+}
+
+bool Mbarriers::finishTensorPhase() {
+  Mbarrier *Oldest = nullptr;
+  for (auto &[Address, Barrier] : ByAddress)
+    if (!Barrier.TensorCopies.empty() && Barrier.Pending <= 0 &&
+        (!Oldest || Barrier.TensorCopies.front().Copy < Oldest->TensorCopies.front().Copy))
+      Oldest = &Barrier;
+  if (!Oldest)
+    return false;
+  for (const TensorCopy &Copy : std::exchange(Oldest->TensorCopies, {}))
+    Storage.assumeWritten(Run.Threads[Copy.Issuer], Copy.Target,
+                          std::max<int64_t>(Oldest->PendingBytes, 1));
+  Oldest->PendingBytes = 0;
+  tryComplete(*Oldest);
+  return true;
+}
+
+} // namespace smem

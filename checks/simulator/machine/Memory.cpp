@@ -1,0 +1,217 @@
+// Finds where an address leads, moves bytes there, and announces the access.
+#include "checks/simulator/machine/Memory.h"
+#include "checks/simulator/machine/InputData.h"
+#include "llvm/Support/MathExtras.h"
+
+namespace smem {
+
+/// More than any GPU gives. An overrun of the launch's bytes goes on up to here, so that the run
+/// shows how many are needed.
+static constexpr int64_t MaxDynamicBytes = int64_t{512} * 1024;
+/// Global stores beyond this many are forgotten, and read back as input.
+static constexpr size_t MaxGlobalStores = size_t{1} << 20;
+/// What an event costs, in steps of the interpreter.
+static constexpr uint64_t StepsPerEvent = 6;
+/// Drops the two keys that `DenseMap` reserves.
+static constexpr uint64_t KeyMask = ~uint64_t{0} >> 1;
+
+using Space = Place::Space;
+
+Memory::Memory(Context &Run) : Run(Run), Shared(Run.State.Blocks) {}
+
+/// For an address that has lost its origin on the way.
+static OriginId variableAt(const Kernel &Subject, int64_t Offset) {
+  OriginId Found = 0;
+  for (OriginId Index = 0; Index < Subject.Variables.size(); ++Index)
+    if (static_cast<int64_t>(Subject.Variables[Index].Offset) <= Offset &&
+        (Found == 0 || Subject.Variables[Index].Offset > Subject.Variables[Found - 1].Offset))
+      Found = Index + 1;
+  return Found;
+}
+
+void Memory::locateShared(const Thread &Runner, Place &Opened) {
+  RunState &State = Run.State;
+  Access &Event = Opened.Event;
+  // Shared addresses are 32 bits wide, so an unsigned index of minus one does step back.
+  const auto Bits = static_cast<uint32_t>(Opened.Address.Bits);
+  const uint32_t Nearest = address::rankOf(Bits + address::OffsetMask / 2);
+  Event.Owner = State.Blocks > 1 && Nearest < State.Blocks ? Nearest : Runner.Rank;
+  Event.Offset = Event.Origin != 0 || address::isShared(Bits)
+                     ? static_cast<int32_t>(Bits - address::ofShared(Event.Owner, 0))
+                     : static_cast<int64_t>(Bits & address::OffsetMask);
+  if (Event.Origin == 0)
+    Event.Origin = variableAt(State.Subject, Event.Offset);
+  if (Event.Origin == 0) {
+    State.OpaqueAddress = Event.Site;
+    return;
+  }
+  const SharedVariable &Variable = State.variableOf(Event.Origin);
+  const int64_t Begin = Event.Offset - static_cast<int64_t>(Variable.Offset);
+  Event.InStorage = Begin >= 0 && Begin + Event.Size <= (Variable.IsDynamic
+                                                             ? MaxDynamicBytes
+                                                             : static_cast<int64_t>(Variable.Size));
+  Opened.In = Space::Shared;
+  Opened.Offset = Event.Offset;
+  SharedSpace &Block = Shared[Event.Owner];
+  if (const uint64_t End = Event.Offset + Event.Size;
+      Event.InStorage && End > Block.Written.size()) {
+    Block.Content.grow(llvm::alignTo(End, 1024), State.Spec.GarbageByte);
+    Block.Written.resize(Block.Content.size());
+  }
+}
+
+Place Memory::open(const Thread &Runner, Value Address, const Access &Shape, bool IsShared) {
+  Place Opened{Space::Nowhere, Address, 0, Shape};
+  const uint64_t InFrame = Address.Bits - address::Local;
+  if ((Address.Taint & taint::Sliced) != 0 || Shape.Size == 0)
+    return Opened;
+  if (InFrame < Run.Code.FrameBytes && Address.Origin == 0) {
+    if (InFrame + Shape.Size <= Run.Code.FrameBytes)
+      Opened.In = Space::Local;
+    Opened.Offset = Runner.Frame + InFrame;
+    return Opened;
+  }
+  Opened.Event.Thread = Runner.Id;
+  Opened.Event.Origin = Address.Origin;
+  Opened.Event.AddressTaint = Address.Taint;
+  Opened.Event.ControlTaint = Runner.Control;
+  Opened.Event.Unchanged = Shape.writes();
+  const bool InWindow = address::isShared(Address.Bits) && (Address.Taint & taint::Input) == 0;
+  if (Address.Origin != 0 || InWindow ||
+      (IsShared && Address.Bits >> address::RankShift != address::Reserved >> address::RankShift)) {
+    if (Shape.Site != NoSite)
+      locateShared(Runner, Opened);
+    return Opened;
+  }
+  const uint64_t Table = (Address.Bits - address::Table) >> address::BufferShift;
+  Opened.Offset = Address.Bits & llvm::maskTrailingOnes<uint64_t>(address::BufferShift);
+  const bool InTable =
+      Table < Run.Code.Tables.size() && Opened.Offset + Shape.Size <= Run.Code.Tables[Table].size();
+  Opened.In = InTable ? Space::Table : Space::Global;
+  return Opened;
+}
+
+Taints Memory::garbageBitOf(SiteId Reader) {
+  const size_t Index = llvm::find(GarbageReaders, Reader) - GarbageReaders.begin();
+  if (Index == GarbageReaders.size() && Index < taint::GarbageBits)
+    GarbageReaders.push_back(Reader);
+  return Index < taint::GarbageBits ? Taints{1} << (taint::FirstGarbageBit + Index) : 0;
+}
+
+Value Memory::get(Place &Opened, uint64_t Offset, unsigned Size, ScalarKind Kind) {
+  // Which cell is read is part of what the value rests on.
+  const Taints ByChoice = Opened.Address.Taint;
+  Access &Event = Opened.Event;
+  Value Content{0, taint::Opaque | ByChoice};
+  if (Opened.In == Space::Local) {
+    Content = Locals.read(Opened.Offset + Offset, Size);
+    Content.Taint |= ByChoice;
+  } else if (Opened.In == Space::Shared && Event.InStorage) {
+    const SharedSpace &Block = Shared[Event.Owner];
+    Content = Block.Content.read(Opened.Offset + Offset, Size);
+    Content.Taint |= ByChoice | taint::Loaded;
+    const auto *First = &Block.Written[Opened.Offset + Offset];
+    if (std::find(First, First + Size, 0) != First + Size) {
+      Event.GarbageSource = garbageBitOf(Event.Site);
+      Content.Taint |= taint::Garbage | Event.GarbageSource;
+    }
+    Event.PartlyWritten |= *First != 0;
+    Event.ValueTaint |= Content.Taint;
+  } else if (Opened.In == Space::Table) {
+    const auto &Table =
+        Run.Code.Tables[(Opened.Address.Bits - address::Table) >> address::BufferShift];
+    Content.Taint = ByChoice;
+    std::memcpy(&Content.Bits, &Table[Opened.Offset + Offset], Size);
+  } else if (Opened.In == Space::Global) {
+    const uint64_t Address = Opened.Address.Bits + Offset;
+    if (const auto Stored = GlobalStores.find(Address & KeyMask); Stored != GlobalStores.end())
+      Content = Stored->second;
+    else if (Address >> address::RankShift == address::Reserved >> address::RankShift)
+      Content = {};
+    else
+      Content = inputAt(Address, Size, Kind, Run.State.Spec.Input);
+    Content.Bits &= llvm::maskTrailingOnes<uint64_t>(8 * Size);
+    Content.Taint |=
+        ByChoice & (taint::Thread | taint::Block | taint::Garbage | taint::GarbageSources);
+    for (Observer *Listener : Event.Site == NoSite ? llvm::ArrayRef<Observer *>() : Run.Observers)
+      Listener->onGlobalAccess({Event.Site,
+                                Event.Thread,
+                                AccessKind::Read,
+                                {Address, ByChoice},
+                                Size,
+                                Content,
+                                Event.ControlTaint});
+  }
+  return Content;
+}
+
+void Memory::put(const Thread &Runner, Place &Opened, uint64_t Offset, unsigned Size,
+                 Value Content) {
+  Access &Event = Opened.Event;
+  // That the store happened at all is part of what the cell now rests on.
+  constexpr Taints Implicit = taint::Input | taint::Guess | taint::Opaque;
+  if (Opened.In == Space::Local) {
+    Content.Taint |= (Runner.LocalControl | Opened.Address.Taint) & Implicit;
+    Locals.write(Opened.Offset + Offset, Size, Content);
+  } else if (Opened.In == Space::Shared && Event.InStorage) {
+    SharedSpace &Block = Shared[Event.Owner];
+    const uint64_t At = Opened.Offset + Offset;
+    const Value Old = Block.Content.read(At, Size);
+    Event.Unchanged &= Old.Bits == (Content.Bits & llvm::maskTrailingOnes<uint64_t>(8 * Size));
+    Event.ValueTaint |= Content.Taint | (Old.Taint & (taint::Sliced | taint::Hashed));
+    const Taints Control = Event.Kind == AccessKind::Atomic ? Runner.Control : Runner.LocalControl;
+    Content.Taint |= (Control | Opened.Address.Taint) & Implicit;
+    Block.Content.write(At, Size, Content);
+    std::fill_n(&Block.Written[At], Size, 1);
+  } else if (Opened.In == Space::Global) {
+    const uint64_t Address = Opened.Address.Bits + Offset;
+    if (GlobalStores.size() < MaxGlobalStores)
+      GlobalStores[Address & KeyMask] = Content;
+    for (Observer *Listener : Event.Site == NoSite ? llvm::ArrayRef<Observer *>() : Run.Observers)
+      Listener->onGlobalAccess({Event.Site,
+                                Event.Thread,
+                                Event.Kind,
+                                {Address, Opened.Address.Taint},
+                                Size,
+                                Content,
+                                Runner.Control});
+  }
+}
+
+void Memory::close(const Thread &Runner, Place &Opened) {
+  Access &Event = Opened.Event;
+  RunState &State = Run.State;
+  if (Event.Site == NoSite)
+    return;
+  Event.Occurrence = Run.tally(Runner, Event.Site);
+  if (Opened.In != Space::Shared)
+    return;
+  State.Steps += StepsPerEvent + Event.Size / 4;
+  State.Consulted |= Event.AddressTaint;
+  State.Stats[Event.Site].Overruns += !Event.InStorage;
+  if (Event.writes())
+    State.WriteGuards |= Event.AddressTaint;
+  if ((Event.AddressTaint & taint::Input) == 0) {
+    (Event.writes() ? WritePattern : ReadPattern) += mix(0, Event.Offset);
+    if ((Event.AddressTaint & (taint::Opaque | taint::Garbage)) == taint::Opaque)
+      State.OpaqueAddress = Event.Site;
+  }
+  for (Observer *Listener : Run.Observers)
+    Listener->onAccess(Event);
+}
+
+void Memory::assumeWritten(Thread &Runner, Value Address, uint64_t Size) {
+  Access Shape{.Site = 0, .Size = 1};
+  const Place Start = open(Runner, Address, Shape, true);
+  if (Start.In != Space::Shared || !Start.Event.InStorage)
+    return;
+  const SharedVariable &Variable = Run.State.variableOf(Start.Event.Origin);
+  const uint64_t End = Variable.Offset + (Variable.IsDynamic ? MaxDynamicBytes : Variable.Size);
+  Shape.Size = std::min(Size, End - Start.Offset);
+  open(Runner, Address, Shape, true);
+  SharedSpace &Block = Shared[Start.Event.Owner];
+  std::fill_n(&Block.Written[Start.Offset], Shape.Size, 1);
+  Block.Content.taint(Start.Offset, Shape.Size, taint::Data);
+}
+
+} // namespace smem

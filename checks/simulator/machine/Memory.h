@@ -1,0 +1,69 @@
+// Local, shared and global memory, and the announcing of accesses to them.
+#pragma once
+
+#include "checks/simulator/machine/Cells.h"
+#include "checks/simulator/machine/Thread.h"
+#include "llvm/ADT/DenseMap.h"
+
+namespace smem {
+
+/// One access in progress: it is opened, its bytes are read or written, and it is closed.
+struct Place {
+  enum class Space : uint8_t { Nowhere, Local, Shared, Table, Global };
+
+  Space In = Space::Nowhere;
+  Value Address;
+  uint64_t Offset = 0; ///< Into the cells of its space.
+  Access Event;
+};
+
+class Memory {
+public:
+  explicit Memory(Context &Run);
+
+  void load(Thread &Runner, const Op &Step);
+  void store(Thread &Runner, const Op &Step);
+  void update(Thread &Runner, const Op &Step);
+  void fill(Thread &Runner, const Op &Step);
+  void copy(Thread &Runner, const Op &Step);
+  /// `Shape` gives the site, the size and what else the two events have in common.
+  void copy(Thread &Runner, Value Target, Value Source, const Access &Shape,
+            bool TargetIsShared = false, bool SourceIsShared = false);
+  /// Reads or writes `Shape.Size` bytes whose values are not followed. Returns their hash.
+  uint64_t touch(Thread &Runner, Value Address, const Access &Shape, bool IsShared,
+                 Value Written = {});
+  void announceWide(Thread &Runner, const EffectInfo &Call);
+  /// Counts unwritten bytes as holding input, without announcing an access.
+  void assumeWritten(Thread &Runner, Value Address, uint64_t Size);
+  void fence(Thread &Runner);
+
+  Place open(const Thread &Runner, Value Address, const Access &Shape, bool IsShared);
+  void close(const Thread &Runner, Place &Opened);
+
+  Cells Locals;
+  /// Sums over the offsets touched, which grow evenly while a loop repeats itself.
+  uint64_t WritePattern = 0;
+  uint64_t ReadPattern = 0;
+
+private:
+  struct SharedSpace {
+    Cells Content;
+    std::vector<uint8_t> Written;
+  };
+
+  void locateShared(const Thread &Runner, Place &Opened);
+  Value get(Place &Opened, uint64_t Offset, unsigned Size, ScalarKind Kind);
+  void put(const Thread &Runner, Place &Opened, uint64_t Offset, unsigned Size, Value Content);
+  Taints garbageBitOf(SiteId Reader);
+  Access shapeOf(const AccessInfo &Info, AccessKind Kind) const;
+  void synchronize(Thread &Runner, const AccessInfo &Info, uint64_t Address, bool Reads,
+                   bool Writes);
+
+  Context &Run;
+  std::vector<SharedSpace> Shared;
+  llvm::DenseMap<uint64_t, Value> GlobalStores;
+  llvm::DenseMap<uint64_t, Release> Flags;
+  llvm::SmallVector<SiteId, taint::GarbageBits> GarbageReaders;
+};
+
+} // namespace smem

@@ -1,0 +1,237 @@
+// The instructions that access memory, and the ordering that flags give.
+#include "checks/simulator/ScalarFunctions.h"
+#include "checks/simulator/compile/KernelCode.h"
+#include "checks/simulator/machine/Memory.h"
+#include "llvm/IR/Instructions.h"
+
+using llvm::AtomicOrdering;
+using llvm::AtomicRMWInst;
+
+namespace smem {
+
+/// A longer copy is cut to this, which is still longer than any shared memory.
+static constexpr uint64_t MaxCopyBytes = uint64_t{1} << 20;
+
+using Space = Place::Space;
+
+Access Memory::shapeOf(const AccessInfo &Info, AccessKind Kind) const {
+  Access Shape{.Site = Info.Site,
+               .Kind = Kind,
+               .Size = uint32_t{Info.Count} * Info.ElementBytes,
+               .Alignment = Info.Alignment};
+  if (Info.Site == NoSite)
+    return Shape;
+  const Site &Where = Run.State.Sites[Info.Site];
+  if (Info.Ordering != AtomicOrdering::NotAtomic || Where.IsPoll)
+    Shape.Strong = Strength::Atomic;
+  else if (Info.IsVolatile || Where.FeedsAtomic)
+    Shape.Strong = Strength::Volatile;
+  return Shape;
+}
+
+void Memory::synchronize(Thread &Runner, const AccessInfo &Info, uint64_t Address, bool Reads,
+                         bool Writes) {
+  if (Info.Site == NoSite || (Info.Ordering == AtomicOrdering::NotAtomic && !Info.IsVolatile))
+    return;
+  Runner.HasPolled |= Run.State.Sites[Info.Site].IsPoll;
+  if (!Run.Code.Code->UsesFlags)
+    return;
+  Ordering &Order = Run.State.Order;
+  const uint64_t Key = Address >> 1;
+  if (const auto Flag = Flags.find(Key); Reads && Flag != Flags.end()) {
+    const Clock &Published = Flag->second.sealed();
+    if (isAcquireOrStronger(Info.Ordering))
+      Order.acquire(Runner.Id, Published);
+    else if (!llvm::is_contained(Runner.Observed, Published))
+      Runner.Observed.push_back(Published);
+  }
+  if (Writes && isReleaseOrStronger(Info.Ordering)) {
+    Order.release(Runner.Id, Flags[Key]);
+  } else if (Writes && Runner.FencedClock) {
+    Flags[Key].add(Runner.FencedClock);
+    Flags[Key].add(Runner.FencedAt);
+  }
+}
+
+void Memory::fence(Thread &Runner) {
+  Ordering &Order = Run.State.Order;
+  for (const Clock &Published : std::exchange(Runner.Observed, {}))
+    Order.acquire(Runner.Id, Published);
+  Runner.FencedClock = Order.clockOf(Runner.Id);
+  Runner.FencedAt = Order.close(Runner.Id);
+}
+
+void Memory::load(Thread &Runner, const Op &Step) {
+  const AccessInfo &Info = Run.Code.Accesses[Step.C];
+  Place Opened =
+      open(Runner, Runner.Registers[Step.A], shapeOf(Info, AccessKind::Read), Info.IsAlwaysShared);
+  for (unsigned Lane = 0; Lane < Info.Count; ++Lane) {
+    Value Content = get(Opened, uint64_t{Lane} * Info.ElementBytes, Info.ElementBytes, Info.Kind);
+    if (Info.ElementBits == 1)
+      Content.Bits &= 1;
+    Runner.Registers[Step.Dest + Lane] = Content;
+  }
+  close(Runner, Opened);
+  synchronize(Runner, Info, Opened.Address.Bits, true, false);
+}
+
+void Memory::store(Thread &Runner, const Op &Step) {
+  const AccessInfo &Info = Run.Code.Accesses[Step.C];
+  Place Opened =
+      open(Runner, Runner.Registers[Step.A], shapeOf(Info, AccessKind::Write), Info.IsAlwaysShared);
+  for (unsigned Lane = 0; Lane < Info.Count; ++Lane)
+    put(Runner, Opened, uint64_t{Lane} * Info.ElementBytes, Info.ElementBytes,
+        Runner.Registers[Step.Dest + Lane]);
+  close(Runner, Opened);
+  synchronize(Runner, Info, Opened.Address.Bits, false, true);
+}
+
+static uint64_t updated(AtomicRMWInst::BinOp Update, uint64_t Old, uint64_t Operand,
+                        unsigned Width) {
+  using enum ScalarFunction;
+  const auto Apply = [&](ScalarFunction Function) {
+    return compute(Function, Old, Operand, 0, Width);
+  };
+  switch (Update) {
+  case AtomicRMWInst::Add:
+    return Old + Operand;
+  case AtomicRMWInst::Sub:
+    return Old - Operand;
+  case AtomicRMWInst::And:
+    return Old & Operand;
+  case AtomicRMWInst::Or:
+    return Old | Operand;
+  case AtomicRMWInst::Xor:
+    return Old ^ Operand;
+  case AtomicRMWInst::Min:
+    return Apply(SMin);
+  case AtomicRMWInst::Max:
+    return Apply(SMax);
+  case AtomicRMWInst::UMin:
+    return Apply(UMin);
+  case AtomicRMWInst::UMax:
+    return Apply(UMax);
+  case AtomicRMWInst::FAdd:
+    return Apply(FAdd);
+  case AtomicRMWInst::FSub:
+    return Apply(FSub);
+  case AtomicRMWInst::UIncWrap:
+    return Old >= Operand ? 0 : Old + 1;
+  case AtomicRMWInst::UDecWrap:
+    return Old == 0 || Old > Operand ? Operand : Old - 1;
+  default:
+    return Operand;
+  }
+}
+
+void Memory::update(Thread &Runner, const Op &Step) {
+  const AccessInfo &Info = Run.Code.Accesses[Step.C];
+  Place Opened = open(Runner, Runner.Registers[Step.A], shapeOf(Info, AccessKind::Atomic),
+                      Info.IsAlwaysShared);
+  const auto Update = static_cast<AtomicRMWInst::BinOp>(Info.Update);
+  const Value Operand = Runner.Registers[Step.B];
+  Value Old = get(Opened, 0, Info.ElementBytes, Info.Kind);
+  Value New{updated(Update, Old.Bits, Operand.Bits, Info.ElementBits),
+            Update == AtomicRMWInst::Xchg ? Operand.Taint : Old.Taint | Operand.Taint};
+  New.Bits &= llvm::maskTrailingOnes<uint64_t>(8 * Info.ElementBytes);
+  // Which thread gets which value is up to the hardware.
+  Old.Taint |= taint::Thread;
+  if (Update == AtomicRMWInst::BAD_BINOP) {
+    const bool Swaps = Old.Bits == Operand.Bits;
+    Runner.Registers[Step.Dest + 1] = {Swaps, New.Taint};
+    New = Swaps ? Runner.Registers[Step.B + 1] : Old;
+  }
+  put(Runner, Opened, 0, Info.ElementBytes, New);
+  Runner.Registers[Step.Dest] = Old;
+  close(Runner, Opened);
+  synchronize(Runner, Info, Opened.Address.Bits, true, true);
+}
+
+/// Words where possible, so that each keeps its own taint and origin.
+static unsigned chunkAt(uint64_t Address, uint64_t Left) {
+  return Address % 4 == 0 && Left >= 4 ? 4 : 1;
+}
+
+void Memory::fill(Thread &Runner, const Op &Step) {
+  const Value Length = Runner.Registers[Step.Dest];
+  Value Target = Runner.Registers[Step.A];
+  Target.Taint |= Length.Taint;
+  const Value Byte = Runner.Registers[Step.B];
+  touch(Runner, Target,
+        {.Site = Run.Code.Accesses[Step.C].Site,
+         .Kind = AccessKind::Write,
+         .Size = static_cast<uint32_t>(std::min(Length.Bits, MaxCopyBytes))},
+        false, {Byte.Bits * 0x0101'0101, Byte.Taint});
+}
+
+uint64_t Memory::touch(Thread &Runner, Value Address, const Access &Shape, bool IsShared,
+                       Value Written) {
+  Place Opened = open(Runner, Address, Shape, IsShared);
+  uint64_t Hash = 0;
+  const bool Exists = Opened.In != Space::Nowhere && Opened.Event.InStorage;
+  for (uint64_t Done = 0, Chunk = 0; Exists && Done < Shape.Size; Done += Chunk) {
+    Chunk = chunkAt(Address.Bits + Done, Shape.Size - Done);
+    if (Shape.writes())
+      put(Runner, Opened, Done, Chunk, Written);
+    else
+      Hash = mix(Hash, get(Opened, Done, Chunk, ScalarKind::Integer).Bits);
+  }
+  Run.State.Steps += Exists ? Shape.Size / 4 : 0;
+  close(Runner, Opened);
+  return Hash;
+}
+
+void Memory::copy(Thread &Runner, Value Target, Value Source, const Access &Shape,
+                  bool TargetIsShared, bool SourceIsShared) {
+  Access Writing = Shape;
+  Writing.Kind = Shape.writes() ? Shape.Kind : AccessKind::Write;
+  Writing.Size = std::min<uint64_t>(Shape.Size, MaxCopyBytes);
+  Access Reading = Writing;
+  Reading.Kind = AccessKind::Read;
+  Place From = open(Runner, Source, Reading, SourceIsShared);
+  Place To = open(Runner, Target, Writing, TargetIsShared);
+  const bool Exists = (From.In == Space::Shared && From.Event.InStorage) ||
+                      (To.In != Space::Nowhere && To.Event.InStorage);
+  for (uint64_t Done = 0, Chunk = 0; Exists && Done < Writing.Size; Done += Chunk) {
+    Chunk = chunkAt(Target.Bits + Done, Writing.Size - Done);
+    put(Runner, To, Done, Chunk, get(From, Done, Chunk, ScalarKind::Integer));
+  }
+  Run.State.Steps += Exists ? Writing.Size / 4 : 0;
+  if (From.In == Space::Shared)
+    close(Runner, From);
+  if (To.In == Space::Shared || From.In != Space::Shared)
+    close(Runner, To);
+}
+
+void Memory::copy(Thread &Runner, const Op &Step) {
+  const Value Length = Runner.Registers[Step.Dest];
+  Value Target = Runner.Registers[Step.A];
+  Value Source = Runner.Registers[Step.B];
+  Target.Taint |= Length.Taint;
+  Source.Taint |= Length.Taint;
+  copy(Runner, Target, Source,
+       {.Site = Run.Code.Accesses[Step.C].Site,
+        .Size = static_cast<uint32_t>(std::min(Length.Bits, MaxCopyBytes))});
+}
+
+void Memory::announceWide(Thread &Runner, const EffectInfo &Call) {
+  const Value Address = Runner.operand(Call, 0);
+  const Access Shape{.Site = Call.Site,
+                     .Kind =
+                         Runner.operand(Call, 3).Bits != 0 ? AccessKind::Write : AccessKind::Read,
+                     .Size = static_cast<uint32_t>(Runner.operand(Call, 1).Bits),
+                     .Alignment = static_cast<uint32_t>(Runner.operand(Call, 2).Bits)};
+  if (Call.Site == NoSite)
+    return;
+  Place Opened = open(Runner, Address, Shape, false);
+  Opened.Event.Occurrence = Run.tally(Runner, Call.Site);
+  if (Opened.In == Space::Shared)
+    for (Observer *Listener : Run.Observers)
+      Listener->onWideAccess(Opened.Event);
+  // The kernel is not meant for a guess that would make it fault in global memory.
+  if (Opened.In == Space::Global && Address.Bits % Shape.Alignment != 0 &&
+      (Address.Taint & (taint::Guess | taint::Input)) == taint::Guess)
+    Run.State.End = Ending::Rejected;
+}
+
+} // namespace smem

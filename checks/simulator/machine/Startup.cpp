@@ -1,0 +1,134 @@
+// Sets threads up: their constants, special registers and arguments.
+#include "checks/model/Architecture.h"
+#include "checks/simulator/machine/InputData.h"
+#include "checks/simulator/machine/Machine.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace smem {
+
+Machine::Machine(const Program &Code, RunState &State, llvm::ArrayRef<Observer *> Observers)
+    : Run{Code, State, Observers}, Storage(Run), Lanes(Run, Storage), Gates(Run),
+      SharedBarriers(Run, Storage), Async(Run, Storage, SharedBarriers), Skipper(Run, Storage),
+      Registers(State.Threads.size() * Code.Registers) {
+  State.BranchTaints.resize(Code.Branches.size());
+  State.Steps += Registers.size() / 4;
+  Run.Threads.resize(State.Threads.size());
+  for (const auto [Id, Runner] : llvm::enumerate(Run.Threads)) {
+    Runner.Id = Id;
+    Runner.Rank = State.rankOf(Id);
+    Runner.Lane = State.indexInBlock(Id) % WarpSize;
+    if (Runner.Lane == 0)
+      Run.Warps.push_back({Runner.Id});
+    Runner.Warp = Run.Warps.size() - 1;
+    Run.Warps.back().Live |= 1U << Runner.Lane;
+    start(Runner);
+  }
+  passArguments();
+}
+
+void Machine::start(Thread &Runner) {
+  Runner.Registers = Registers.data() + size_t{Runner.Id} * Run.Code.Registers;
+  Runner.Frame = Runner.Id * Run.Code.FrameBytes;
+  for (auto [Register, Known] : Run.Code.Constants) {
+    if (Known.Origin != 0)
+      Known.Bits += uint64_t{Runner.Rank} << address::RankShift;
+    Runner.Registers[Register] = Known;
+  }
+  for (const auto [Register, Spec] : Run.Code.Specials)
+    Runner.Registers[Register] = specialRegister(Runner, Spec);
+}
+
+static uint32_t coordinate(unsigned Linear, const Dim3 &Shape, unsigned Axis) {
+  for (unsigned Inner = 0; Inner < Axis; ++Inner)
+    Linear /= Shape[Inner];
+  return Linear % Shape[Axis];
+}
+
+Value Machine::specialRegister(const Thread &Runner, EffectSpec Spec) const {
+  const RunSpec &Given = Run.State.Spec;
+  const ConcreteLaunch &Values = Given.Values;
+  const unsigned Axis = Spec.Immediate % 3;
+  const unsigned InBlock = Run.State.indexInBlock(Runner.Id);
+  const Taints OfShape = Values.BlockGuessed ? taint::Shape : 0;
+  const Taints OfGrid = Values.GridGuessed ? taint::Guess : 0;
+  const uint32_t Cluster = Given.BlockIndex[Axis] / Values.Cluster[Axis];
+  const uint32_t InCluster = coordinate(Runner.Rank, Values.Cluster, Axis);
+  // Every grid has a first block.
+  const Taints OfBlock = taint::Block | (Cluster == 0 ? 0 : OfGrid);
+  const uint64_t Own = uint64_t{1} << Runner.Lane;
+  switch (Spec.Variant) {
+  case Mode::ThreadIndex:
+    return {coordinate(InBlock, Values.Block, Axis), taint::Thread | OfShape};
+  case Mode::BlockShape:
+    return {Values.Block[Axis], OfShape};
+  case Mode::BlockIndex:
+    return {Cluster * Values.Cluster[Axis] + InCluster, OfBlock | (OfGrid ? taint::Shape : 0)};
+  case Mode::GridShape:
+    return {Values.Grid[Axis], OfGrid};
+  case Mode::ClusterIndex:
+    return {Cluster, OfBlock};
+  case Mode::ClusterCount:
+    return {std::max(Values.Grid[Axis] / Values.Cluster[Axis], 1U), OfGrid};
+  case Mode::IndexInCluster:
+    return {InCluster};
+  case Mode::ClusterShape:
+    return {Values.Cluster[Axis]};
+  case Mode::Rank:
+    return {Runner.Rank};
+  case Mode::RankCount:
+    return {Run.State.Blocks};
+  case Mode::Lane:
+    return {Runner.Lane, taint::Thread};
+  case Mode::Warp:
+    return {InBlock / WarpSize, taint::Thread | OfShape};
+  case Mode::LaneMask:
+    return {((Spec.Immediate & LanesBelow) != 0 ? Own - 1 : 0) |
+                ((Spec.Immediate & OwnLane) != 0 ? Own : 0) |
+                ((Spec.Immediate & LanesAbove) != 0 ? UINT32_MAX & ~(2 * Own - 1) : 0),
+            taint::Thread};
+  case Mode::DynamicBytes:
+    return {Values.DynamicBytes.value_or(DefaultBlockLimit),
+            !Values.DynamicBytes || Values.BytesGuessed ? taint::Guess : 0};
+  default:
+    return {address::Reserved + uint64_t{Runner.Rank} * 4096};
+  }
+}
+
+void Machine::passArguments() {
+  const RunState &State = Run.State;
+  Cells Frame;
+  Frame.grow(Run.Code.FrameBytes, 0);
+  // What no field describes, such as a long array or a union, is input.
+  for (const auto &Parameter : Run.Code.Parameters)
+    for (uint64_t Offset = 0; Parameter && Offset < Parameter->FrameBytes; Offset += 4)
+      Frame.write(Parameter->FrameOffset + Offset, 4,
+                  inputAt(address::Global + Offset, 4, ScalarKind::Integer, State.Spec.Input));
+  for (const ParameterField &Field : State.Subject.Fields)
+    if (Field.Parameter < Run.Code.Parameters.size())
+      if (const auto &Parameter = Run.Code.Parameters[Field.Parameter];
+          Parameter && Parameter->FrameBytes != 0)
+        Frame.write(Parameter->FrameOffset + Field.Offset / 4 * 4, 4, {});
+
+  for (const auto [Index, Field] : llvm::enumerate(State.Subject.Fields)) {
+    if (Field.Parameter >= Run.Code.Parameters.size())
+      continue;
+    const auto &Parameter = Run.Code.Parameters[Field.Parameter];
+    if (!Parameter)
+      continue;
+    const ConcreteLaunch::Field Given = State.Spec.Values.Fields[Index];
+    Value Content{Given.Bits & llvm::maskTrailingOnes<uint64_t>(8 * Field.Size),
+                  Given.Guessed ? taint::Guess : 0};
+    if (Field.Kind == ScalarKind::Pointer && Given.Bits != 0)
+      Content.Bits = address::ofBuffer(Index);
+    if (Field.Kind == ScalarKind::Boolean)
+      Content.Bits = Given.Bits != 0;
+    if (Parameter->FrameBytes != 0)
+      Frame.write(Parameter->FrameOffset + Field.Offset, Field.Size, Content);
+    else if (Field.Offset == 0)
+      for (const Thread &Runner : Run.Threads)
+        Runner.Registers[Parameter->Register] = Content;
+  }
+  Storage.Locals.repeat(Frame, Run.Threads.size());
+}
+
+} // namespace smem

@@ -1,0 +1,40 @@
+#include "checks/simulator/machine/Thread.h"
+#include "checks/simulator/machine/InputData.h"
+
+namespace smem {
+
+Waiter Thread::asWaiter() const {
+  if (State == Status::Exited || !WaitingAt)
+    return {Id, NoSite, Control};
+  Taints Basis = Control;
+  const unsigned Deciding = WaitingAt->Spec.Kind == Effect::Barrier ? 2 : 1;
+  for (unsigned Index = 0; Index < Deciding && Index < WaitingAt->Operands.size(); ++Index)
+    Basis |= operand(*WaitingAt, Index).Taint;
+  return {Id, WaitingAt->Site, Basis, WaitOperand};
+}
+
+uint8_t Context::tally(const Thread &Runner, SiteId Place) {
+  SiteStats &Stats = State.Stats[Place];
+  Tally &Own = State.Tallies[Runner.Id * State.Sites.size() + Place];
+  ++Stats.Executions;
+  if (const uint16_t Interval = State.Threads[Runner.Id].Interval; Own.Interval != Interval) {
+    Stats.Threads += Own.Intervals == 0;
+    Own = {Interval, 0, static_cast<uint8_t>(Own.Intervals + (Own.Intervals < UINT8_MAX))};
+    Stats.Intervals = std::max(Stats.Intervals, Own.Intervals);
+  }
+  Own.InInterval += Own.InInterval < UINT8_MAX;
+  return Own.InInterval;
+}
+
+void Context::passSync(const Thread &Runner, SiteId Place) {
+  ThreadState &Own = State.Threads[Runner.Id];
+  Own.Interval = Own.Interval == UINT16_MAX ? 1 : Own.Interval + 1;
+  Own.LastSync = Place;
+}
+
+void Context::setResultsFromInput(const Thread &Runner, const EffectInfo &Call, uint64_t Seed) {
+  for (unsigned Index = 0; Index < Call.ResultWidths.size(); ++Index)
+    Runner.setResult(Call, Index, {standInBits(mix(Seed, Index)), taint::Data | taint::Hashed});
+}
+
+} // namespace smem

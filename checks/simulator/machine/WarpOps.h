@@ -1,0 +1,30 @@
+// The operations at which the lanes of a warp meet.
+#pragma once
+
+#include "checks/simulator/machine/Memory.h"
+
+namespace smem {
+
+class WarpOps {
+public:
+  WarpOps(Context &Run, Memory &Storage) : Run(Run), Storage(Storage) {}
+
+  void arrive(Thread &Lane, const EffectInfo &Call);
+  /// Lets through those who waited only for a lane that has now exited.
+  void recheck(Warp &Group);
+  /// For a warp in which no lane can run: lets through the earliest operation that takes
+  /// whichever lanes are there. False if there is none.
+  bool releaseConverged(Warp &Group);
+
+private:
+  void tryComplete(Warp &Group, const Thread &Lane);
+  void complete(Warp &Group, uint32_t Lanes);
+  void shuffle(const Warp &Group, uint32_t Lanes);
+  void combine(const Warp &Group, uint32_t Lanes);
+  void order(const Warp &Group, uint32_t Lanes);
+
+  Context &Run;
+  Memory &Storage;
+};
+
+} // namespace smem
