@@ -74,7 +74,10 @@ void Interpreter::rollBack(Checkpoint To) {
 /// Returns whether the loop is done. If not, the state is that at the start of some turn.
 bool Interpreter::unrollLaunching(const Loop &Parts) {
   std::set<uint64_t> Seen;
-  for (unsigned Turn = 0; Turn < MaxLaunchingTurns && !isOutOfSteps(); ++Turn) {
+  for (unsigned Turn = 0; Turn < MaxLaunchingTurns; ++Turn) {
+    // Nested sweeps multiply, and must leave steps for the code after them.
+    if (Turn > 0 && Steps > StepLimit / 4)
+      break;
     Checkpoint Start = checkpoint();
     const HostExpr Continues = testLoop(Parts);
     if (!Heap.Now.Reachable || Continues.asConstant() == 0)

@@ -152,17 +152,20 @@ private:
     Result.Incomplete |=
         Missed == Doubt::Anything || (Missed == Doubt::Guards && !Result.Unknowns.empty());
 
-    uint64_t Hash = llvm::hash_combine(hashWithGuards(Result), Result.Incomplete);
+    uint64_t Hash = hashWithGuards(Result);
     for (const Unknown &Range : Result.Unknowns)
       Hash = llvm::hash_combine(Hash, Range.Min, Range.Max);
-    if (Seen.insert(Hash).second)
+    const auto [Entry, IsNew] = Positions.try_emplace(Hash, Distinct.size());
+    if (IsNew)
       Distinct.push_back(std::move(Result));
+    else if (Distinct[Entry->second].Incomplete && !Result.Incomplete)
+      Distinct[Entry->second] = std::move(Result);
   }
 
   llvm::ArrayRef<Trace> Traces;
   llvm::DenseMap<const clang::FunctionDecl *, std::string> Symbols;
-  llvm::DenseSet<uint64_t> SeenInRun; ///< Spares a repeated launch the work of simplifying.
-  llvm::DenseSet<uint64_t> Seen;
+  llvm::DenseSet<uint64_t> SeenInRun;         ///< Spares a repeated launch the work of simplifying.
+  llvm::DenseMap<uint64_t, size_t> Positions; ///< In `Distinct`, by hash.
   std::vector<Launch> Distinct;
 };
 
