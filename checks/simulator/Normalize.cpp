@@ -138,6 +138,9 @@ static std::optional<Value *> expand(CallInst &Call) {
   if (auto *Standard = dyn_cast<IntrinsicInst>(&Call))
     return expandStandard(*Standard);
   if (Callee && Callee->isDeclaration()) {
+    // nvcc has these built in, and the toolkit's headers only declare them.
+    if (Name == "__nvvm_get_smem_pointer" || Name.starts_with("__nv_associate_access_property"))
+      return fromRegister(B, toRegister(B, Arguments[0]), Call.getType());
     if (Name.consume_front("__nv_") && !Name.ends_with("_impl"))
       return expandLibdevice(Call, Name);
     if (Callee->doesNotAccessMemory())

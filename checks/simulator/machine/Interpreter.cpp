@@ -225,12 +225,14 @@ void Machine::interpret(Thread &Runner) {
     case Opcode::Copy:
       Storage.copy(Runner, Step);
       break;
-    case Opcode::Effect:
+    case Opcode::Effect: {
+      const uint64_t Progress = Run.Progress;
       Runner.Next = Next - Ops;
       perform(Runner, Run.Code.Effects[Step.A]);
-      if (!JumpTo(Runner.Next) || Runner.State != Thread::Status::Ready)
+      if (!JumpTo(Runner.Next) || Runner.State != Thread::Status::Ready || Run.Progress != Progress)
         return;
       break;
+    }
     case Opcode::Jump:
       if (!JumpTo(Step.A))
         return;
