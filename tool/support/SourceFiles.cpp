@@ -1,6 +1,7 @@
 #include "tool/support/SourceFiles.h"
 #include "tool/support/Files.h"
 #include "tool/support/Paths.h"
+#include "clang/Basic/FileManager.h"
 #include "clang/Basic/SourceManager.h"
 
 namespace smem::tool {
@@ -12,10 +13,16 @@ clang::SourceManager &SourceFiles::manager() { return Owner->get(); }
 
 clang::FileID SourceFiles::load(llvm::StringRef File) {
   const auto [Entry, IsNew] = Loaded.try_emplace(File);
-  if (IsNew)
-    if (const auto Buffer = llvm::MemoryBuffer::getFile(File))
-      Entry->second = manager().createFileID(
-          llvm::MemoryBuffer::getMemBufferCopy((*Buffer)->getBuffer(), displayPath(File)));
+  if (!IsNew)
+    return Entry->second;
+  // Volatile, so that the text is a copy, which a later edit to the file cannot change.
+  if (auto Buffer = llvm::MemoryBuffer::getFile(
+          File, /*IsText=*/false, /*RequiresNullTerminator=*/true, /*IsVolatile=*/true)) {
+    const clang::FileEntryRef Named = manager().getFileManager().getVirtualFileRef(
+        displayPath(File), (*Buffer)->getBufferSize(), /*ModificationTime=*/0);
+    manager().overrideFileContents(Named, std::move(*Buffer));
+    Entry->second = manager().createFileID(Named, {}, clang::SrcMgr::C_User);
+  }
   return Entry->second;
 }
 
