@@ -1,5 +1,6 @@
 #include "checks/lowering/TemplateGuesser.h"
 #include "checks/dialect/ParsedFile.h"
+#include "checks/model/Architecture.h"
 #include "clang/Sema/Sema.h"
 #include "clang/Sema/TemplateDeduction.h"
 #include <random>
@@ -15,6 +16,23 @@ constexpr size_t WantedInstances = 4;
 
 /// An attempt costs an instantiation, and a template that so many do not fit needs its real caller.
 constexpr unsigned MaxAttempts = 40;
+
+/// Clang lets an array of no elements pass, as from `N / 64`, and no real build has one or has more
+/// static bytes than a block may.
+bool isPlausible(const Reach &Instance) {
+  if (Instance.Broken)
+    return false;
+  uint64_t Bytes = 0;
+  for (const VarDecl *Variable : Instance.SharedVariables) {
+    if (Variable->hasExternalStorage())
+      continue;
+    const int64_t Size = Variable->getASTContext().getTypeSizeInChars(Variable->getType()).getQuantity();
+    if (Size == 0)
+      return false;
+    Bytes += Size;
+  }
+  return Bytes <= DefaultBlockLimit;
+}
 
 /// Once a guessed type works it stays, because an `extern` shared array may not take two.
 bool canVary(const ParameterCandidates &Parameter) {
@@ -46,7 +64,7 @@ TemplateGuesser::soundInstances(const FunctionTemplateDecl &Kernel) {
   std::vector<const FunctionDecl *> Instances;
   for (const FunctionDecl *Instance : Kernel.specializations())
     if (Instance->isTemplateInstantiation() && Instance->doesThisDeclarationHaveABody() &&
-        !Graph.reachOf(*Instance).Broken)
+        isPlausible(Graph.reachOf(*Instance)))
       Instances.push_back(Instance);
   return Instances;
 }
