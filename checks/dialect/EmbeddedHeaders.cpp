@@ -36,6 +36,9 @@ public:
   }
 
   llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine &Path) override {
+    // A precompiled header checks its inputs without opening them.
+    if (llvm::sys::path::has_extension(Path))
+      makeForwardingHeader(Path.str());
     auto Found = InMemoryFileSystem::status(Path);
     if (Found || !llvm::StringRef(Path.str()).starts_with(StandInFolder))
       return Found;
@@ -46,17 +49,20 @@ public:
 
   llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>>
   openFileForRead(const llvm::Twine &Path) override {
-    const std::string Name = Path.str();
-    llvm::StringRef Spelling = Name;
-    if (Spelling.consume_front(StandInFolder) && Spelling.consume_front("/"))
-      if (const StandIn *Row = findStandIn(Spelling, HasToolkit))
-        addFile(Name, 0,
-                llvm::MemoryBuffer::getMemBufferCopy(
-                    ("#include \"" + EmbeddedRoot + "/" + Row->Header + "\"\n").str()));
-    return InMemoryFileSystem::openFileForRead(Name);
+    makeForwardingHeader(Path.str());
+    return InMemoryFileSystem::openFileForRead(Path);
   }
 
 private:
+  void makeForwardingHeader(llvm::StringRef Path) {
+    llvm::StringRef Spelling = Path;
+    if (Spelling.consume_front(StandInFolder) && Spelling.consume_front("/"))
+      if (const StandIn *Row = findStandIn(Spelling, HasToolkit))
+        addFile(Path, 0,
+                llvm::MemoryBuffer::getMemBufferCopy(
+                    ("#include \"" + EmbeddedRoot + "/" + Row->Header + "\"\n").str()));
+  }
+
   bool HasToolkit;
 };
 

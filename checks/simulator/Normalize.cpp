@@ -50,8 +50,9 @@ static bool isInert(const CallBase &Call, SmallPtrSetImpl<const Function *> &See
     if (Callee.isIntrinsic())
       return !mentionsWaiting(Callee.getName());
     if (Callee.isDeclaration())
-      return Callee.onlyReadsMemory() || isRuntimeFunction(Callee) ||
-             Callee.getName().starts_with("__nv_") || Callee.getName().starts_with("smem.");
+      return Callee.onlyReadsMemory() || Callee.onlyAccessesArgMemory() ||
+             isRuntimeFunction(Callee) || Callee.getName().starts_with("__nv_") ||
+             Callee.getName().starts_with("smem.");
     return !Seen.insert(&Callee).second ||
            all_of(instructions(Callee), [&](const Instruction &Step) {
              const auto *Inner = dyn_cast<CallBase>(&Step);

@@ -1,4 +1,4 @@
-// Generates a 16-bit floating type, its pair and their functions. Arithmetic has no body: to the
+// Generates a 16-bit floating type, its pair and their functions. Rounding has no body: to the
 // analysis, a result is some function of the operands, and only moves of bits need to be exact.
 #pragma once
 
@@ -35,13 +35,17 @@
   SMEM_FLOAT16_EXCHANGES(One, uint16_t, "h", ptx)                                                  \
   SMEM_FLOAT16_EXCHANGES(Two, uint32_t, "r", ptx "x2")
 
+#define SMEM_FLOAT16_INTEGER(One, one, mode, T, tag)                                               \
+  SMEM_INLINE One __##tag##2##one##mode(T a) { return a; }                                         \
+  SMEM_INLINE T __##one##2##tag##mode(One a) { return float(a); }
+
 #define SMEM_FLOAT16_ROUNDED(One, one, mode)                                                       \
-  SMEM_OPAQUE One __float2##one##mode(float), __int2##one##mode(int),                              \
-      __uint2##one##mode(unsigned), __short2##one##mode(short),                                    \
-      __ushort2##one##mode(unsigned short), __ll2##one##mode(long long);                           \
-  SMEM_OPAQUE int __##one##2int##mode(One);                                                        \
-  SMEM_OPAQUE unsigned __##one##2uint##mode(One);                                                  \
-  SMEM_OPAQUE short __##one##2short##mode(One);
+  SMEM_INLINE One __float2##one##mode(float a) { return a; }                                       \
+  SMEM_FLOAT16_INTEGER(One, one, mode, short, short)                                               \
+  SMEM_FLOAT16_INTEGER(One, one, mode, unsigned short, ushort)                                     \
+  SMEM_FLOAT16_INTEGER(One, one, mode, int, int)                                                   \
+  SMEM_FLOAT16_INTEGER(One, one, mode, unsigned, uint)                                             \
+  SMEM_FLOAT16_INTEGER(One, one, mode, long long, ll)
 
 #define SMEM_FLOAT16_CONVERSIONS(One, Two, one, two)                                               \
   SMEM_FLOAT16_ROUNDED(One, one, _rn)                                                              \
@@ -72,23 +76,58 @@
   SMEM_INLINE Two __highs2##two(Two a, Two b) { return {a.y, b.y}; }                               \
   SMEM_INLINE Two __lowhigh2highlow(Two a) { return {a.y, a.x}; }
 
-#define SMEM_FLOAT16_ARITHMETIC(T, n)                                                              \
-  SMEM_OPAQUE T __hadd##n(T, T), __hsub##n(T, T), __hmul##n(T, T), __h##n##div(T, T),              \
-      __hadd##n##_rn(T, T), __hsub##n##_rn(T, T), __hmul##n##_rn(T, T), __hmin##n(T, T),           \
-      __hmax##n(T, T), __hfma##n(T, T, T), __hfma##n##_relu(T, T, T), __hneg##n(T), __habs##n(T),  \
-      h##n##exp(T), h##n##exp2(T), h##n##log(T), h##n##log2(T), h##n##sqrt(T), h##n##rsqrt(T),     \
-      h##n##rcp(T), h##n##sin(T), h##n##cos(T), h##n##tanh(T), h##n##floor(T), h##n##ceil(T),      \
-      h##n##rint(T), h##n##trunc(T);
+#define SMEM_FLOAT16_UNARY(One, Two, single, paired)                                               \
+  SMEM_OPAQUE float __value_of_##single(float);                                                    \
+  SMEM_INLINE One single(One a) { return __value_of_##single(a); }                                 \
+  SMEM_INLINE Two paired(Two a) { return {single(a.x), single(a.y)}; }
+
+#define SMEM_FLOAT16_BINARY(One, Two, single, paired, result)                                      \
+  SMEM_INLINE One single(One first, One second) {                                                  \
+    const float a = first, b = second;                                                             \
+    return result;                                                                                 \
+  }                                                                                                \
+  SMEM_INLINE Two paired(Two a, Two b) { return {single(a.x, b.x), single(a.y, b.y)}; }
 
 #define SMEM_FLOAT16_COMPARISON(One, Two, name, op)                                                \
   SMEM_INLINE bool __h##name(One a, One b) { return float(a) op float(b); }                        \
-  SMEM_OPAQUE Two __h##name##2(Two, Two);                                                          \
-  SMEM_OPAQUE bool __hb##name##2(Two, Two);                                                        \
-  SMEM_OPAQUE unsigned __h##name##2_mask(Two, Two);
+  SMEM_INLINE Two __h##name##2(Two a, Two b) {                                                     \
+    return {__h##name(a.x, b.x), __h##name(a.y, b.y)};                                             \
+  }                                                                                                \
+  SMEM_INLINE bool __hb##name##2(Two a, Two b) {                                                   \
+    return __h##name(a.x, b.x) && __h##name(a.y, b.y);                                             \
+  }                                                                                                \
+  SMEM_INLINE unsigned __h##name##2_mask(Two a, Two b) {                                           \
+    return __h##name(a.x, b.x) * 0xffffu | __h##name(a.y, b.y) * 0xffff0000u;                      \
+  }
 
 #define SMEM_FLOAT16_MATH(One, Two)                                                                \
-  SMEM_FLOAT16_ARITHMETIC(One, )                                                                   \
-  SMEM_FLOAT16_ARITHMETIC(Two, 2)                                                                  \
+  SMEM_FLOAT16_BINARY(One, Two, __hadd, __hadd2, a + b)                                            \
+  SMEM_FLOAT16_BINARY(One, Two, __hsub, __hsub2, a - b)                                            \
+  SMEM_FLOAT16_BINARY(One, Two, __hmul, __hmul2, a *b)                                             \
+  SMEM_FLOAT16_BINARY(One, Two, __hdiv, __h2div, a / b)                                            \
+  SMEM_FLOAT16_BINARY(One, Two, __hadd_rn, __hadd2_rn, a + b)                                      \
+  SMEM_FLOAT16_BINARY(One, Two, __hsub_rn, __hsub2_rn, a - b)                                      \
+  SMEM_FLOAT16_BINARY(One, Two, __hmul_rn, __hmul2_rn, a *b)                                       \
+  SMEM_FLOAT16_BINARY(One, Two, __hmin, __hmin2, b < a ? b : a)                                    \
+  SMEM_FLOAT16_BINARY(One, Two, __hmax, __hmax2, a < b ? b : a)                                    \
+  SMEM_FLOAT16_UNARY(One, Two, __hneg, __hneg2)                                                    \
+  SMEM_FLOAT16_UNARY(One, Two, __habs, __habs2)                                                    \
+  SMEM_FLOAT16_UNARY(One, Two, hexp, h2exp)                                                        \
+  SMEM_FLOAT16_UNARY(One, Two, hexp2, h2exp2)                                                      \
+  SMEM_FLOAT16_UNARY(One, Two, hlog, h2log)                                                        \
+  SMEM_FLOAT16_UNARY(One, Two, hlog2, h2log2)                                                      \
+  SMEM_FLOAT16_UNARY(One, Two, hsqrt, h2sqrt)                                                      \
+  SMEM_FLOAT16_UNARY(One, Two, hrsqrt, h2rsqrt)                                                    \
+  SMEM_FLOAT16_UNARY(One, Two, hrcp, h2rcp)                                                        \
+  SMEM_FLOAT16_UNARY(One, Two, hsin, h2sin)                                                        \
+  SMEM_FLOAT16_UNARY(One, Two, hcos, h2cos)                                                        \
+  SMEM_FLOAT16_UNARY(One, Two, htanh, h2tanh)                                                      \
+  SMEM_FLOAT16_UNARY(One, Two, hfloor, h2floor)                                                    \
+  SMEM_FLOAT16_UNARY(One, Two, hceil, h2ceil)                                                      \
+  SMEM_FLOAT16_UNARY(One, Two, hrint, h2rint)                                                      \
+  SMEM_FLOAT16_UNARY(One, Two, htrunc, h2trunc)                                                    \
+  SMEM_INLINE One __hfma(One a, One b, One c) { return __hadd(__hmul(a, b), c); }                  \
+  SMEM_INLINE Two __hfma2(Two a, Two b, Two c) { return __hadd2(__hmul2(a, b), c); }               \
   SMEM_FLOAT16_COMPARISON(One, Two, eq, ==)                                                        \
   SMEM_FLOAT16_COMPARISON(One, Two, ne, !=)                                                        \
   SMEM_FLOAT16_COMPARISON(One, Two, lt, <)                                                         \
