@@ -29,6 +29,26 @@ void allowCopy(CXXConstructorDecl &Copy) {
   Copy.setTrivial(true);
 }
 
+/// For `pair = {}`, Clang cannot choose between the toolkit's assignments from a `__half2` and from
+/// its raw form. Of two that tie, one with `enable_if` wins.
+void preferMoveOfHalfPair(CXXMethodDecl &Method) {
+  if (!Method.isMoveAssignmentOperator() ||
+      !llvm::is_contained({"__half2", "__nv_bfloat162"}, Method.getParent()->getName()))
+    return;
+  ASTContext &AST = Method.getASTContext();
+  for (FunctionDecl *Each : Method.redecls())
+    Each->addAttr(EnableIfAttr::CreateImplicit(
+        AST, CXXBoolLiteralExpr::Create(AST, true, AST.BoolTy, Each->getLocation()), ""));
+}
+
+/// Clang's header does not say that a failed assertion ends the kernel.
+void markFailedAssertion(Decl *Declaration) {
+  auto *Function = dyn_cast<FunctionDecl>(Declaration);
+  if (Function != nullptr && Function->getIdentifier() != nullptr &&
+      llvm::is_contained({"__assertfail", "__assert_fail"}, Function->getName()))
+    Function->addAttr(NoReturnAttr::CreateImplicit(Function->getASTContext()));
+}
+
 } // namespace
 
 void mendClass(TagDecl &Defined) {
@@ -45,18 +65,12 @@ void mendClass(TagDecl &Defined) {
   }
 }
 
-/// For `pair = {}`, Clang cannot choose between the toolkit's assignments from a `__half2` and from
-/// its raw form. Of two that tie, one with `enable_if` wins.
 void mendFunctions(DeclGroupRef Declared) {
   for (Decl *Declaration : Declared) {
-    auto *Method = dyn_cast<CXXMethodDecl>(Declaration);
-    if (Method == nullptr || !Method->isMoveAssignmentOperator() ||
-        !llvm::is_contained({"__half2", "__nv_bfloat162"}, Method->getParent()->getName()))
-      continue;
-    ASTContext &AST = Method->getASTContext();
-    for (FunctionDecl *Each : Method->redecls())
-      Each->addAttr(EnableIfAttr::CreateImplicit(
-          AST, CXXBoolLiteralExpr::Create(AST, true, AST.BoolTy, Each->getLocation()), ""));
+    if (auto *Method = dyn_cast<CXXMethodDecl>(Declaration))
+      preferMoveOfHalfPair(*Method);
+    else if (const auto *Block = dyn_cast<LinkageSpecDecl>(Declaration))
+      llvm::for_each(Block->noload_decls(), markFailedAssertion);
   }
 }
 

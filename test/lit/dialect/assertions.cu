@@ -1,5 +1,5 @@
 // An assertion is a precondition even under NDEBUG, unless it then fails to compile.
-// RUN: %silent %s -- -DNDEBUG '-DREQUIRE=assert(blockDim.x <= 64)'
+// RUN: %status 0 %smem-tidy %s -- -DNDEBUG '-DREQUIRE=assert(blockDim.x <= 64)'
 // RUN: %check %s -- -DNDEBUG -DREQUIRE=
 // RUN: %check %s -- -DNDEBUG '-DREQUIRE=assert(onlyInDebugBuilds)'
 
@@ -13,9 +13,4 @@ __global__ void copy(int *out) {
   out[threadIdx.x] = s[threadIdx.x];
 }
 
-void launch(int *out, bool wide) {
-  if (wide)
-    copy<<<1, 128>>>(out);
-  else
-    copy<<<1, 64>>>(out);
-}
+void launch(int *out, bool wide) { copy<<<1, wide ? 128 : 64>>>(out); }

@@ -1,8 +1,8 @@
 // What nvcc compiles gets analysed: each kernel is silent with its barrier and flagged without.
-// RUN: %silent %s -- '-DSYNC=__syncthreads()'
-// RUN: %check %s -- -DSYNC=
-// RUN: %if cuda-12 %{ %check %s --cuda-path=%cuda12 -- -DSYNC= %}
-// RUN: %if nvcc %{ nvcc -w -arch=sm_80 -rdc=true -ptx -DSYNC= %s -o %t.ptx %}
+// RUN: %silent %s -- '-DSYNC=__syncthreads()' -DLAUNCH=
+// RUN: %check %s -- -DSYNC= '-DLAUNCH=child<<<1, 1>>>()'
+// RUN: %if cuda-12 %{ %check %s --cuda-path=%cuda12 -- -DSYNC= '-DLAUNCH=child<<<1, 1>>>()' %}
+// RUN: %if nvcc %{ nvcc -w -arch=sm_80 -rdc=true -ptx -DSYNC= -DLAUNCH= %s -o %t.ptx %}
 
 #include <cuda_fp16.h>
 
@@ -62,7 +62,7 @@ __global__ void lenientStatements(int *out, half2 *pair) {
 
 __global__ void child() {}
 __global__ void parent(int *out) {
-  child<<<1, 1>>>();
+  LAUNCH;
   // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} [smem-missing-sync]
   EXCHANGE(threadIdx.x);
 }
