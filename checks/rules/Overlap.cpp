@@ -15,7 +15,9 @@ public:
     if (!Event.InStorage || Event.Owner != 0 || taint::isSuspect(Event.AddressTaint))
       return;
     const OriginId Name = State.settled(Event.Origin);
-    if (Name >= MaxNames)
+    // Only a variable with a second name can be at fault; a pointer is carved before it is used.
+    const bool HasOneName = !State.variableOf(Name).IsDynamic && State.Origins.size() == State.Subject.Variables.size() + 1;
+    if (Name >= MaxNames || HasOneName)
       return;
     if (static_cast<int64_t>(Bytes.size()) < Event.Offset + Event.Size)
       Bytes.resize(Event.Offset + Event.Size + 1024);

@@ -106,9 +106,9 @@ Phrase RaceReport::word(const Sighting &Seen, Agent First, Agent Second, bool Is
   if (Seen.Id == Check::AsyncWait)
     return {nameThread(Second), Verb,
             llvm::formatv("{0} with no wait for {1}", Element, waitFor(Seen.Facts.Missing))};
+  const char *Barrier = State.rankOf(First) == State.rankOf(Second) ? "barrier" : "cluster barrier";
   return {nameThread(Second), Verb,
-          llvm::formatv("{0} with no {1} after {2} {3}s it", Element,
-                        Seen.Id == Check::WarpSync ? "__syncwarp()" : "barrier", nameThread(First),
+          llvm::formatv("{0} with no {1} after {2} {3}s it", Element, Seen.Id == Check::WarpSync ? "__syncwarp()" : Barrier, nameThread(First),
                         verbFor(Before.Kind))};
 }
 

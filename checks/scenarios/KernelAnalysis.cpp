@@ -10,19 +10,19 @@
 
 namespace smem {
 
-// Work is counted in steps of the simulator, of which a core does about 200 million a second.
+// Work is counted in steps of the simulator, of which a core does about 100 million a second.
 
 /// Shared by a file's kernels, so that a file with hundreds of instantiations takes seconds.
-static constexpr uint64_t StepsPerFile = 600'000'000;
+static constexpr uint64_t StepsPerFile = 300'000'000;
 /// Each kernel gets this much however many there are, so that cost grows in step with their number.
-static constexpr uint64_t MinStepsPerKernel = 30'000'000;
+static constexpr uint64_t MinStepsPerKernel = 20'000'000;
 /// Enough for a large tiled product, once the middle of its loop is skipped.
 static constexpr uint64_t StepsPerRun = 40'000'000;
 static constexpr uint64_t MaxSearchSteps = 40'000'000;
 /// Spent only where there is a fault to confirm.
 static constexpr uint64_t VerdictSteps = 80'000'000;
 /// What lowering and compiling one instruction costs.
-static constexpr uint64_t StepsPerInstruction = 2'000;
+static constexpr uint64_t StepsPerInstruction = 1'000;
 
 /// First, last, middle and so on, so that the first few differ as much as they can.
 static std::vector<size_t> spreadOrder(size_t Count) {
@@ -94,7 +94,7 @@ private:
                                   Done, Plans.size()));
         break;
       }
-      Trials Runs(Machine, Reached, Plans[Index], StepsPerRun);
+      Trials Runs(Machine, Reached, Plans[Index], std::min(StepsPerRun, Budget));
       explore(Runs, std::min(Share / Plans.size(), MaxSearchSteps));
       conclude(Runs, Expected);
     }

@@ -98,6 +98,11 @@ private:
     if (Clean.Result.Unmodelled != NoSite || !spansWarps(Clean))
       return false;
     const ConcreteLaunch &Values = Runs.scenarioOf(Clean).Values;
+    // A shape that leaves unwritten what is then read is not the one that is meant.
+    if (Values.BlockGuessed && llvm::any_of(Clean.Result.Sightings, [&](const Sighting &Other) {
+          return Other.Id == Check::UninitializedRead && llvm::is_contained(sites(), Other.Site);
+        }))
+      return false;
     const bool OneThreadIsMeant = Seen.Id == Check::WriteRace &&
                                   (Seen.ControlBasis & taint::Input) != 0 &&
                                   Clean.Input != Made.From->Input;

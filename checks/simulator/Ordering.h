@@ -1,6 +1,7 @@
 // Happens-before, as vector clocks. Barriers, warp syncs, mbarriers and flags all come down to it.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <vector>
@@ -59,9 +60,11 @@ private:
   Time Now = 1;
   Agent Agents;
   std::vector<Clock> Known;
-  struct {
+  /// Threads that share a clock mostly acquire the same things, so a join is worked out once.
+  struct Join {
     Clock Own, Other, Joined;
-  } LastJoin;
+  };
+  std::array<Join, 64> RecentJoins;
 };
 
 } // namespace smem

@@ -85,8 +85,9 @@ void compileAsEffect(const Instruction &Step, EffectSpec Spec, unsigned First, S
   for (const llvm::Value *Operand : drop_begin(Call ? Call->args() : Step.operands(), First))
     for (unsigned Index = 0; Index < Slots.countOf(Operand->getType()); ++Index)
       Info.Operands.push_back(Slots.of(Operand) + Index);
-  for (const Leaf &Result : leavesOf(Step.getType(), Slots.Layout))
-    Info.ResultWidths.push_back(widthOf(*Result.Type));
+  if (Slots.isRead(Step))
+    for (const Leaf &Result : leavesOf(Step.getType(), Slots.Layout))
+      Info.ResultWidths.push_back(widthOf(*Result.Type));
   if (!Info.ResultWidths.empty())
     Info.Results = Slots.of(&Step);
   Output.Ops.push_back({Opcode::Effect, 64, 0, 0, static_cast<Slot>(Output.Effects.size())});

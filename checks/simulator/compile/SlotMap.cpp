@@ -116,6 +116,10 @@ bool SlotMap::isFree(const Instruction &Step) const {
          (Spec && Spec->Kind == Effect::Special);
 }
 
+bool SlotMap::isRead(const Instruction &Step) const {
+  return any_of(Step.users(), [&](const User *Reader) { return Kept.contains(cast<Instruction>(Reader)); });
+}
+
 Value SlotMap::allocateLocal(uint64_t Size, uint64_t Alignment) {
   const uint64_t Offset = alignTo(Output.FrameBytes, std::max<uint64_t>(Alignment, 4));
   if (Size > MaxFrameBytes || Offset + Size > MaxFrameBytes)

@@ -35,6 +35,8 @@ public:
   Slot of(const llvm::Value *Operand);
   /// Whether the instruction needs no op, as its slots are another's or are set before the run.
   bool isFree(const llvm::Instruction &Step) const;
+  /// Whether an instruction of the slice uses its result.
+  bool isRead(const llvm::Instruction &Step) const;
   Slot fresh(unsigned Count = 1);
   Slot number(uint64_t Bits) { return constant({Bits}); }
   Slot constant(Value Known);

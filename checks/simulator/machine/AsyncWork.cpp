@@ -7,6 +7,8 @@ static constexpr uint32_t BulkAlignment = 16;
 static constexpr uint32_t TensorAlignment = 128;
 /// The least that a tensor copy can move. The rest is in a tensor map, which the host builds.
 static constexpr uint32_t TensorHeadBytes = 16;
+/// By then a pipeline has been round all its stages, and a race shows at an operand's ends too.
+static constexpr size_t ProductsReadInFull = 64;
 static constexpr unsigned WarpGroupThreads = 4 * WarpSize;
 
 TransferId AsyncWork::begin(MissingStep Wait, uint32_t Group) {
@@ -93,7 +95,7 @@ void AsyncWork::multiply(Thread &Runner, const EffectInfo &Call) {
   if (Own.size() == Group.Products.size()) {
     const TransferId Product = Group.Products.emplace_back(begin(MissingStep::MatrixWait));
     Run.State.Transfers[Product].Tracked = Run.State.Order.close(Group.Engine);
-    readGroupOperands(Storage, Runner, Call, Product);
+    readGroupOperands(Storage, Runner, Call, Product, Group.Products.size() > ProductsReadInFull);
   }
   Own.push_back(Group.Products[Own.size()]);
   Context::setResultsFromInput(Runner, Call, Runner.Id);

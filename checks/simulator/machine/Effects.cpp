@@ -97,6 +97,7 @@ void Machine::call(Thread &Runner, const EffectInfo &Call) {
 
 void Machine::perform(Thread &Runner, const EffectInfo &Call) {
   const Effect Kind = Call.Spec.Kind;
+  Run.State.Steps += 4 + Call.Operands.size() + Call.ResultWidths.size();
   const Value First = Call.Operands.empty() ? Value() : Runner.operand(Call, 0);
   switch (Kind) {
   case Effect::Nothing:

@@ -83,7 +83,7 @@ struct MatrixDescriptor {
 } // namespace
 
 void readGroupOperands(Memory &Storage, Thread &Issuer, const EffectInfo &Call,
-                       TransferId Transfer) {
+                       TransferId Transfer, bool EndsOnly) {
   const Access Shape{.Site = Call.Site,
                      .Size = RowBytes,
                      .Alignment = RowBytes,
@@ -94,7 +94,7 @@ void readGroupOperands(Memory &Storage, Thread &Issuer, const EffectInfo &Call,
     const MatrixDescriptor Matrix(Bits.Bits);
     const bool Transposed = Issuer.operand(Call, 2 + Operand).Bits != 0;
     const unsigned Rows = Operand == 0 ? GroupRows : Call.Spec.Immediate;
-    for (unsigned Piece = 0; Piece < 2 * Rows; ++Piece) {
+    for (unsigned Piece = 0; Piece < 2 * Rows; Piece += EndsOnly ? 2 * Rows - 1 : 1) {
       const uint64_t Offset =
           Transposed ? Matrix.acrossK(Piece / 16, Piece % 16) : Matrix.alongK(Piece / 2, Piece % 2);
       Place Opened =

@@ -8,8 +8,8 @@ namespace smem {
 /// One lane's share of `ldmatrix`, `stmatrix`, or a `wmma` load or store.
 void moveMatrix(Memory &Storage, Thread &Lane, const EffectInfo &Call);
 
-/// Every read that one `wgmma` makes through its descriptors.
+/// The reads that one `wgmma` makes through its descriptors: all, or the first and the last.
 void readGroupOperands(Memory &Storage, Thread &Issuer, const EffectInfo &Call,
-                       TransferId Transfer);
+                       TransferId Transfer, bool EndsOnly);
 
 } // namespace smem

@@ -11,7 +11,8 @@ static constexpr int64_t MaxDynamicBytes = int64_t{512} * 1024;
 /// Global stores beyond this many are forgotten, and read back as input.
 static constexpr size_t MaxGlobalStores = size_t{1} << 20;
 /// What an event costs, in steps of the interpreter.
-static constexpr uint64_t StepsPerEvent = 6;
+static constexpr uint64_t StepsPerEvent = 10;
+static constexpr uint64_t StepsPerWord = 4;
 /// Drops the two keys that `DenseMap` reserves.
 static constexpr uint64_t KeyMask = ~uint64_t{0} >> 1;
 
@@ -186,7 +187,7 @@ void Memory::close(const Thread &Runner, Place &Opened) {
   Event.Occurrence = Run.tally(Runner, Event.Site);
   if (Opened.In != Space::Shared)
     return;
-  State.Steps += StepsPerEvent + Event.Size / 4;
+  State.Steps += StepsPerEvent + StepsPerWord * (Event.Size / 4);
   State.Consulted |= Event.AddressTaint;
   State.Stats[Event.Site].Overruns += !Event.InStorage;
   if (Event.writes())
