@@ -18,8 +18,9 @@ public:
   AttrHandling handleDeclAttribute(clang::Sema &Sema, clang::Decl *Subject,
                                    const clang::ParsedAttr &Written) const override {
     auto *Variable = llvm::dyn_cast<clang::VarDecl>(Subject);
-    if (Variable == nullptr || llvm::isa<clang::ParmVarDecl>(Variable))
-      return AttributeApplied; // nvcc ignores it on a member or a parameter.
+    // nvcc ignores it on a member, a parameter or an anonymous union.
+    if (Variable == nullptr || llvm::isa<clang::ParmVarDecl>(Variable) || !Variable->getDeclName())
+      return AttributeApplied;
     Variable->addAttr(clang::CUDASharedAttr::Create(Sema.Context, Written.getRange()));
     const clang::QualType Element = Sema.Context.getBaseElementType(Variable->getType());
     if (Variable->hasExternalStorage() || !(Element->isDependentType() || Element->isRecordType()))

@@ -62,15 +62,16 @@ __global__ void lenientStatements(int *out, half2 *pair) {
 
 __global__ void child() {}
 __global__ void parent(int *out) {
-  LAUNCH;
   // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} [smem-missing-sync]
   EXCHANGE(threadIdx.x);
+  __syncthreads();
+  LAUNCH;
 }
 
 void launch(int *out, half2 *pair, unsigned wanted) {
   const int threads = isfinite(1.0f) ? min(64, max(64u, 32)) : 64;
   cacheHints << <1, threads >> > (out);
-  copiedIndex < < < 1, 64 > > > (out);
+  copiedIndex << < 1, 64 >>> (out);
   looseAssembly<<<1, 64>> >(out);
   omittedKeywords<Traits> << <1, 64 >> > (out);
   lenientStatements<<<1, 64>>>(out, pair);
