@@ -61,6 +61,7 @@ config.substitutions += [
     ("%scratch", "rm -rf %t && git init -q %t && cd %t"),
     ("%smem-tidy", shlex.quote(str(build / "bin" / "smem-tidy"))),
     ("%check", f"{both_ways} check"),
+    ("%fixes", f"{python} {shlex.quote(str(tests / 'support' / 'fixes.py'))} %s %t"),
     ("%silent", f"{both_ways} silent"),
     ("%statuses", f"{python} {shlex.quote(str(tests / 'support' / 'statuses.py'))}"),
     ("%status", f"{python} {shlex.quote(str(tests / 'support' / 'exits_with.py'))}"),

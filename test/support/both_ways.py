@@ -80,4 +80,5 @@ def main():
     (check if args.mode == "check" else silent)(args, words[split + 1 :])
 
 
-main()
+if __name__ == "__main__":
+    main()
