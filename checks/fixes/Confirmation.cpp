@@ -41,12 +41,26 @@ const std::vector<Finding> &Confirmation::unreported() {
   return *Unreported;
 }
 
+static bool isAboutLayout(Check Id) {
+  return llvm::is_contained({Check::ExternAlias, Check::PartitionOverlap, Check::Misaligned,
+                             Check::LaunchSize, Check::OutOfBounds, Check::Limit,
+                             Check::UnbackedPointer, Check::Declaration},
+                            Id);
+}
+
+/// Mending a fault uncovers whatever guesses it hid. Those count that an edit could have caused:
+/// about who reaches a barrier, and about the sizes of a kernel whose layout is being mended.
+static bool mayComeFromEdit(const Finding &Guess, const FileReport &Original) {
+  if (Guess.Id == Check::DivergentBarrier || Guess.Id == Check::ExitBeforeBarrier)
+    return true;
+  return isAboutLayout(Guess.Id) && !(Guess.Witness && Guess.Witness->RestsOnInput) &&
+         llvm::any_of(Original.Findings, [&](const Finding &Fault) {
+           return isAboutLayout(Fault.Id) && (Fault.Kernel.empty() || Fault.Kernel == Guess.Kernel);
+         });
+}
+
 bool Confirmation::isNew(const Finding &Fault, const FaultKey &Key) {
-  // Mending a race uncovers whatever guesses about order and contents it hid. A guess about sizes
-  // or about who reaches a barrier is still taken seriously, since an edit can cause those.
-  constexpr Check AboutOrder[] = {Check::MissingSync, Check::WarpSync, Check::WriteRace,
-                                  Check::UninitializedRead};
-  if (Known.contains(Key) || (Fault.Possible && llvm::is_contained(AboutOrder, Fault.Id)))
+  if (Known.contains(Key) || (Fault.Possible && !mayComeFromEdit(Fault, Original)))
     return false;
   // A kernel whose threads leave before its own barriers is no worse for one more.
   const bool ExitsAlready = llvm::any_of(unreported(), [&](const Finding &Other) {
@@ -79,7 +93,9 @@ const Trial *Confirmation::attempt(const std::vector<Edit> &Edits) {
     return &Outcome;
   for (const Finding &Fault : After->Report.Findings) {
     const FaultKey Key = keyOf(Fault, Outcome.Source);
-    Outcome.Present.insert(Key);
+    // With room for all that the program needs, other input may still want more.
+    if (!Fault.Witness || !Fault.Witness->RestsOnInput || !isAboutLayout(Fault.Id))
+      Outcome.Present.insert(Key);
     if (isNew(Fault, Key))
       Outcome.New.push_back(Fault);
   }

@@ -35,10 +35,7 @@ static const VarDecl *privateLocal(const Expr &Value, const FunctionDecl &Host) 
   if (!Local || !Local->isLocalVarDecl() || !Local->hasInit() ||
       Local->getInitStyle() != VarDecl::CInit)
     return nullptr;
-  size_t Uses = usesOf(*Local, Host.getBody()).size();
-  for (const CallExpr *Call : nodesIn<CallExpr>(Host.getBody()))
-    Uses -= isOptIn(*Call, Host.getASTContext()) ? usesOf(*Local, Call).size() : 0;
-  return Uses == 1 ? Local : nullptr;
+  return servesOnlyAsCount(*Local, Host) ? Local : nullptr;
 }
 
 /// A static local keeps the value of the first call.
@@ -103,9 +100,15 @@ Plan planLaunchSize(const FixRequest &Request) {
   if (Site->Bytes)
     addUnfrozen(Fixes, *Site->Bytes);
 
-  const std::vector<SizeFormula> Needed = Layout.sizes().dynamicBytes();
+  std::vector<SizeFormula> Needed = Layout.sizes().dynamicBytes();
   if (Needed.empty())
     return Fixes;
+  // `threads` reads better than `config.blockDim.x`, and holds before that is set.
+  if (Site->Block && !Site->BeforeBytes)
+    forEachInput(Needed, [&](SizeInput &Input) {
+      if (!Input.AsBlock.empty())
+        Input.OnHost = dimensionOf(*Site->Block, Input.AsBlock.back(), Request.ast());
+    });
   if (launchesForCaller(*Site)) {
     addCountInCaller(Fixes, Request, *Site, Needed);
     return Fixes;

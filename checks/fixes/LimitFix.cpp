@@ -68,7 +68,7 @@ static void addMendedOptIns(Plan &Fixes, const LaunchSite &Site, const std::stri
   for (const CallExpr *Call : nodesIn<CallExpr>(Site.host().getBody())) {
     if (!isOptIn(*Call, AST) || textOf(AST, *Call->getArg(0)->IgnoreParenCasts()) != Kernel)
       continue;
-    addUnconditional(Fixes, gapsAlong(pathTo(Site.host(), *Call)).back(), *Call->getArg(2));
+    addUnconditional(Fixes, statementAround(Site.host(), *Call), *Call->getArg(2));
     const std::optional<Span> Size = spanOf(AST, Call->getArg(2)->getSourceRange());
     if (Size && Size->text() != Bytes)
       Fixes.add({Size->replace(Bytes)}, Size->where(), "opt in to '" + Bytes + "' bytes");

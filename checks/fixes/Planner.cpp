@@ -55,6 +55,11 @@ Plan planFor(const Finding &Fault, const Places &Source) {
   const auto *Kind = std::ranges::find(Kinds, Fault.Id, &FixKind::Id);
   if (Kind == std::end(Kinds) || !Fault.Witness || !Fault.Witness->Subject)
     return Result;
+  // No size is right for input that has no bound.
+  if (Fault.Witness->RestsOnInput &&
+      (Fault.Id == Check::LaunchSize || Fault.Id == Check::Misaligned ||
+       Fault.Id == Check::PartitionOverlap))
+    return Result;
   if (const clang::FunctionDecl *Instance = findInstance(*Fault.Witness->Subject, Source))
     Result = Kind->Propose({*Fault.Witness, Source, *Instance});
   if (!Result.ByHand)

@@ -52,6 +52,7 @@ struct Evidence {
   uint64_t NeededBytes = 0; ///< Dynamic bytes touched, or, over a limit, asked for.
   unsigned NeededAlignment = 0;
   MissingStep Missing = MissingStep::None;
+  bool RestsOnInput = false; ///< It takes input that the program may never be given.
 };
 
 } // namespace smem

@@ -16,6 +16,7 @@ void FaultList::add(Fault Found, const KernelCode &Code,
   Next.Facts = Seen.Facts;
   Next.Facts.Subject = Code.Subject;
   Next.Facts.Source = Source;
+  Next.Facts.RestsOnInput = Next.Found.IsPossible && Next.Found.RestsOnInput;
   Next.Facts.Values = Next.Found.Witness.Values;
   if (Seen.Variable) {
     const SharedVariable &Variable = Code.Subject->Variables[*Seen.Variable];

@@ -78,9 +78,7 @@ void SizeFitter::run(const ConcreteLaunch &Values, std::vector<Sample> &Into) co
     Into.push_back({Values, std::move(*Touched)});
 }
 
-/// Inputs move together if the host writes them alike or keeps them equal as it varies them.
-/// `ByValue` also joins those that merely are equal.
-std::vector<SizeFitter::Group> SizeFitter::groupInputs(bool ByValue) const {
+std::vector<SizeFitter::Group> SizeFitter::groupInputs(Grouping Rule) const {
   std::vector<Group> Groups;
   for (size_t Slot = 0; Slot < BlockSlots + Witness.Values.Fields.size(); ++Slot) {
     const bool IsBlock = Slot < BlockSlots;
@@ -95,19 +93,25 @@ std::vector<SizeFitter::Group> SizeFitter::groupInputs(bool ByValue) const {
         (Field && Field->Kind != ScalarKind::Integer))
       continue;
 
-    const SizeInput Name{Field ? Field->Name : std::string("blockDim.") + "xyz"[Slot],
-                         Given ? Given->Spelling : "", IsBlock};
+    const std::string Dimension = IsBlock ? std::string("blockDim.") + "xyz"[Slot] : "";
+    const SizeInput Name{Field ? Field->Name : Dimension, Given ? Given->Spelling : "", Dimension};
     const auto Same = llvm::find_if(Groups, [&](const Group &Other) {
       const bool AlwaysEqual = llvm::all_of(Reachable, [&](const Sample &Run) {
         return slotValue(Run.Values, Slot) == slotValue(Run.Values, Other.Slots.front());
       });
-      return AlwaysEqual && (ByValue || (Given && !IsFixed) ||
-                             (!Name.OnHost.empty() && Name.OnHost == Other.Name.OnHost));
+      return AlwaysEqual && Rule != Grouping::None &&
+             (Rule == Grouping::ByValue || (Given && !IsFixed) ||
+              (!Name.OnHost.empty() && Name.OnHost == Other.Name.OnHost));
     });
-    if (Same != Groups.end())
-      Same->Slots.push_back(Slot);
-    else if (Groups.size() < MaxGroups)
-      Groups.push_back({Name, {Slot}, IsFixed});
+    if (Same == Groups.end()) {
+      if (Groups.size() < MaxGroups)
+        Groups.push_back({Name, {Slot}, IsFixed});
+      continue;
+    }
+    // A kernel that needs the two to be equal means its parameter.
+    if (Field && Same->Name.InKernel == Same->Name.AsBlock)
+      Same->Name.InKernel = Field->Name;
+    Same->Slots.push_back(Slot);
   }
   return Groups;
 }
@@ -118,11 +122,13 @@ static bool sameExtents(const Footprint &A, const Footprint &B) {
   });
 }
 
-const SizeFitter::Survey &SizeFitter::survey(bool ByValue) {
-  std::optional<Survey> &Cached = Surveys[ByValue ? 1 : 0];
-  if (Cached)
-    return *Cached;
-  Survey &Runs = Cached.emplace(Survey{groupInputs(ByValue)});
+const SizeFitter::Survey &SizeFitter::survey(Grouping Rule) {
+  std::vector<Group> Groups = groupInputs(Rule);
+  // Each rule joins all that the one before it does, so equal counts mean equal groups.
+  for (const Survey &Done : llvm::make_second_range(Surveys))
+    if (Done.Groups.size() == Groups.size())
+      return Done;
+  Survey &Runs = Surveys[Rule] = {std::move(Groups)};
   std::vector<const Group *> Moving;
   for (const Group &Inputs : Runs.Groups) {
     std::vector<Sample> &Alone = Runs.Alone.emplace_back();
@@ -244,13 +250,13 @@ std::optional<std::vector<SizeTerm>> SizeFitter::fitOn(llvm::ArrayRef<const Grou
 }
 
 /// Tries for a law of the kernel first, and settles for one that holds for this launch.
-std::optional<std::vector<SizeTerm>> SizeFitter::fit(Quantity Measure) {
+std::optional<std::vector<SizeTerm>> SizeFitter::fit(Quantity Measure, Grouping From) {
   if (!Base || !Measure(*Base))
     return std::nullopt;
-  for (const bool ByValue : {false, true}) {
-    if (ByValue && groupInputs(true).size() == survey(false).Groups.size())
-      break;
-    const Survey &Runs = survey(ByValue);
+  for (const Grouping Rule : {Grouping::None, Grouping::ByExpression, Grouping::ByValue}) {
+    if (Rule < From)
+      continue;
+    const Survey &Runs = survey(Rule);
     const std::vector<const Group *> Groups = relevantGroups(Runs, Measure);
     if (Groups.empty() && Base->RestsOnData)
       return std::nullopt;
@@ -263,7 +269,7 @@ std::optional<std::vector<SizeTerm>> SizeFitter::fit(Quantity Measure) {
   }
   if (Base->RestsOnData)
     return std::nullopt;
-  std::vector<const Group *> Groups = relevantGroups(survey(false), Measure);
+  std::vector<const Group *> Groups = relevantGroups(survey(Grouping::ByExpression), Measure);
   std::ranges::sort(Groups, {}, [&](const Group *Inputs) {
     return std::pair(-slotValue(Witness.Values, Inputs->Slots.front()), Inputs->Slots.front());
   });
@@ -271,22 +277,28 @@ std::optional<std::vector<SizeTerm>> SizeFitter::fit(Quantity Measure) {
 }
 
 /// `Bytes` in whole elements of `Through`.
-std::optional<SizeFormula> SizeFitter::fitBytes(const Partition &Through, Quantity Bytes) {
+std::optional<SizeFormula> SizeFitter::fitBytes(const Partition &Through, Quantity Bytes,
+                                                Grouping From) {
   const auto Unit = static_cast<int64_t>(Through.ElementSize);
-  const auto Terms = fit([&](const Footprint &Touched) -> std::optional<int64_t> {
-    const std::optional<int64_t> Size = Bytes(Touched);
-    return Size ? std::optional(llvm::divideCeilSigned(*Size, Unit)) : std::nullopt;
-  });
+  const auto Terms = fit(
+      [&](const Footprint &Touched) -> std::optional<int64_t> {
+        const std::optional<int64_t> Size = Bytes(Touched);
+        return Size ? std::optional(llvm::divideCeilSigned(*Size, Unit)) : std::nullopt;
+      },
+      From);
   if (!Terms)
     return std::nullopt;
   return SizeFormula{*Terms, Unit == 1 ? "" : Through.ElementType};
 }
 
 std::optional<SizeFormula> SizeFitter::elementsOf(const Partition &Through) {
-  return fitBytes(Through, [&](const Footprint &Touched) -> std::optional<int64_t> {
-    const Footprint::Extent *Extent = findExtent(Touched, Through);
-    return Extent ? std::optional(Extent->End - Extent->Through.Start) : std::nullopt;
-  });
+  return fitBytes(
+      Through,
+      [&](const Footprint &Touched) -> std::optional<int64_t> {
+        const Footprint::Extent *Extent = findExtent(Touched, Through);
+        return Extent ? std::optional(Extent->End - Extent->Through.Start) : std::nullopt;
+      },
+      Grouping::None);
 }
 
 std::vector<SizeFormula> SizeFitter::dynamicBytes() {
@@ -304,14 +316,17 @@ std::vector<SizeFormula> SizeFitter::dynamicBytes() {
 
   // Each partition is charged with the bytes up to the next one's start.
   const auto Span = [&](const Partition &Unit, const Partition *From, const Partition *To) {
-    return fitBytes(Unit, [&](const Footprint &Touched) -> std::optional<int64_t> {
-      const Footprint::Extent *Low = From ? findExtent(Touched, *From) : nullptr;
-      const Footprint::Extent *High = To ? findExtent(Touched, *To) : nullptr;
-      if ((From && !Low) || (To && !High))
-        return std::nullopt;
-      return (High ? High->Through.Start : static_cast<int64_t>(Touched.DynamicBytes)) -
-             (Low ? Low->Through.Start : 0);
-    });
+    return fitBytes(
+        Unit,
+        [&](const Footprint &Touched) -> std::optional<int64_t> {
+          const Footprint::Extent *Low = From ? findExtent(Touched, *From) : nullptr;
+          const Footprint::Extent *High = To ? findExtent(Touched, *To) : nullptr;
+          if ((From && !Low) || (To && !High))
+            return std::nullopt;
+          return (High ? High->Through.Start : static_cast<int64_t>(Touched.DynamicBytes)) -
+                 (Low ? Low->Through.Start : 0);
+        },
+        Grouping::ByExpression);
   };
   std::vector<SizeFormula> Parts;
   for (auto It = ByStart.begin(); It != ByStart.end(); ++It) {

@@ -24,6 +24,8 @@ public:
 private:
   using Quantity = llvm::function_ref<std::optional<int64_t>(const Footprint &)>;
 
+  /// Which inputs move together: none, those that the host keeps equal, or all that are equal.
+  enum class Grouping : uint8_t { None, ByExpression, ByValue };
   /// Inputs that move together. Slots 0 to 2 are the block, and the kernel's fields follow.
   struct Group {
     SizeInput Name;
@@ -42,20 +44,20 @@ private:
     std::vector<Sample> Odd;
   };
 
-  std::vector<Group> groupInputs(bool ByValue) const;
-  const Survey &survey(bool ByValue);
+  std::vector<Group> groupInputs(Grouping Rule) const;
+  const Survey &survey(Grouping Rule);
   void run(const ConcreteLaunch &Values, std::vector<Sample> &Into) const;
   std::vector<const Group *> relevantGroups(const Survey &Runs, Quantity Measure) const;
   static std::optional<std::vector<SizeTerm>>
   fitOn(llvm::ArrayRef<const Group *> Groups, llvm::ArrayRef<Sample> Samples, Quantity Measure);
-  std::optional<std::vector<SizeTerm>> fit(Quantity Measure);
-  std::optional<SizeFormula> fitBytes(const Partition &Through, Quantity Bytes);
+  std::optional<std::vector<SizeTerm>> fit(Quantity Measure, Grouping From);
+  std::optional<SizeFormula> fitBytes(const Partition &Through, Quantity Bytes, Grouping From);
 
   const Evidence &Witness;
   FootprintProbe Probe;
   std::optional<Footprint> Base;
   std::vector<Sample> Reachable; ///< The witness, then other values that the host can give.
-  std::array<std::optional<Survey>, 2> Surveys;
+  std::map<Grouping, Survey> Surveys;
 };
 
 } // namespace smem

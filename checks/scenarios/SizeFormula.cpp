@@ -6,6 +6,13 @@
 
 namespace smem {
 
+void forEachInput(llvm::MutableArrayRef<SizeFormula> Parts,
+                  llvm::function_ref<void(SizeInput &)> Visit) {
+  for (SizeFormula &Part : Parts)
+    for (SizeTerm &Term : Part.Terms)
+      llvm::for_each(Term.Inputs, Visit);
+}
+
 std::string asOperand(const std::string &Expression) {
   int Depth = 0;
   for (size_t I = 0; I < Expression.size(); ++I) {
@@ -118,6 +125,8 @@ std::optional<std::string> spellBytes(llvm::ArrayRef<SizeFormula> Parts, const V
 }
 
 std::optional<std::string> neededBytesFormula(const Evidence &Witness) {
+  if (Witness.RestsOnInput)
+    return std::nullopt;
   const std::vector<SizeFormula> Parts = SizeFitter(Witness).dynamicBytes();
   return Parts.empty() ? std::nullopt : spellBytes(Parts, {});
 }

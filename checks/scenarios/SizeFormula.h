@@ -2,6 +2,7 @@
 #pragma once
 
 #include "checks/model/Evidence.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
 #include <map>
 
 namespace smem {
@@ -10,7 +11,7 @@ namespace smem {
 struct SizeInput {
   std::string InKernel; ///< As in `blockDim.x` or `params.rows`.
   std::string OnHost;   ///< Empty if the launch does not write it.
-  bool IsBlock = false;
+  std::string AsBlock;  ///< The block dimension that it is or equals; else empty.
 
   bool operator==(const SizeInput &) const = default;
 };
@@ -27,6 +28,9 @@ struct SizeFormula {
   std::vector<SizeTerm> Terms; ///< To be added up.
   std::string ElementType;     ///< Empty for bytes.
 };
+
+void forEachInput(llvm::MutableArrayRef<SizeFormula> Parts,
+                  llvm::function_ref<void(SizeInput &)> Visit);
 
 struct NamedConstant {
   std::string Name;

@@ -5,7 +5,7 @@
 namespace smem {
 namespace {
 
-const SizeInput Threads{"blockDim.x", "n + 1", true};
+const SizeInput Threads{"blockDim.x", "n + 1"};
 const SizeInput Rows{"rows", "shape->rows"};
 
 TEST(SizeFormula, UsesTheNamesOfItsSide) {

@@ -52,7 +52,7 @@ std::optional<Declared> Carver::declarationOf(const Footprint::Extent &Extent) c
       for (const VarDecl *Variable : variablesIn(Group))
         if (Variable->getName() == Extent.Through.Name &&
             covers(Sources, Group->getSourceRange(), Place))
-          return Declared{Extent, Variable, gapsAlong(pathTo(*Function, *Group)).back()};
+          return Declared{Extent, Variable, statementAround(*Function, *Group)};
   const auto *Global =
       dyn_cast_if_present<VarDecl>(Request.Source.declarationAround(Extent.Through.Where));
   return Global ? std::optional(Declared{Extent, Global}) : std::nullopt;
@@ -122,13 +122,13 @@ std::optional<std::string> Carver::addressAfter(const Declared &Earlier, const D
   const bool InKernel = Home == &Request.Kernel;
   const auto Unit = static_cast<int64_t>(Earlier.Extent.Through.ElementSize);
   const int64_t Multiple = Later.alignment() / std::gcd(Later.alignment(), Unit);
-  bool IsAligned = true;
-  for (SizeTerm &Term : Size->Terms) {
-    IsAligned &= Term.Factor % Multiple == 0;
-    for (SizeInput &Input : Term.Inputs)
-      if (!InKernel && !Input.IsBlock)
-        Input.InKernel = nameInHelper(Input.InKernel, Request.Kernel, Home);
-  }
+  const bool IsAligned =
+      llvm::all_of(Size->Terms, [&](const SizeTerm &Term) { return Term.Factor % Multiple == 0; });
+  if (!InKernel)
+    forEachInput(*Size, [&](SizeInput &Input) {
+      Input.InKernel = Input.AsBlock.empty() ? nameInHelper(Input.InKernel, Request.Kernel, Home)
+                                             : Input.AsBlock;
+    });
   const std::optional<std::string> Count =
       spellCount(*Size, kernelVocabulary(Request.Kernel, InKernel ? Later.Variable->getLocation()
                                                                   : SourceLocation()));

@@ -1,5 +1,6 @@
 #include "checks/fixes/layout/LaunchSite.h"
 #include "checks/fixes/source/Syntax.h"
+#include "checks/scenarios/SizeFormula.h"
 #include "clang/AST/ASTContext.h"
 
 using namespace clang;
@@ -51,6 +52,18 @@ static const Expr *storedValue(const FunctionDecl &Host, SourceLocation Place) {
   return nullptr;
 }
 
+/// The assignment that gives a block to the configuration that `Launch` uses; null unless there is
+/// just one.
+static const Stmt *blockAssignment(const FunctionDecl &Host, const CallExpr &Launch) {
+  std::vector<const Stmt *> Stores = nodesIn<Stmt>(Host.getBody());
+  std::erase_if(Stores, [&](const Stmt *Node) {
+    const MemberExpr *Block = assignedMember(*Node);
+    return !Block || Block->getMemberDecl()->getName() != "blockDim" || !baseVariable(Block) ||
+           usesOf(*baseVariable(Block), &Launch).empty();
+  });
+  return Stores.size() == 1 ? Stores.front() : nullptr;
+}
+
 std::optional<LaunchSite> findLaunchSite(const FixRequest &Request) {
   if (!Request.hasLaunch())
     return std::nullopt;
@@ -60,9 +73,11 @@ std::optional<LaunchSite> findLaunchSite(const FixRequest &Request) {
       Host ? findCall(Request, *Host, Request.Source.find(userLocation(Source.Site))) : nullptr;
   if (!Call)
     return std::nullopt;
-  LaunchSite Site{Call, gapsAlong(pathTo(*Host, *Call)).back()};
+  LaunchSite Site{Call, statementAround(*Host, *Call)};
   if (Source.Form == LaunchForm::Configuration) {
     Site.Bytes = storedValue(*Host, Request.Source.find(Source.DynamicBytesWhere));
+    if (const Stmt *Store = blockAssignment(*Host, *Call))
+      Site.Block = cast<Expr>(llvm::to_vector(Store->children()).back());
     return Site;
   }
   const auto *Chevrons = dyn_cast<CUDAKernelCallExpr>(Call);
@@ -70,6 +85,7 @@ std::optional<LaunchSite> findLaunchSite(const FixRequest &Request) {
   const unsigned Position = Chevrons ? 2 : 4;
   if (Arguments.getNumArgs() < Position)
     return std::nullopt;
+  Site.Block = Arguments.getArg(Chevrons ? 1 : 2);
   Site.BeforeBytes = Arguments.getArg(Position - 1);
   if (Arguments.getNumArgs() > Position && !Arguments.getArg(Position)->isDefaultArgument())
     Site.Bytes = Arguments.getArg(Position);
@@ -78,21 +94,15 @@ std::optional<LaunchSite> findLaunchSite(const FixRequest &Request) {
 
 /// Sets the count after the statement that sets the configuration's block.
 static std::vector<Edit> storeByteCount(const LaunchSite &Site, const std::string &Bytes) {
-  for (const Stmt *Node : nodesIn<Stmt>(Site.host().getBody())) {
-    const MemberExpr *Block = assignedMember(*Node);
-    if (!Block || Block->getMemberDecl()->getName() != "blockDim")
-      continue;
-    const VarDecl *Configuration = baseVariable(Block);
-    if (!Configuration || usesOf(*Configuration, Site.Call).empty())
-      continue;
-    const bool IsGraphNode = calleeName(*Site.Call).starts_with("cudaGraph");
-    const Gap Before = gapsAlong(pathTo(Site.host(), *Node)).back();
-    return insertAt(Before.at(Before.Index + 1),
-                    textOf(Before.ast(), *Block->getBase()) + (Block->isArrow() ? "->" : ".") +
-                        (IsGraphNode ? "sharedMemBytes" : "dynamicSmemBytes") + " = " + Bytes +
-                        ";");
-  }
-  return {};
+  const Stmt *Store = blockAssignment(Site.host(), *Site.Call);
+  if (!Store)
+    return {};
+  const MemberExpr &Block = *assignedMember(*Store);
+  const bool IsGraphNode = calleeName(*Site.Call).starts_with("cudaGraph");
+  const Gap Before = statementAround(Site.host(), *Store);
+  return insertAt(Before.at(Before.Index + 1),
+                  textOf(Before.ast(), *Block.getBase()) + (Block.isArrow() ? "->" : ".") +
+                      (IsGraphNode ? "sharedMemBytes" : "dynamicSmemBytes") + " = " + Bytes + ";");
 }
 
 std::vector<Edit> addByteCount(const LaunchSite &Site, const std::string &Bytes) {
@@ -106,6 +116,26 @@ std::vector<Edit> addByteCount(const LaunchSite &Site, const std::string &Bytes)
   if (!IsWrittenHere || !Last)
     return {};
   return {Last->back().replace(", " + Bytes)};
+}
+
+std::string dimensionOf(const Expr &Shape, char Axis, const ASTContext &AST) {
+  const Expr *Written = Shape.IgnoreUnlessSpelledInSource();
+  if (const auto *Cast = dyn_cast<CXXFunctionalCastExpr>(Written))
+    Written = Cast->getSubExpr()->IgnoreImplicit();
+  const unsigned Index = Axis - 'x';
+  if (const auto *Made = dyn_cast<CXXConstructExpr>(Written); Made && Made->getNumArgs() == 3)
+    return textOf(AST, *Made->getArg(Index));
+  const std::string Text = textOf(AST, *Written);
+  if (Written->getType()->isIntegerType())
+    return Index == 0 ? Text : "";
+  return Text.empty() ? "" : asOperand(Text) + "." + Axis;
+}
+
+bool servesOnlyAsCount(const VarDecl &Variable, const FunctionDecl &Host) {
+  size_t Uses = usesOf(Variable, Host.getBody()).size();
+  for (const CallExpr *Call : nodesIn<CallExpr>(Host.getBody()))
+    Uses -= isOptIn(*Call, Host.getASTContext()) ? usesOf(Variable, Call).size() : 0;
+  return Uses == 1;
 }
 
 bool isOptIn(const CallExpr &Call, const ASTContext &AST) {

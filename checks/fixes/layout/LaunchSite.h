@@ -9,6 +9,7 @@ namespace smem::fixes {
 struct LaunchSite {
   const clang::CallExpr *Call = nullptr;
   Gap Statement;
+  const clang::Expr *Block = nullptr; ///< Null if a configuration gets it piece by piece.
   const clang::Expr *Bytes = nullptr; ///< Null if the launch gives none.
   /// The argument after which a count that is left out would go; null for a configuration.
   const clang::Expr *BeforeBytes = nullptr;
@@ -21,6 +22,13 @@ std::optional<LaunchSite> findLaunchSite(const FixRequest &Request);
 
 /// Gives `Bytes` to a launch that has no count. No edits if that would be inside a macro.
 std::vector<Edit> addByteCount(const LaunchSite &Site, const std::string &Bytes);
+
+/// One dimension of a `dim3`, or of the number that is converted to one; empty if it is not
+/// written.
+std::string dimensionOf(const clang::Expr &Shape, char Axis, const clang::ASTContext &AST);
+
+/// Whether `Host` uses `Variable` in just one place, apart from opt-ins.
+bool servesOnlyAsCount(const clang::VarDecl &Variable, const clang::FunctionDecl &Host);
 
 /// Whether `Call` raises the limit on a kernel's dynamic bytes.
 bool isOptIn(const clang::CallExpr &Call, const clang::ASTContext &AST);

@@ -22,21 +22,8 @@ static bool kernelIsParameter(const LaunchSite &Site) {
 }
 
 bool launchesForCaller(const LaunchSite &Site) {
-  return kernelIsParameter(Site) || asParameter(Site.Bytes);
-}
-
-/// One dimension of a `dim3`, or of the number that is converted to one.
-static std::string dimension(const Expr &Shape, char Axis, const ASTContext &AST) {
-  const Expr *Written = Shape.IgnoreUnlessSpelledInSource();
-  if (const auto *Cast = dyn_cast<CXXFunctionalCastExpr>(Written))
-    Written = Cast->getSubExpr()->IgnoreImplicit();
-  const unsigned Index = Axis - 'x';
-  if (const auto *Made = dyn_cast<CXXConstructExpr>(Written); Made && Made->getNumArgs() == 3)
-    return textOf(AST, *Made->getArg(Index));
-  const std::string Text = textOf(AST, *Written);
-  if (Written->getType()->isIntegerType())
-    return Index == 0 ? Text : "";
-  return Text.empty() ? "" : asOperand(Text) + "." + Axis;
+  const ParmVarDecl *Count = asParameter(Site.Bytes);
+  return kernelIsParameter(Site) || (Count && servesOnlyAsCount(*Count, Site.host()));
 }
 
 /// `Name`, which is a parameter of `Wrapper` or a member of one, as `Call` would write it.
@@ -49,7 +36,7 @@ static std::string nameInCaller(llvm::StringRef Name, const FunctionDecl &Wrappe
       continue;
     const std::string Text = textOf(Wrapper.getASTContext(), *Passed);
     if (className(Parameter->getType()) == "dim3" && Member.size() == 1)
-      return dimension(*Passed, Member.front(), Wrapper.getASTContext());
+      return dimensionOf(*Passed, Member.front(), Wrapper.getASTContext());
     return Member.empty() || Text.empty() ? Text : asOperand(Text) + "." + Member.str();
   }
   return "";
@@ -69,19 +56,15 @@ static std::vector<Edit> addParameter(const FixRequest &Request, const LaunchSit
                                       const CallExpr &Own, const std::string &Bytes) {
   const FunctionDecl &Wrapper = Site.host();
   const ASTContext &AST = Request.ast();
-  const llvm::StringRef BlockName =
-      llvm::StringRef(Request.Witness.Source->Block[0].Spelling).split('.').first;
-  const auto *const *Block = llvm::find_if(Wrapper.parameters(), [&](const ParmVarDecl *Other) {
-    return Other->getName() == BlockName;
-  });
+  const ParmVarDecl *Block = asParameter(Site.Block);
   // Callers in other files could not be changed.
   const bool IsPrivate = (Wrapper.isTemplated() || !Wrapper.isExternallyVisible()) &&
                          AST.getSourceManager().isInMainFile(Wrapper.getLocation()) &&
                          !Wrapper.getPreviousDecl();
-  if (!IsPrivate || Block == Wrapper.param_end() || (*Block)->hasDefaultArg())
+  if (!IsPrivate || !Block || Block->hasDefaultArg())
     return {};
   const std::string Name = freshName("sharedBytes", Wrapper, Request.Source);
-  const std::optional<Span> Declaration = spanOf(AST, (*Block)->getSourceRange());
+  const std::optional<Span> Declaration = spanOf(AST, Block->getSourceRange());
   const std::optional<Span> Zero =
       Site.Bytes ? spanOf(AST, Site.Bytes->getSourceRange()) : std::nullopt;
   std::vector<Edit> Edits = Zero ? std::vector{Zero->replace(Name)} : addByteCount(Site, Name);
@@ -89,7 +72,7 @@ static std::vector<Edit> addParameter(const FixRequest &Request, const LaunchSit
     return {};
   Edits.push_back(Declaration->back().replace(", size_t " + Name));
   for (const CallExpr *Call : callsOf(Wrapper)) {
-    const unsigned Position = (*Block)->getFunctionScopeIndex();
+    const unsigned Position = Block->getFunctionScopeIndex();
     const std::optional<Span> Passed = Position < Call->getNumArgs()
                                            ? spanOf(AST, Call->getArg(Position)->getSourceRange())
                                            : std::nullopt;
@@ -117,10 +100,9 @@ void addCountInCaller(Plan &Fixes, const FixRequest &Request, const LaunchSite &
   });
   if (Own == All.end())
     return;
-  for (SizeFormula &Part : Needed)
-    for (SizeTerm &Term : Part.Terms)
-      for (SizeInput &Input : Term.Inputs)
-        Input.OnHost = nameInCaller(Input.OnHost, Site.host(), **Own);
+  forEachInput(Needed, [&](SizeInput &Input) {
+    Input.OnHost = nameInCaller(Input.OnHost, Site.host(), **Own);
+  });
   const auto Bytes = spellBytes(Needed, hostVocabulary(Request.Kernel, *Caller, **Own));
   if (!Bytes)
     return;

@@ -49,6 +49,18 @@ std::vector<Gap> gapsAlong(const CodePath &Path) {
   return Gaps;
 }
 
+Gap statementAround(const FunctionDecl &Function, const Stmt &Node) {
+  std::vector<Gap> Gaps = gapsAlong(pathTo(Function, Node));
+  const auto IsWritten = [](const Gap &Place) {
+    const Stmt *Block = Place.Block.back().Node;
+    const Stmt *Opener = isa<CompoundStmt>(Block) ? Block : Place.owner();
+    return statementSpan(Place.ast(), *Place.next()) && spanOf(Place.ast(), Opener->getBeginLoc());
+  };
+  while (Gaps.size() > 1 && !IsWritten(Gaps.back()))
+    Gaps.pop_back();
+  return Gaps.back();
+}
+
 /// The last token before a body that has no braces.
 static SourceLocation headerEnd(const Stmt &Owner, const Stmt &Body) {
   if (const auto *If = dyn_cast<IfStmt>(&Owner))

@@ -26,6 +26,9 @@ struct Gap {
 /// For each block on `Path`, outermost first, the gap before the statement that `Path` is in.
 std::vector<Gap> gapsAlong(const CodePath &Path);
 
+/// The gap before the innermost statement around `Node` that is not part of a macro's body.
+Gap statementAround(const clang::FunctionDecl &Function, const clang::Stmt &Node);
+
 /// Both add braces where the block has none, and give no edits where the place is inside a macro
 /// or a system header. `Code` is whole statements, not indented.
 std::vector<Edit> insertAt(const Gap &Place, llvm::StringRef Code);
