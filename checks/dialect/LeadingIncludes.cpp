@@ -78,8 +78,6 @@ LeadingIncludes leadingIncludes(llvm::StringRef File, llvm::vfs::FileSystem &Fil
     const llvm::ArrayRef<RawToken> Line = firstLine(Rest);
     Rest = Rest.drop_front(Line.size());
     const llvm::StringRef Name = directiveName(Line);
-    if (Name == "pragma" && Line.back().Text == "once")
-      continue;
     if (!canPrecompile(Line) ||
         (Name == "include" && Headers.bringsKernel(Text.substr(Line[1].end()).ltrim(), File)))
       break;

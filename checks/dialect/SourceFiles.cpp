@@ -1,6 +1,8 @@
 #include "checks/dialect/SourceFiles.h"
 #include "checks/dialect/Chevrons.h"
 #include "checks/dialect/EmbeddedHeaders.h"
+#include "checks/dialect/Flags.h"
+#include "checks/dialect/RawTokens.h"
 #include "checks/model/Edits.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/xxhash.h"
@@ -29,11 +31,28 @@ private:
   std::unique_ptr<llvm::MemoryBuffer> Bytes;
 };
 
+constexpr llvm::StringLiteral NvccMacro = "__NVCC__";
+
+/// Such code would be lost, kernels and all. A header that knows of Clang is better left to it.
+bool testsForNvccAlone(llvm::StringRef Text) {
+  return Text.contains(NvccMacro) && !Text.contains("__clang__");
+}
+
+/// The toolkit's headers fail if the macro is defined, so it is respelled as one that Clang
+/// defines and that is just as long.
+std::string passForNvcc(llvm::StringRef Text) {
+  std::string Result = Text.str();
+  for (const RawToken &Token : rawTokens(Text))
+    if (Token.Text == NvccMacro)
+      Result.replace(Token.Offset, NvccMacro.size(), "__CUDA__");
+  return Result;
+}
+
 } // namespace
 
 SourceFiles::SourceFiles(const ParseRequest &Request, llvm::ArrayRef<Edit> Edits)
-    : ProxyFileSystem(llvm::vfs::createPhysicalFileSystem()), Edits(Edits),
-      Embedded(embeddedFileSystem(!Request.Toolkit.empty())) {
+    : ProxyFileSystem(llvm::vfs::createPhysicalFileSystem()), Toolkit(Request.Toolkit),
+      Edits(Edits), Embedded(embeddedFileSystem(!Request.Toolkit.empty())) {
   // If the folder is gone, a relative path in the flags finds nothing, and that is reported.
   (void)getUnderlyingFS().setCurrentWorkingDirectory(Request.Directory);
   llvm::sort(this->Edits);
@@ -55,6 +74,13 @@ llvm::vfs::FileSystem *SourceFiles::virtualHome(llvm::StringRef Path) {
   if (AddedPaths.contains(Path))
     return &Added;
   return Path.starts_with(EmbeddedRoot) ? Embedded.get() : nullptr;
+}
+
+bool SourceFiles::isInToolkit(llvm::StringRef Path) {
+  llvm::SmallString<256> File;
+  llvm::SmallString<256> Headers;
+  return !Toolkit.empty() && !getRealPath(Path, File) &&
+         !getRealPath(toolkitHeaders(Toolkit), Headers) && File.starts_with(Headers);
 }
 
 std::vector<Edit> SourceFiles::editsOf(const llvm::vfs::Status &File) {
@@ -102,6 +128,8 @@ SourceFiles::openFileForRead(const llvm::Twine &Path) {
     Bytes = llvm::MemoryBuffer::getMemBufferCopy(applyEdits((*Bytes)->getBuffer(), Own), Path);
   if (const std::optional<std::string> Joined = joinChevrons((*Bytes)->getBuffer()))
     Bytes = llvm::MemoryBuffer::getMemBufferCopy(*Joined, Path);
+  if (testsForNvccAlone((*Bytes)->getBuffer()) && !isInToolkit(Absolute))
+    Bytes = llvm::MemoryBuffer::getMemBufferCopy(passForNvcc((*Bytes)->getBuffer()), Path);
   return std::make_unique<LoadedFile>(*Status, std::move(*Bytes));
 }
 

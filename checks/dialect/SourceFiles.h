@@ -33,8 +33,10 @@ private:
   std::string absolute(const llvm::Twine &Path) const;
   /// The file system of ours that holds `Path`; null if it is the disk's.
   llvm::vfs::FileSystem *virtualHome(llvm::StringRef Path);
+  bool isInToolkit(llvm::StringRef Path);
   std::vector<Edit> editsOf(const llvm::vfs::Status &File);
 
+  std::string Toolkit;
   std::vector<Edit> Edits;
   llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Embedded;
   llvm::vfs::InMemoryFileSystem Added;

@@ -15,7 +15,13 @@
 // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} [smem-missing-sync]
 __global__ void cacheHints(int *out) { EXCHANGE((__stcs(out + 64, 1), __ldca(out) + __ldlu(out))); }
 
-template <class Index> __device__ int first(Index index) { return index.x; }
+#ifdef __NVCC__
+#define DEVICE __device__
+#else
+#define DEVICE
+#endif
+
+template <class Index> DEVICE int first(Index index) { return index.x; }
 // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} [smem-missing-sync]
 __global__ void copiedIndex(int *out) { EXCHANGE(first(threadIdx)); }
 

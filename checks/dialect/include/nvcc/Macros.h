@@ -1,5 +1,4 @@
-// nvcc's predefined macros and qualifiers. __NVCC__ is left out: toolkit headers would then use
-// builtins that Clang lacks.
+// nvcc's predefined macros and qualifiers. For __NVCC__, see SourceFiles.cpp.
 #pragma once
 
 #ifndef __CUDACC_VER_MAJOR__
