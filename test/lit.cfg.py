@@ -50,6 +50,9 @@ for program in ["nvcc", "compute-sanitizer", "pre-commit", "actionlint", "dpkg-d
 cuda12 = next((build / "deps" / "cuda-12").glob("targets/*"), None)
 if cuda12:
     config.available_features.add("cuda-12")
+cutlass = build / "deps" / "cutlass" / "include"
+if cutlass.exists():
+    config.available_features.add("cutlass")
 if (build / "deps" / "sarif" / "schema.json").exists():
     config.available_features.add("sarif-schema")
 if Path("/dev/nvidiactl").exists():
@@ -69,6 +72,7 @@ config.substitutions += [
     ("%python", python),
     ("%cmake", shlex.quote(config.cmake)),
     ("%toolkit", shlex.quote(toolkit)),
+    ("%cutlass", shlex.quote(str(cutlass))),
     ("%cuda12", shlex.quote(str(cuda12))),
     ("%root", shlex.quote(str(tests.parent))),
     ("%build", shlex.quote(str(build))),
