@@ -72,8 +72,11 @@ static Plan planBarrier(const FixRequest &Request, Scope Group) {
   const bool WritesFirst = Request.Witness.First->Kind != AccessKind::Read;
   const std::vector<Gap> &Writer = WritesFirst ? From : To;
   const std::vector<Gap> &Other = WritesFirst ? To : From;
-  const bool InOneStatement =
-      llvm::is_contained(Other, Writer.back()) || beforeOwningIf(Writer.back()) == Other.back();
+  const bool TestsThenWrites = beforeOwningIf(Writer.back()) == Other.back();
+  const bool InOneStatement = TestsThenWrites || llvm::is_contained(Other, Writer.back());
+  // As in `if (v > best) best = v`, which no barrier mends.
+  if (TestsThenWrites)
+    Fixes = planAtomic(Request);
   // If its loop has a barrier already, the statement races with itself and not with its next pass.
   const auto Loop = llvm::find_if(llvm::reverse(Writer), [](const Gap &Level) {
     return Level.owner() && isLoop(*Level.owner());

@@ -48,19 +48,25 @@ static bool isAboutLayout(Check Id) {
                             Id);
 }
 
+bool needsUnboundedRoom(const Finding &Fault) {
+  return isAboutLayout(Fault.Id) && Fault.Witness && Fault.Witness->RestsOnInput;
+}
+
 /// Mending a fault uncovers whatever guesses it hid. Those count that an edit could have caused:
 /// about who reaches a barrier, and about the sizes of a kernel whose layout is being mended.
 static bool mayComeFromEdit(const Finding &Guess, const FileReport &Original) {
   if (Guess.Id == Check::DivergentBarrier || Guess.Id == Check::ExitBeforeBarrier)
     return true;
-  return isAboutLayout(Guess.Id) && !(Guess.Witness && Guess.Witness->RestsOnInput) &&
+  return isAboutLayout(Guess.Id) && !needsUnboundedRoom(Guess) &&
          llvm::any_of(Original.Findings, [&](const Finding &Fault) {
            return isAboutLayout(Fault.Id) && (Fault.Kernel.empty() || Fault.Kernel == Guess.Kernel);
          });
 }
 
-bool Confirmation::isNew(const Finding &Fault, const FaultKey &Key) {
-  if (Known.contains(Key) || (Fault.Possible && !mayComeFromEdit(Fault, Original)))
+bool Confirmation::isNew(const Finding &Fault, const FaultKey &Key, const Places &Edited) {
+  const bool RacesInNewText = Fault.Id == Check::WriteRace && Edited.isRewritten(Fault.Where);
+  if (Known.contains(Key) ||
+      (Fault.Possible && !RacesInNewText && !mayComeFromEdit(Fault, Original)))
     return false;
   // A kernel whose threads leave before its own barriers is no worse for one more.
   const bool ExitsAlready = llvm::any_of(unreported(), [&](const Finding &Other) {
@@ -93,10 +99,9 @@ const Trial *Confirmation::attempt(const std::vector<Edit> &Edits) {
     return &Outcome;
   for (const Finding &Fault : After->Report.Findings) {
     const FaultKey Key = keyOf(Fault, Outcome.Source);
-    // With room for all that the program needs, other input may still want more.
-    if (!Fault.Witness || !Fault.Witness->RestsOnInput || !isAboutLayout(Fault.Id))
+    if (!needsUnboundedRoom(Fault))
       Outcome.Present.insert(Key);
-    if (isNew(Fault, Key))
+    if (isNew(Fault, Key, Outcome.Source))
       Outcome.New.push_back(Fault);
   }
   return &Outcome;

@@ -13,6 +13,9 @@ using FaultKey = std::pair<Check, std::vector<clang::SourceLocation>>;
 
 FaultKey keyOf(const Finding &Fault, const Places &Source);
 
+/// Whether the fault is one of layout that only unrestricted input shows. No size mends that.
+bool needsUnboundedRoom(const Finding &Fault);
+
 /// The outcome of one set of edits.
 struct Trial {
   Places Source;
@@ -33,7 +36,7 @@ public:
   unsigned tries() const { return Trials.size(); }
 
 private:
-  bool isNew(const Finding &Fault, const FaultKey &Key);
+  bool isNew(const Finding &Fault, const FaultKey &Key, const Places &Edited);
   const std::vector<Finding> &unreported();
 
   const FileReport &Original;

@@ -79,7 +79,8 @@ bool Repairer::cures(const Trial *Outcome, llvm::ArrayRef<FaultKey> Targets) con
 void Repairer::accept(llvm::ArrayRef<Choice> Chosen, const Trial &Outcome) {
   Accepted = Outcome.Source.applied();
   for (Task &Open : Tasks) {
-    if (!Open.Fault->Fix.empty() || Outcome.Present.contains(Open.Key))
+    if (!Open.Fault->Fix.empty() || Outcome.Present.contains(Open.Key) ||
+        needsUnboundedRoom(*Open.Fault))
       continue;
     const auto *Own = llvm::find_if(Chosen, [&](const Choice &Made) {
       return Made.first->Fault->Kernel == Open.Fault->Kernel;

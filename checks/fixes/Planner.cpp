@@ -1,4 +1,5 @@
 #include "checks/fixes/Planner.h"
+#include "checks/fixes/Confirmation.h"
 #include "checks/lowering/KernelSymbol.h"
 #include "clang/AST/DeclTemplate.h"
 
@@ -53,12 +54,8 @@ Plan planFor(const Finding &Fault, const Places &Source) {
   if (!Fault.Fix.empty() && Source.applied().empty())
     Result.add(Fault.Fix, {}, "");
   const auto *Kind = std::ranges::find(Kinds, Fault.Id, &FixKind::Id);
-  if (Kind == std::end(Kinds) || !Fault.Witness || !Fault.Witness->Subject)
-    return Result;
-  // No size is right for input that has no bound.
-  if (Fault.Witness->RestsOnInput &&
-      (Fault.Id == Check::LaunchSize || Fault.Id == Check::Misaligned ||
-       Fault.Id == Check::PartitionOverlap))
+  if (Kind == std::end(Kinds) || !Fault.Witness || !Fault.Witness->Subject ||
+      needsUnboundedRoom(Fault))
     return Result;
   if (const clang::FunctionDecl *Instance = findInstance(*Fault.Witness->Subject, Source))
     Result = Kind->Propose({*Fault.Witness, Source, *Instance});

@@ -47,11 +47,15 @@ bool Declared::isBefore(const Declared &Other) const {
 std::optional<Declared> Carver::declarationOf(const Footprint::Extent &Extent) const {
   const SourceManager &Sources = Request.ast().getSourceManager();
   const SourceLocation Place = Request.Source.find(Extent.Through.Where);
+  // Extern arrays of one name are one variable, which may be known by another kernel's declaration.
+  const auto IsSameExtern = [&](const VarDecl &Variable) {
+    return !Extent.Through.IsCarved && Variable.hasExternalStorage();
+  };
   for (const FunctionDecl *Function : reachedFrom(Request.Kernel))
     for (const DeclStmt *Group : nodesIn<DeclStmt>(Function->getBody()))
       for (const VarDecl *Variable : variablesIn(Group))
         if (Variable->getName() == Extent.Through.Name &&
-            covers(Sources, Group->getSourceRange(), Place))
+            (covers(Sources, Group->getSourceRange(), Place) || IsSameExtern(*Variable)))
           return Declared{Extent, Variable, statementAround(*Function, *Group)};
   const auto *Global =
       dyn_cast_if_present<VarDecl>(Request.Source.declarationAround(Extent.Through.Where));

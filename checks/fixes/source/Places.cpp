@@ -61,6 +61,13 @@ SourceLocation Places::find(const Location &Where) const {
   return Sources.getComposedLoc(File, Offset);
 }
 
+bool Places::isRewritten(const Location &Where) const {
+  const unsigned Offset = AST.getSourceManager().getFileOffset(find(Where));
+  return llvm::any_of(Applied, [&](const Edit &Change) {
+    return Change.File == Where.File && Change.Offset == Offset && Change.Length > 0;
+  });
+}
+
 const DeclaratorDecl *Places::declarationAround(const Location &Where) const {
   const SourceLocation Place = find(Where);
   const DeclaratorDecl *Around = nullptr;

@@ -18,6 +18,8 @@ public:
 
   /// In the source as it is on disk. A place in new text becomes the start of its edit.
   clang::SourceLocation find(const Location &Where) const;
+  /// Whether `Where` is in text that an edit put in place of other text.
+  bool isRewritten(const Location &Where) const;
   /// The outermost function or variable around `Where`, as it is written: never an instantiation.
   const clang::DeclaratorDecl *declarationAround(const Location &Where) const;
   const clang::FunctionDecl *functionAround(const Location &Where) const;

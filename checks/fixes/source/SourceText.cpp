@@ -70,9 +70,12 @@ Edit Span::replace(llvm::StringRef Code, llvm::StringRef Indent) const {
 }
 
 Edit Span::remove() const {
-  const size_t LineEnd = Buffer.find('\n', End);
-  if (startsLine() && LineEnd != llvm::StringRef::npos && Buffer.slice(End, LineEnd).trim().empty())
-    return slice(Begin - indent().size(), LineEnd + 1).replace("");
+  // The line end before it goes, not the one after: clang-tidy would also eat a space after that.
+  const llvm::StringRef Rest = lineAfter(Buffer, End);
+  llvm::StringRef Above = Buffer.take_front(Begin - indent().size());
+  if (startsLine() && Rest.trim().empty() &&
+      (Above.consume_back("\r\n") || Above.consume_back("\n")))
+    return slice(Above.size(), End + Rest.size()).replace("");
   return slice(Begin, std::min(Buffer.find_first_not_of(Blanks, End), Buffer.size())).replace("");
 }
 
