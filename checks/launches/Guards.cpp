@@ -9,6 +9,11 @@ namespace smem::host {
 /// An unknown that equals a larger expression stays, since each use would copy that expression.
 static constexpr unsigned MaxReplacementSize = 16;
 
+/// In nodes. A test for a power of two takes two thousand; a search through a table of tilings,
+/// which the solver cannot undo, takes more.
+static constexpr size_t MaxTotalGuardSize = 3000;
+static constexpr unsigned MaxSmallGuardSize = 100;
+
 static void split(const HostExpr &Whole, HostOp Joiner, std::vector<HostExpr> &Parts) {
   if (Whole.op() != Joiner) {
     Parts.push_back(Whole);
@@ -176,6 +181,18 @@ void dropUnrelatedGuards(Launch &Source) {
     if (!Kept.asConstant())
       split(Kept, HostOp::And, Source.Guards);
   }
+}
+
+void dropUnwieldyGuards(Launch &Source) {
+  size_t Total = 0;
+  for (const HostExpr &Guard : Source.Guards)
+    Total += Guard.size();
+  if (Total <= MaxTotalGuardSize)
+    return;
+  llvm::erase_if(Source.Guards,
+                 [](const HostExpr &Guard) { return Guard.size() > MaxSmallGuardSize; });
+  Source.Incomplete = true;
+  dropUnrelatedGuards(Source);
 }
 
 } // namespace smem::host

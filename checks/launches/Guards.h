@@ -12,4 +12,7 @@ bool applyGuards(Launch &Source, const UnknownTable &Unknowns);
 /// taken to hold.
 void dropUnrelatedGuards(Launch &Source);
 
+/// Where the guards are too large to be solved, keeps the small ones and marks the launch.
+void dropUnwieldyGuards(Launch &Source);
+
 } // namespace smem::host

@@ -113,6 +113,7 @@ private:
     if (!SeenInRun.insert(hashWithGuards(Result)).second || !applyGuards(Result, Run.Unknowns))
       return;
     dropUnrelatedGuards(Result);
+    dropUnwieldyGuards(Result);
     fork(Run, Met.Missed, std::move(Result),
          Run.Launches.size() > MaxLaunchesToFork ? 1 : MaxForks);
   }

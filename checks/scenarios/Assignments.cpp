@@ -116,6 +116,10 @@ private:
 
   bool chooseTypical() {
     Values Wanted = all(Typical);
+    // What cannot be that small is a capacity of the device, and the roomiest admits the most.
+    for (auto [Value, Range] : llvm::zip_equal(Wanted, Source.Unknowns))
+      if (Range.Min > Typical && Range.Max < INT32_MAX)
+        Value = Range.Max;
     // The sides of a tile are far shorter than a row of threads.
     if (!Source.Block[1].Value.asConstant() && !Source.Block[0].Value.asConstant())
       for (const auto [Side, Length] : llvm::zip_equal(Source.Block, Dim3{16, 16, 2}))

@@ -14,8 +14,8 @@ namespace smem {
 static constexpr size_t SpareMoves = 12;
 /// A chain of selects has dozens of comparisons, and bisecting each costs thirty evaluations.
 static constexpr size_t MaxComparisonsPerGuard = 8;
-/// A joined guard with more is cheaper to repair test by test.
-static constexpr size_t MaxUnknownsTriedTogether = 2;
+/// In nodes. A larger joined guard is cheaper to repair test by test.
+static constexpr size_t MaxSizeTriedWhole = 24;
 /// A few milliseconds. Only guards with thousands of nodes reach it.
 static constexpr size_t MaxWork = 500'000;
 /// Keeps the sums and products of candidates far from overflow.
@@ -209,7 +209,7 @@ void GuardSolver::repair(const Constraint &Guard, Search &State) const {
       repair(constraintOf(Part), State);
   };
   const bool IsJoined = Guard.Test.op() == HostOp::And || Guard.Test.op() == HostOp::Or;
-  if ((!IsJoined || Guard.Unknowns.size() <= MaxUnknownsTriedTogether) && moveOne(Guard, State))
+  if ((!IsJoined || Guard.Test.size() <= MaxSizeTriedWhole) && moveOne(Guard, State))
     return;
   if (Guard.Test.op() == HostOp::And) {
     llvm::for_each(Parts, RepairPart);

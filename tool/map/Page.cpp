@@ -173,13 +173,17 @@ private:
   }
 
   void writeOccupancy(const Layout &Whole) {
-    Out << "<div><h3>Blocks per SM</h3>\n<table>\n";
-    for (const Occupancy &Device : occupancyOf(Whole, Input.Targets))
-      Out << formatv("<tr><td>sm_{0}</td><td class=\"number\">{1}</td>"
-                     "<td class=\"quiet\">{2}</td></tr>\n",
-                     Device.Capability, Device.Blocks,
-                     Device.LimitedByMemory ? "limited by shared memory" : "");
-    Out << "</table></div>\n";
+    const std::vector<Occupancy> Devices = occupancyOf(Whole, Input.Targets);
+    Out << "<div class=\"scroll\"><h3>Blocks per SM</h3>\n<table>\n<tr>";
+    for (const Occupancy &Device : Devices)
+      Out << formatv("<th>sm_{0}</th>", Device.Capability);
+    Out << "</tr>\n<tr>";
+    for (const Occupancy &Device : Devices)
+      Out << formatv("<td>{0}{1}</td>", Device.Blocks, Device.LimitedByMemory ? "*" : "");
+    Out << "</tr>\n</table>\n";
+    if (llvm::any_of(Devices, [](const Occupancy &Device) { return Device.LimitedByMemory; }))
+      Out << "<p class=\"quiet\">* limited by shared memory</p>\n";
+    Out << "</div>\n";
   }
 
   /// Banks run across and lanes run down, one unit each.

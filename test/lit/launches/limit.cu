@@ -1,6 +1,6 @@
 // smem-limit, and which opt-in counts.
-// RUN: %check %s -- -I %S/Inputs
-// RUN: %silent %s -- -I %S/Inputs -DFITS
+// RUN: %check %s --arch=sm_90 -- -I %S/Inputs
+// RUN: %silent %s --arch=sm_90 -- -I %S/Inputs -DFITS
 #include "kernels.cuh"
 
 #define OPT_IN(kernel, bytes) \
