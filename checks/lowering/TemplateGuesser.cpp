@@ -26,7 +26,8 @@ bool isPlausible(const Reach &Instance) {
   for (const VarDecl *Variable : Instance.SharedVariables) {
     if (Variable->hasExternalStorage())
       continue;
-    const int64_t Size = Variable->getASTContext().getTypeSizeInChars(Variable->getType()).getQuantity();
+    const int64_t Size =
+        Variable->getASTContext().getTypeSizeInChars(Variable->getType()).getQuantity();
     if (Size == 0)
       return false;
     Bytes += Size;

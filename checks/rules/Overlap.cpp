@@ -16,7 +16,8 @@ public:
       return;
     const OriginId Name = State.settled(Event.Origin);
     // Only a variable with a second name can be at fault; a pointer is carved before it is used.
-    const bool HasOneName = !State.variableOf(Name).IsDynamic && State.Origins.size() == State.Subject.Variables.size() + 1;
+    const bool HasOneName = !State.variableOf(Name).IsDynamic &&
+                            State.Origins.size() == State.Subject.Variables.size() + 1;
     if (Name >= MaxNames || HasOneName)
       return;
     if (static_cast<int64_t>(Bytes.size()) < Event.Offset + Event.Size)

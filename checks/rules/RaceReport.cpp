@@ -4,10 +4,29 @@
 
 namespace smem {
 
+/// One thread runs a whole stretch before the next starts, so the run's order is not the
+/// program's. A thread that runs both sites shows which comes first. Failing that, a stretch goes
+/// from the last sync down the source, and then round the enclosing loop.
+bool RaceReport::isInProgramOrder(const Conflict &Pair) const {
+  const PastAccess &Earlier = Pair.Earlier;
+  const PastAccess &Later = Pair.Later;
+  if (Earlier.When <= State.Settled[State.rankOf(Later.Thread)] ||
+      State.hasJustRun(Later.Thread, Earlier.Site))
+    return true;
+  if (State.hasJustRun(Earlier.Thread, Later.Site))
+    return State.tallyOf(Earlier.Thread, Earlier.Site).Turn <
+           State.tallyOf(Earlier.Thread, Later.Site).Turn;
+  const SiteId LastSync = State.Threads[Later.Thread].LastSync;
+  const auto Rank = [&](SiteId Place) {
+    return std::pair(LastSync != NoSite && Place < LastSync, Place);
+  };
+  return Rank(Earlier.Site) <= Rank(Later.Site);
+}
+
 Conflict RaceReport::placed(Conflict Pair) const {
   const ThreadState &Own = State.Threads[Pair.Later.Thread];
   if (!Pair.At)
-    Pair.At = {Own.LastSync,
+    Pair.At = {isInProgramOrder(Pair),
                Own.LastBarrier,
                {State.tallyOf(Pair.Earlier.Thread, Pair.Earlier.Site).Intervals,
                 State.tallyOf(Pair.Later.Thread, Pair.Later.Site).Intervals}};
@@ -72,15 +91,6 @@ Access RaceReport::asAccess(const PastAccess &Past, const Conflict &Pair) const 
           .ControlTaint = Past.ControlTaint};
 }
 
-/// One thread runs a whole stretch before the next starts, so the run's order is not the
-/// program's. That goes from the last sync down the source, and then round the enclosing loop.
-static bool comesFirstInProgram(const PastAccess &Left, const PastAccess &Right, SiteId LastSync) {
-  const auto Rank = [&](SiteId Place) {
-    return std::pair(LastSync != NoSite && Place < LastSync, Place);
-  };
-  return Rank(Left.Site) <= Rank(Right.Site);
-}
-
 static const char *waitFor(MissingStep Wait) {
   switch (Wait) {
   case MissingStep::MatrixWait:
@@ -108,7 +118,8 @@ Phrase RaceReport::word(const Sighting &Seen, Agent First, Agent Second, bool Is
             llvm::formatv("{0} with no wait for {1}", Element, waitFor(Seen.Facts.Missing))};
   const char *Barrier = State.rankOf(First) == State.rankOf(Second) ? "barrier" : "cluster barrier";
   return {nameThread(Second), Verb,
-          llvm::formatv("{0} with no {1} after {2} {3}s it", Element, Seen.Id == Check::WarpSync ? "__syncwarp()" : Barrier, nameThread(First),
+          llvm::formatv("{0} with no {1} after {2} {3}s it", Element,
+                        Seen.Id == Check::WarpSync ? "__syncwarp()" : Barrier, nameThread(First),
                         verbFor(Before.Kind))};
 }
 
@@ -128,8 +139,7 @@ void RaceReport::report(const Conflict &Seen) {
 
   const Conflict Pair = placed(Seen);
   const Conflict::Position At = Pair.At.value_or(Conflict::Position());
-  bool InOrder = Pair.Earlier.When <= State.Settled[State.rankOf(Pair.Later.Thread)] ||
-                 comesFirstInProgram(Pair.Earlier, Pair.Later, At.LastSync);
+  bool InOrder = At.IsInOrder;
   if (Id == Check::AsyncWait)
     InOrder = Pair.Earlier.Transfer != 0;
   const PastAccess &First = InOrder ? Pair.Earlier : Pair.Later;
@@ -141,6 +151,8 @@ void RaceReport::report(const Conflict &Seen) {
   Race.AddressBasis = Addresses;
   Race.ControlBasis = Control;
   Race.OpenedBy = At.LastBarrier;
+  if (First.Transfer == 0 && First.Kind == AccessKind::Read)
+    Race.OverwrittenRead = {First.Site, At.Intervals[InOrder ? 0 : 1]};
   Race.Intervals =
       Pair.Earlier.Site == Low ? At.Intervals : std::array{At.Intervals[1], At.Intervals[0]};
   Race.Facts.Missing = Id == Check::AsyncWait ? Wait : MissingStep::None;

@@ -15,7 +15,7 @@ struct Conflict {
 
   /// Where the later thread stood.
   struct Position {
-    SiteId LastSync;
+    bool IsInOrder; ///< Whether `Earlier` also comes first in the program.
     SiteId LastBarrier;
     std::array<uint8_t, 2> Intervals;
   };
@@ -31,6 +31,7 @@ public:
   void report(const Conflict &Pair);
 
 private:
+  bool isInProgramOrder(const Conflict &Pair) const;
   MissingStep missingWait(const Conflict &Pair) const;
   Check classify(const Conflict &Pair, MissingStep Wait) const;
   Access asAccess(const PastAccess &Past, const Conflict &Pair) const;

@@ -53,6 +53,15 @@ void FaultList::add(Finding Found) {
     *Known = std::move(Found);
 }
 
+bool FaultList::hasProved(const Sighting &Seen) const {
+  const Location Other = Seen.Facts.First ? userLocation(Seen.Facts.First->Stack) : Location();
+  return Seen.Needs != Proof::EveryRun && llvm::any_of(Entries, [&](const Entry &Known) {
+           return !Known.Found.IsPossible && !Known.Facts.Subject->GuessedTemplateArguments &&
+                  Known.Found.Seen.Id == Seen.Id && Known.Found.Seen.Where == Seen.Where &&
+                  Known.Other == Other;
+         });
+}
+
 /// Of the faults on one variable, those of the lowest rank explain the others.
 static unsigned rankOf(Check Id) {
   switch (Id) {

@@ -13,6 +13,8 @@ public:
   /// Says that an instantiation with guessed arguments has been run to the end.
   void countGuessedInstance() { ++GuessedInstances; }
 
+  bool hasProved(const Sighting &Seen) const;
+
   /// `IsComplete` says that the runs left nothing out, without which nothing can be called unused.
   std::vector<Finding> findings(const AnalysisOptions &Options, bool IsComplete) const;
 

@@ -119,7 +119,8 @@ private:
 
   void conclude(Trials &Runs, const BlockExpectations &Expected) {
     std::vector<Fault> Found =
-        judge(Runs, Expected, std::min(VerdictSteps, Budget), Options.Possible);
+        judge(Runs, Expected, std::min(VerdictSteps, Budget), Options.Possible,
+              [&](const Sighting &Seen) { return Faults.hasProved(Seen); });
     Missing.addLaunch(Runs,
                       llvm::any_of(Found, [](const Fault &Next) { return !Next.IsPossible; }));
     for (Fault &Next : Found)

@@ -1,6 +1,7 @@
 #include "checks/scenarios/Verdict.h"
 #include "checks/scenarios/Refutation.h"
 #include "checks/simulator/compile/KernelCode.h"
+#include "checks/simulator/compile/MemoryUse.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace smem {
@@ -14,9 +15,10 @@ namespace {
 
 class Judge {
 public:
-  Judge(Trials &Runs, const BlockExpectations &Expected, uint64_t Budget, bool WantsPossible)
+  Judge(Trials &Runs, const BlockExpectations &Expected, uint64_t Budget, bool WantsPossible,
+        KnownFault IsKnown)
       : Runs(Runs), Expected(Expected), Limit(Runs.Machine.stepsSpent() + Budget),
-        WantsPossible(WantsPossible) {}
+        WantsPossible(WantsPossible), IsKnown(IsKnown) {}
 
   std::vector<Fault> run() {
     std::vector<Fault> Faults;
@@ -78,7 +80,9 @@ private:
       return std::nullopt;
     if (Next.Seen.Id == Check::UninitializedRead ? !changesOutput(Next) : !survivesFullRun(Next))
       return std::nullopt;
-    const bool IsDefault = MayBeDefault && survivesRefutation(Next);
+    const bool IsDefault =
+        MayBeDefault &&
+        (IsKnown(Next.Seen) || (!isDiscardedPrefetch(Next) && survivesRefutation(Next)));
     if (!IsDefault && (!WantsPossible || Next.Seen.Needs == Proof::EveryRun))
       return std::nullopt;
     return Fault{Next.Seen, Runs.scenarioOf(*Next.From), Next.BlockIndex, !IsDefault,
@@ -117,6 +121,36 @@ private:
     if (Full && Full->Abridged && Next.Seen.Id == Check::DivergentBarrier)
       return false;
     return !Full || Full->End == Ending::OutOfSteps || shows(*Full, Next.Seen);
+  }
+
+  /// A kernel that has no output yet uses nothing, and its races are still worth knowing.
+  bool writesOutput(const RunRecord &Record) const {
+    return llvm::any_of(llvm::zip(Runs.Machine.code().Sites, Record.Stats), [](const auto &Pair) {
+      const auto &[Place, Stats] = Pair;
+      return Stats.Executions != 0 && !Place.MayBeShared && memoryUseOf(*Place.Step).Writes;
+    });
+  }
+
+  /// A pipelined loop reads one round ahead, and drops what it read after the last. Nothing is
+  /// lost if that read is overtaken.
+  bool isDiscardedPrefetch(const Claim &Next) {
+    const KernelCode &Code = Runs.Machine.code();
+    const std::optional<SiteRound> &Read = Next.Seen.OverwrittenRead;
+    if (!Read || Code.uses(Effect::GroupMma) || !canAfford())
+      return false;
+    const llvm::Loop *Around = Code.Loops.getLoopFor(Code.Sites[Read->Site].Step->getParent());
+    if (!Around)
+      return false;
+    RunSpec Spec = Runs.specFor(Next.From->ScenarioIndex, Next.From->Input, Next.BlockIndex);
+    Spec.Watched = *Read;
+    const auto [Entry, IsNew] = DiscardedReads.try_emplace(Read->Site);
+    if (IsNew) {
+      const std::optional<RunRecord> Record = Runs.Machine.run(Spec, Detail::Everything);
+      Entry->second = Record && Record->End == Ending::Finished &&
+                      (Record->Consulted & taint::Watched) == 0 &&
+                      Record->Stats[Read->Site].Intervals >= Read->Round && writesOutput(*Record);
+    }
+    return Entry->second;
   }
 
   /// Garbage that is masked or overwritten before it is used does no harm.
@@ -184,6 +218,8 @@ private:
   const BlockExpectations &Expected;
   uint64_t Limit;
   bool WantsPossible;
+  KnownFault IsKnown;
+  std::map<SiteId, bool> DiscardedReads;
   std::map<std::pair<const Trial *, Dim3>, std::optional<RunRecord>> FullRuns;
   std::map<std::pair<const Trial *, Dim3>, std::vector<RunRecord>> GarbageRuns;
 };
@@ -191,8 +227,8 @@ private:
 } // namespace
 
 std::vector<Fault> judge(Trials &Runs, const BlockExpectations &Expected, uint64_t Budget,
-                         bool WantsPossible) {
-  return Judge(Runs, Expected, Budget, WantsPossible).run();
+                         bool WantsPossible, KnownFault IsKnown) {
+  return Judge(Runs, Expected, Budget, WantsPossible, IsKnown).run();
 }
 
 } // namespace smem

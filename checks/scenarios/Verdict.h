@@ -18,8 +18,11 @@ constexpr bool isRace(Check Id) {
          Id == Check::AsyncWait;
 }
 
+/// Whether another launch or instantiation has already proved the fault.
+using KnownFault = llvm::function_ref<bool(const Sighting &)>;
+
 /// Makes more runs, for up to `Budget` steps, to refute what rests on a guess or on made-up input.
 std::vector<Fault> judge(Trials &Runs, const BlockExpectations &Expected, uint64_t Budget,
-                         bool WantsPossible);
+                         bool WantsPossible, KnownFault IsKnown);
 
 } // namespace smem

@@ -43,7 +43,8 @@ void Ordering::release(Agent Thread, Release &To) {
 void Ordering::acquire(Agent Thread, const Clock &From) {
   if (!From || From == Known[Thread])
     return;
-  Join &LastJoin = RecentJoins[llvm::hash_combine(Known[Thread].get(), From.get()) % RecentJoins.size()];
+  Join &LastJoin =
+      RecentJoins[llvm::hash_combine(Known[Thread].get(), From.get()) % RecentJoins.size()];
   if (LastJoin.Own != Known[Thread] || LastJoin.Other != From) {
     std::vector<Time> Times = *Known[Thread];
     joinInto(Times, *From);

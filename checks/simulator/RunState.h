@@ -17,6 +17,14 @@ enum class Fill : uint8_t {
   Zeros,
 };
 
+/// A site in one of the stretches between syncs in which a thread runs it, counted from one.
+struct SiteRound {
+  SiteId Site = NoSite;
+  uint8_t Round = 0;
+
+  auto operator<=>(const SiteRound &) const = default;
+};
+
 struct RunSpec {
   ConcreteLaunch Values;
   Dim3 BlockIndex{0, 0, 0}; ///< Any block of the cluster to run.
@@ -25,6 +33,7 @@ struct RunSpec {
   uint64_t MaxSteps = 0;
   bool SkipRepeats = true;
   bool IgnoreAssumptions = false;
+  SiteRound Watched; ///< A read whose value is followed, as `taint::Watched`.
 };
 
 enum class Ending : uint8_t {
@@ -62,6 +71,7 @@ struct SiteStats {
 
 struct ThreadState {
   uint16_t Interval = 1; ///< Counts its syncs of any kind.
+  uint16_t Turns = 0;    ///< Counts the sites that it has come to since then.
   SiteId LastSync = NoSite;
   SiteId LastBarrier = NoSite;
   Time LastProxyFence = 0;
@@ -75,6 +85,7 @@ struct Tally {
   uint16_t Interval = 0;
   uint8_t InInterval = 0;
   uint8_t Intervals = 0;
+  uint16_t Turn = 0; ///< How many other sites it had come to since its last sync.
 };
 
 struct RunState {
@@ -118,9 +129,9 @@ struct RunState {
 
   Ending End = Ending::Finished;
   uint64_t Steps = 0;
-  Taints Consulted = 0;             ///< What any branch, address or assumption rested on.
-  Taints SyncGuards = 0;            ///< What decided whether a barrier ran.
-  Taints WriteGuards = 0;           ///< What decided whether, or where, shared memory was written.
+  Taints Consulted = 0;   ///< What any branch, address, assumption or watched store rested on.
+  Taints SyncGuards = 0;  ///< What decided whether a barrier ran.
+  Taints WriteGuards = 0; ///< What decided whether, or where, shared memory was written.
   std::vector<Taints> BranchTaints; ///< One for each of `Program::Branches`.
   SiteId Unmodelled = NoSite;       ///< After it, nothing is known to be unordered or unwritten.
   SiteId OpaqueAddress = NoSite;    ///< A shared access whose address is not known.

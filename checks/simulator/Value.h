@@ -24,6 +24,8 @@ constexpr Taints Hashed = 1U << 10;  ///< A stand-in for arithmetic on input, as
 constexpr Taints Sliced = 1U << 11;  ///< Not computed, since nothing needs it.
 constexpr Taints Reached = 1U << 12; ///< Only in the record of branches: the branch ran.
 
+constexpr Taints Watched = 1U << 13; ///< It comes from the read that `RunSpec::Watched` names.
+
 /// Each of the upper bits stands for one place that read garbage.
 constexpr unsigned FirstGarbageBit = 16;
 constexpr unsigned GarbageBits = 16;

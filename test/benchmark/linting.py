@@ -30,7 +30,6 @@ class Finding:
     place: Place
     kernel: str
     message: str
-    edited_files: frozenset[str]
 
 
 @dataclass(frozen=True)
@@ -48,12 +47,7 @@ class Report:
         self.seconds: float = data["seconds"]
         self.failures = [f"{f['file']}: {f['message']}" for f in data["failures"]]
         self.findings = [
-            Finding(
-                Place(f["file"], f["line"], f["check"]),
-                f["kernel"],
-                f["message"],
-                frozenset(edit["file"] for edit in f["fix"]),
-            )
+            Finding(Place(f["file"], f["line"], f["check"]), f["kernel"], f["message"])
             for f in data["findings"]
             if f["check"] != NOT_ANALYZED
         ]
@@ -76,6 +70,8 @@ class Linter:
     def run(self, root: Path, *arguments: str) -> str:
         """Lint from `root`, and return the JSON report with the time that it took."""
         command = [str(self.program), "--format=json", f"-j{self.jobs}", *arguments]
+        if "--fix" not in arguments:
+            command.append("--no-fix-notes")
         start = time.monotonic()
         done = subprocess.run(command, cwd=root, capture_output=True, check=False)
         if not done.stdout:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from faults import Fault, faults_in, file_to_lint
 from linting import Linter, Report
-from sources import Project
+from sources import Project, Source
 from tables import print_counts, rows_about
 
 DETECTION = ["found", "missed", "harmless", "harmless but flagged"]
@@ -65,6 +65,11 @@ class Plot:
         # nvcc, or a header that it needs, is missing.
         return "repaired and parsed"
 
+    def restore(self) -> None:
+        for file, source in self.project.sources.items():
+            if Source(self.root / file).text != source.text:
+                shutil.copyfile(self.project.root / file, self.root / file)
+
     def try_out(self, fault: Fault, harmless: bool, fix: bool) -> list[str]:
         """Plant the fault, print and return what comes of it, and restore the copy."""
         text = self.project.sources[fault.file].text
@@ -79,8 +84,7 @@ class Plot:
             outcomes = ["found" if new else "missed"]
         if fix and outcomes == ["found"]:
             outcomes.append(self.repair(file, report))
-        for edited in {fault.file}.union(*(finding.edited_files for finding in report.findings)):
-            shutil.copyfile(self.project.root / edited, self.root / edited)
+        self.restore()
 
         evidence = [str(finding.place) for finding in new[:1]] + report.failures
         where = f"{fault.kind} at {fault.file}:{fault.line}"

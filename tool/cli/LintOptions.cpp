@@ -54,6 +54,7 @@ llvm::Expected<LintRequest> lintRequestFrom(const Arguments &Given) {
   Project.CudaPath = Options.getLastArgValue(OPT_cuda_path);
   Project.Checks = llvm::join(Options.getAllArgValues(OPT_checks), ",");
   Project.Analysis.Possible = Options.hasArg(OPT_possible);
+  Project.Analysis.WantFixes = !Options.hasArg(OPT_no_fix_notes);
 
   for (const CheckGlob &Glob : splitGlobs(Project.Checks))
     if (!Glob.matchesAnyCheck() && (Glob.IsPositive || Glob.Pattern.starts_with("smem-")))

@@ -66,5 +66,6 @@ def no_cache : Switch<"no-cache", [Lint, Map], "Neither read nor write the cache
 defm timeout : Valued<"timeout", "SECONDS", [Lint, Map], "Take a file for hung after this much CPU time (default: 300)">;
 def dry_run : Switch<"dry-run", [Lint], "Only list the files that would be parsed, with their flags">;
 def in_process : Switch<"in-process", [Lint, Map], "Use no workers, for a debugger or profiler">, Flags<[HelpHidden]>;
+def no_fix_notes : Switch<"no-fix-notes", [Lint], "Look for no fixes, which saves confirming them">, Flags<[HelpHidden]>;
 
 defm output : Short<"o", "DIR", [TranslateDb], "The folder to write compile_commands.json to">;

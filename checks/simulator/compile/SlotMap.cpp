@@ -117,7 +117,8 @@ bool SlotMap::isFree(const Instruction &Step) const {
 }
 
 bool SlotMap::isRead(const Instruction &Step) const {
-  return any_of(Step.users(), [&](const User *Reader) { return Kept.contains(cast<Instruction>(Reader)); });
+  return any_of(Step.users(),
+                [&](const User *Reader) { return Kept.contains(cast<Instruction>(Reader)); });
 }
 
 Value SlotMap::allocateLocal(uint64_t Size, uint64_t Alignment) {

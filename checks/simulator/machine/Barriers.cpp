@@ -76,7 +76,8 @@ void Barriers::tryOpen(Barrier &Gate, unsigned Rank) {
       }
   for (Observer *Listener : Run.Observers)
     Listener->onBarrier(Gate.Arrived, WholeBlock);
-  if (!Gate.Arrived.empty() && !Run.Threads[Gate.Arrived.front().Thread].WaitingAt->ResultWidths.empty())
+  if (!Gate.Arrived.empty() &&
+      !Run.Threads[Gate.Arrived.front().Thread].WaitingAt->ResultWidths.empty())
     reduce(Gate);
   for (const Waiter &Member : Gate.Arrived) {
     if (Member.Site == NoSite)

@@ -11,7 +11,7 @@ static Value storedValue(const Thread &Lane, const EffectInfo &Call, unsigned Fi
   Value Stored{0, taint::Data | taint::Hashed};
   for (unsigned Index = First; Index < Call.Operands.size(); ++Index) {
     Stored.Bits = mix(Stored.Bits, Lane.operand(Call, Index).Bits);
-    Stored.Taint |= Lane.operand(Call, Index).Taint & taint::Sliced;
+    Stored.Taint |= Lane.operand(Call, Index).Taint & (taint::Sliced | taint::Watched);
   }
   Stored.Bits = standInBits(Stored.Bits);
   return Stored;
@@ -40,7 +40,8 @@ void moveMatrix(Memory &Storage, Thread &Lane, const EffectInfo &Call) {
   const uint64_t Hash = TakesPart ? Storage.touch(Lane, Address, Shape, !IsTile,
                                                   storedValue(Lane, Call, IsTile ? 2 : 1))
                                   : 0;
-  Context::setResultsFromInput(Lane, Call, Hash);
+  Context::setResultsFromInput(Lane, Call, Hash,
+                               Storage.isWatched(Lane.Id, Call.Site) ? taint::Watched : 0);
 }
 
 namespace {
@@ -82,8 +83,8 @@ struct MatrixDescriptor {
 
 } // namespace
 
-void readGroupOperands(Memory &Storage, Thread &Issuer, const EffectInfo &Call,
-                       TransferId Transfer, bool EndsOnly) {
+void readGroupOperands(Memory &Storage, Thread &Issuer, const EffectInfo &Call, TransferId Transfer,
+                       bool EndsOnly) {
   const Access Shape{.Site = Call.Site,
                      .Size = RowBytes,
                      .Alignment = RowBytes,

@@ -9,7 +9,7 @@ namespace smem {
 void moveMatrix(Memory &Storage, Thread &Lane, const EffectInfo &Call);
 
 /// The reads that one `wgmma` makes through its descriptors: all, or the first and the last.
-void readGroupOperands(Memory &Storage, Thread &Issuer, const EffectInfo &Call,
-                       TransferId Transfer, bool EndsOnly);
+void readGroupOperands(Memory &Storage, Thread &Issuer, const EffectInfo &Call, TransferId Transfer,
+                       bool EndsOnly);
 
 } // namespace smem

@@ -99,6 +99,13 @@ Taints Memory::garbageBitOf(SiteId Reader) {
   return Index < taint::GarbageBits ? Taints{1} << (taint::FirstGarbageBit + Index) : 0;
 }
 
+bool Memory::isWatched(Agent Reader, SiteId Place) const {
+  const RunState &State = Run.State;
+  return Place == State.Spec.Watched.Site &&
+         State.tallyOf(Reader, Place).Intervals + !State.hasJustRun(Reader, Place) ==
+             State.Spec.Watched.Round;
+}
+
 Value Memory::get(Place &Opened, uint64_t Offset, unsigned Size, ScalarKind Kind) {
   // Which cell is read is part of what the value rests on.
   const Taints ByChoice = Opened.Address.Taint;
@@ -117,6 +124,7 @@ Value Memory::get(Place &Opened, uint64_t Offset, unsigned Size, ScalarKind Kind
       Content.Taint |= taint::Garbage | Event.GarbageSource;
     }
     Event.PartlyWritten |= *First != 0;
+    Content.Taint |= isWatched(Event.Thread, Event.Site) ? taint::Watched : 0;
     Event.ValueTaint |= Content.Taint;
   } else if (Opened.In == Space::Table) {
     const auto &Table =
@@ -132,8 +140,8 @@ Value Memory::get(Place &Opened, uint64_t Offset, unsigned Size, ScalarKind Kind
     else
       Content = inputAt(Address, Size, Kind, Run.State.Spec.Input);
     Content.Bits &= llvm::maskTrailingOnes<uint64_t>(8 * Size);
-    Content.Taint |=
-        ByChoice & (taint::Thread | taint::Block | taint::Garbage | taint::GarbageSources);
+    Content.Taint |= ByChoice & (taint::Thread | taint::Block | taint::Watched | taint::Garbage |
+                                 taint::GarbageSources);
     for (Observer *Listener : Event.Site == NoSite ? llvm::ArrayRef<Observer *>() : Run.Observers)
       Listener->onGlobalAccess({Event.Site,
                                 Event.Thread,
@@ -151,6 +159,8 @@ void Memory::put(const Thread &Runner, Place &Opened, uint64_t Offset, unsigned 
   Access &Event = Opened.Event;
   // That the store happened at all is part of what the cell now rests on.
   constexpr Taints Implicit = taint::Input | taint::Guess | taint::Opaque;
+  if (Opened.In != Space::Local)
+    Run.State.Consulted |= (Content.Taint | Opened.Address.Taint) & taint::Watched;
   if (Opened.In == Space::Local) {
     Content.Taint |= (Runner.LocalControl | Opened.Address.Taint) & Implicit;
     Locals.write(Opened.Offset + Offset, Size, Content);

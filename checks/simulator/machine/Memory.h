@@ -37,6 +37,8 @@ public:
   void assumeWritten(Thread &Runner, Value Address, uint64_t Size);
   void fence(Thread &Runner);
 
+  bool isWatched(Agent Reader, SiteId Place) const;
+
   Place open(const Thread &Runner, Value Address, const Access &Shape, bool IsShared);
   void close(const Thread &Runner, Place &Opened);
 

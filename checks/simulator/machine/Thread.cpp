@@ -19,7 +19,8 @@ uint8_t Context::tally(const Thread &Runner, SiteId Place) {
   ++Stats.Executions;
   if (const uint16_t Interval = State.Threads[Runner.Id].Interval; Own.Interval != Interval) {
     Stats.Threads += Own.Intervals == 0;
-    Own = {Interval, 0, static_cast<uint8_t>(Own.Intervals + (Own.Intervals < UINT8_MAX))};
+    Own = {Interval, 0, static_cast<uint8_t>(Own.Intervals + (Own.Intervals < UINT8_MAX)),
+           State.Threads[Runner.Id].Turns++};
     Stats.Intervals = std::max(Stats.Intervals, Own.Intervals);
   }
   Own.InInterval += Own.InInterval < UINT8_MAX;
@@ -29,12 +30,15 @@ uint8_t Context::tally(const Thread &Runner, SiteId Place) {
 void Context::passSync(const Thread &Runner, SiteId Place) {
   ThreadState &Own = State.Threads[Runner.Id];
   Own.Interval = Own.Interval == UINT16_MAX ? 1 : Own.Interval + 1;
+  Own.Turns = 0;
   Own.LastSync = Place;
 }
 
-void Context::setResultsFromInput(const Thread &Runner, const EffectInfo &Call, uint64_t Seed) {
+void Context::setResultsFromInput(const Thread &Runner, const EffectInfo &Call, uint64_t Seed,
+                                  Taints Also) {
   for (unsigned Index = 0; Index < Call.ResultWidths.size(); ++Index)
-    Runner.setResult(Call, Index, {standInBits(mix(Seed, Index)), taint::Data | taint::Hashed});
+    Runner.setResult(Call, Index,
+                     {standInBits(mix(Seed, Index)), taint::Data | taint::Hashed | Also});
 }
 
 } // namespace smem

@@ -93,7 +93,8 @@ struct Context {
   /// Starts the thread's next stretch between syncs.
   void passSync(const Thread &Runner, SiteId Place);
   /// Gives every result a made-up value that stands for input.
-  static void setResultsFromInput(const Thread &Runner, const EffectInfo &Call, uint64_t Seed);
+  static void setResultsFromInput(const Thread &Runner, const EffectInfo &Call, uint64_t Seed,
+                                  Taints Also = 0);
 
   template <typename Action> void forEachLane(const Warp &Group, uint32_t Mask, Action Do) {
     for (; Mask != 0; Mask &= Mask - 1)

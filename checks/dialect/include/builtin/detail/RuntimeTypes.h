@@ -73,8 +73,8 @@ enum cudaMemoryAdvise {
 };
 enum cudaMemLocationType { cudaMemLocationTypeDevice = 1, cudaMemLocationTypeHost };
 struct cudaMemLocation {
- cudaMemLocationType type;
- int id;
+  cudaMemLocationType type;
+  int id;
 };
 enum cudaComputeMode {
   cudaComputeModeDefault,
