@@ -90,6 +90,28 @@ unsigned errorsOfParse(const ParsedFile &Parsed) {
   return llvm::count_if(Parsed.errors(), [](const ParseError &Error) { return !Error.FromGuess; });
 }
 
+/// Those with findings, and those that run edited code. An edit elsewhere, as in host code or in a
+/// type, may bear on any kernel.
+std::set<std::string> kernelsToReanalyze(const TargetReport &Before, llvm::ArrayRef<Edit> Edits) {
+  const auto Holds = [](const KernelOutcome &Kernel, const Edit &Change) {
+    return llvm::any_of(Kernel.Code, [&](const SourceSpan &Span) {
+      return Span.File == Change.File && Change.Offset > Span.Offset &&
+             Change.Offset <= Span.Offset + Span.Length;
+    });
+  };
+  std::set<std::string> Names;
+  for (const Finding &Found : Before.Findings)
+    Names.insert(Found.Kernel);
+  for (const Edit &Change : Edits) {
+    const bool IsElsewhere = llvm::none_of(
+        Before.Kernels, [&](const KernelOutcome &Kernel) { return Holds(Kernel, Change); });
+    for (const KernelOutcome &Kernel : Before.Kernels)
+      if (IsElsewhere || Holds(Kernel, Change))
+        Names.insert(Kernel.Entry.Name);
+  }
+  return Names;
+}
+
 class FileAnalysis {
 public:
   FileAnalysis(const ParseRequest &Request, const AnalysisOptions &Options)
@@ -146,19 +168,24 @@ private:
     } else if (!Report.Findings.empty()) {
       FileReport Fixed = finish(Report, /*Enabled=*/{});
       attachFixes(Fixed, errorsOfParse(**Parsed), (*Parsed)->ast(),
-                  [&](llvm::ArrayRef<Edit> Edits) { return reanalyze(Request, Edits); });
+                  [&](llvm::ArrayRef<Edit> Edits) { return reanalyze(Request, Report, Edits); });
       Report.Findings = std::move(Fixed.Findings);
     }
     return Report;
   }
 
-  std::optional<Reanalysis> reanalyze(const TargetRequest &Request, llvm::ArrayRef<Edit> Edits) {
+  std::optional<Reanalysis> reanalyze(TargetRequest Request, const TargetReport &Before,
+                                      llvm::ArrayRef<Edit> Edits) {
     const auto Parsed = llvm::expectedToOptional(Parser.parse(Request.Target, Edits));
     if (!Parsed)
       return std::nullopt;
-    return Reanalysis{
-        finish(analyzeTarget(**Parsed, Request, confirmationOptions(Options)), /*Enabled=*/{}),
-        errorsOfParse(**Parsed)};
+    if (!Edits.empty())
+      Request.OnlyKernels = kernelsToReanalyze(Before, Edits);
+    TargetReport After = analyzeTarget(**Parsed, Request, confirmationOptions(Options));
+    for (const KernelOutcome &Kernel : Before.Kernels)
+      if (!Request.OnlyKernels.empty() && !Request.OnlyKernels.contains(Kernel.Entry.Name))
+        After.Kernels.push_back(Kernel);
+    return Reanalysis{finish(std::move(After), /*Enabled=*/{}), errorsOfParse(**Parsed)};
   }
 
   FileParser Parser;

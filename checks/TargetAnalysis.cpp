@@ -55,15 +55,15 @@ public:
         Kernels(findKernels(Parsed, Request.Target)), Lessons(checkAst(Parsed, Options.Enabled)) {}
 
   TargetReport run() {
+    Families = llvm::count_if(Kernels,
+                              [](const FoundKernel &Kernel) { return !Kernel.Instances.empty(); });
     std::erase_if(Kernels, [&](const FoundKernel &Kernel) {
       return !Request.OnlyKernels.empty() && !Request.OnlyKernels.contains(Kernel.Name);
     });
     std::vector<const clang::FunctionDecl *> Definitions;
-    for (const FoundKernel &Kernel : Kernels) {
-      Families += Kernel.Instances.empty() ? 0 : 1;
+    for (const FoundKernel &Kernel : Kernels)
       for (const KernelInstance &Instance : Kernel.Instances)
         Definitions.push_back(Instance.Definition);
-    }
     Launches = findLaunches(
         Parsed.ast(), Definitions,
         llvm::map_to_vector(Parsed.errors(), [](const ParseError &Error) { return Error.Where; }));
@@ -82,6 +82,7 @@ private:
   KernelOutcome analyze(const FoundKernel &Kernel) {
     KernelOutcome Outcome{{Kernel.Name, Kernel.Where}};
     Outcome.Hidden = Kernel.Hidden;
+    Outcome.Code = Kernel.Code;
     KernelReport &Entry = Outcome.Entry;
     if (!Kernel.Instances.empty())
       simulate(Kernel, Outcome);

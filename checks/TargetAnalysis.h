@@ -13,6 +13,7 @@ struct KernelOutcome {
   bool ReachesSharedMemory = false;
   bool ExplainedByLesson = false; ///< A finding names the error that it was skipped for.
   HiddenBranches Hidden;
+  std::vector<SourceSpan> Code;
 };
 
 struct TargetReport {

@@ -87,6 +87,10 @@ private:
       Kernel.Uninstantiated = Guessed.empty() && !Kernel.Error;
     }
     Hidden.markBranches(Kernel, Reached.getArrayRef());
+    for (const FunctionDecl *Function : Reached)
+      if (const TextSpan Text = textOf(*Function); !Text.Tokens.empty())
+        Kernel.Code.push_back({Text.File, Text.Tokens.front().Offset,
+                               Text.Tokens.back().Offset - Text.Tokens.front().Offset});
     return Kernel;
   }
 

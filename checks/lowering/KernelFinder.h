@@ -3,6 +3,7 @@
 
 #include "checks/lowering/Lowering.h"
 #include "checks/model/Finding.h"
+#include "checks/model/Launch.h"
 #include <map>
 
 namespace clang {
@@ -26,6 +27,7 @@ struct FoundKernel {
   std::optional<Note> Error;   ///< That breaks an instance which might reach shared memory.
   bool Uninstantiated = false; ///< It might reach shared memory, and no guess compiles.
   HiddenBranches Hidden;
+  std::vector<SourceSpan> Code; ///< Its own text, and that of the user's functions that it calls.
 };
 
 /// In source order, with those that are lost to an error or hidden last. Kernels in system headers
