@@ -1,0 +1,107 @@
+"""Holds smem-tidy to a property on random kernels, and fails on each kernel that breaks it.
+
+oracle    Each finding is a fault, down to its threads and statements, and no fault goes unsaid.
+spelling  Other names, other line breaks and helper functions change no verdict.
+"""
+
+import argparse
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from generator import generate
+from kernels import Kernel
+from oracle import WARP, Fault, Kind, faults
+from spelling import Source, Style
+from verdicts import Finding, Verdict, lint
+
+KINDS = {
+    "smem-out-of-bounds": Kind.BOUNDS,
+    "smem-misaligned": Kind.ALIGNMENT,
+    "smem-missing-sync": Kind.RACE,
+    "smem-warp-sync": Kind.RACE,
+    "smem-write-race": Kind.RACE,
+}
+
+
+def crosses_warps(threads: frozenset[int]) -> bool:
+    return len({thread // WARP for thread in threads}) > 1
+
+
+def is_about(finding: Finding, fault: Fault) -> bool:
+    return KINDS.get(finding.check) is fault.kind and finding.array == f"s{fault.array.number}"
+
+
+def is_true(finding: Finding, truth: set[Fault]) -> bool:
+    fits_its_check = {
+        "smem-missing-sync": crosses_warps(finding.threads),
+        "smem-warp-sync": not crosses_warps(finding.threads),
+        "smem-write-race": len(finding.statements) == 1,
+    }
+    return fits_its_check.get(finding.check, True) and any(
+        is_about(finding, fault)
+        and (finding.statements, finding.threads) == (fault.statements, fault.threads)
+        for fault in truth
+    )
+
+
+def is_told(fault: Fault, findings: list[Finding], truth: set[Fault]) -> bool:
+    """One finding may stand for many races, and a bad address explains those on its array."""
+    if fault.kind is not Kind.RACE:
+        return any(is_about(finding, fault) for finding in findings)
+    enough = {"smem-missing-sync", "smem-write-race"}
+    if not crosses_warps(fault.threads):
+        enough.add("smem-warp-sync")
+    return any(finding.check in enough for finding in findings) or any(
+        other.kind is not Kind.RACE and other.array == fault.array for other in truth
+    )
+
+
+def against_oracle(kernel: Kernel, verdict: Verdict) -> Iterator[str]:
+    truth = faults(kernel)
+    if verdict.status != "checked":
+        yield f"is {verdict.status}"
+    yield from (f"has no {found}" for found in verdict.findings if not is_true(found, truth))
+    for fault in truth:
+        if not fault.harmless and not is_told(fault, verdict.findings, truth):
+            yield f"has an unreported {fault}"
+            return
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("property", choices=["oracle", "spelling"])
+    parser.add_argument("folder", type=Path, help="for the programs, and for each failing kernel")
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--kernels", type=int, default=200)
+    options = parser.parse_args()
+
+    kernels = generate(options.seed, options.kernels)
+    plain = lint(kernels, Style.PLAIN, options.folder)
+    broken: list[tuple[Kernel, Style, str]] = []
+    if options.property == "oracle":
+        for kernel, verdict in zip(kernels, plain, strict=True):
+            broken += [(kernel, Style.PLAIN, how) for how in against_oracle(kernel, verdict)]
+    else:
+        for style in (Style.RESPELLED, Style.HELPERS):
+            others = lint(kernels, style, options.folder)
+            for kernel, verdict, other in zip(kernels, plain, others, strict=True):
+                if other != verdict:
+                    broken.append((kernel, style, f"gives {other}, but when plain {verdict}"))
+
+    for kernel, style, how in broken:
+        path = options.folder / f"k{kernel.number}-{style.value}.cu"
+        path.write_text(Source([kernel], style).text())
+        print(f"{path}: {how}", file=sys.stderr)
+    outcomes = Counter(found.check for verdict in plain for found in verdict.findings)
+    outcomes["clean"] = sum(not verdict.findings for verdict in plain)
+    for outcome, count in sorted(outcomes.items()):
+        print(f"{outcome}: {count}")
+    return 1 if broken else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
