@@ -11,6 +11,8 @@ namespace {
 
 /// Each costs a parse, and code for more generations than these is rare.
 constexpr size_t MaxNewerTargets = 2;
+/// Clusters and bulk copies compile only from this target on, and code for it seldom tests for it.
+constexpr llvm::StringLiteral Hopper = "sm_90a";
 
 /// Worsens the status of a kernel with code that no parse showed.
 void accountForHidden(KernelOutcome &Kernel) {
@@ -120,20 +122,25 @@ public:
   llvm::Expected<FileReport> run() {
     const bool Named = !Options.Targets.empty();
     std::string Target = newestTarget(Options.Targets);
-    llvm::Expected<TargetReport> Report = analyzeAndFix({Target, HasToolkit});
-    if (!Report)
-      return Report.takeError();
+    auto Parsed = Parser.parse(Target, {});
+    if (!Parsed)
+      return Parsed.takeError();
+    if (auto Better = Named ? nullptr : parseForHopperIfBetter(**Parsed)) {
+      *Parsed = std::move(Better);
+      Target = Hopper;
+    }
+    TargetReport Report = analyzeAndFix(std::move(*Parsed), {Target, HasToolkit});
     for (size_t Extra = 0; !Named && Extra < MaxNewerTargets; ++Extra) {
-      const TargetRequest Next = nextTarget(*Report, Target);
+      const TargetRequest Next = nextTarget(Report, Target);
       if (Next.OnlyKernels.empty())
         break;
-      llvm::Expected<TargetReport> Newer = analyzeAndFix(Next);
+      auto Newer = Parser.parse(Next.Target, {});
       if (!Newer)
         return Newer.takeError();
-      merge(*Report, std::move(*Newer));
+      merge(Report, analyzeAndFix(std::move(*Newer), Next));
       Target = Next.Target;
     }
-    FileReport Result = finish(std::move(*Report), Options.Enabled);
+    FileReport Result = finish(std::move(Report), Options.Enabled);
     Result.Dependencies.assign(Dependencies.begin(), Dependencies.end());
     return Result;
   }
@@ -155,19 +162,24 @@ private:
     return Next;
   }
 
-  llvm::Expected<TargetReport> analyzeAndFix(const TargetRequest &Request) {
-    auto Parsed = Parser.parse(Request.Target, {});
-    if (!Parsed)
-      return Parsed.takeError();
-    TargetReport Report = analyzeTarget(**Parsed, Request, Options);
-    for (std::string &Path : (*Parsed)->dependencies())
+  /// Errors that no missing header explains may come from a target that is too old.
+  std::unique_ptr<ParsedFile> parseForHopperIfBetter(const ParsedFile &Usual) {
+    if (errorsOfParse(Usual) == 0 || !HasToolkit || !Usual.facts().MissingIncludes.empty())
+      return nullptr;
+    auto Newer = llvm::expectedToOptional(Parser.parse(Hopper, {}));
+    return Newer && errorsOfParse(**Newer) < errorsOfParse(Usual) ? std::move(*Newer) : nullptr;
+  }
+
+  TargetReport analyzeAndFix(std::unique_ptr<ParsedFile> Parsed, const TargetRequest &Request) {
+    TargetReport Report = analyzeTarget(*Parsed, Request, Options);
+    for (std::string &Path : Parsed->dependencies())
       Dependencies.insert(std::move(Path));
     if (!Options.WantFixes) {
       for (Finding &Found : Report.Findings)
         Found.Fix.clear(); // They are only proposals.
     } else if (!Report.Findings.empty()) {
       FileReport Fixed = finish(Report, /*Enabled=*/{});
-      attachFixes(Fixed, errorsOfParse(**Parsed), (*Parsed)->ast(),
+      attachFixes(Fixed, errorsOfParse(*Parsed), Parsed->ast(),
                   [&](llvm::ArrayRef<Edit> Edits) { return reanalyze(Request, Report, Edits); });
       Report.Findings = std::move(Fixed.Findings);
     }

@@ -100,8 +100,7 @@ static void noteTestOfDevice(Launch &Source, const HostExpr &Guard, const Unknow
     Source.MayTestDevice |= Tested.IsDeviceProperty;
     return Tested.OnTarget ? HostExpr::constant(*Tested.OnTarget) : HostExpr::unknown(Index);
   });
-  // The values are meant for another GPU, for which `__CUDA_ARCH__` may give another kernel.
-  Source.Incomplete |= OnTarget.asConstant() == 0;
+  Source.ForOtherTarget |= OnTarget.asConstant() == 0;
 }
 
 /// Takes the pins out of the guards. One pin can turn another guard into a pin.

@@ -63,9 +63,11 @@ struct Launch {
   /// give another kernel this launch's byte count.
   std::vector<OptIn> OptIns;
 
-  /// Host code on the way was broken or not followed, so a guard or an opt-in may be missing; or
-  /// the launch is for another GPU than the one that the kernel was parsed for.
+  /// Host code on the way was broken or not followed, so a guard or an opt-in may be missing.
   bool Incomplete = false;
+  /// Its guards rule out the GPU that the kernel was parsed for, and `__CUDA_ARCH__` may give
+  /// another kernel on the one that is meant.
+  bool ForOtherTarget = false;
   /// A test on the way may be of the device, and so keep the launch from GPUs that it does not fit.
   bool MayTestDevice = false;
 };

@@ -36,8 +36,7 @@ public:
   void erase(unsigned Index) { Entries[Index] = Entries[--Count]; }
   void add(const PastAccess &Latest);
 
-  /// For two unordered writes that nobody has read yet: one more than the index of their conflict.
-  uint8_t Contest = 0;
+  /// Those that hold the outcome of two unordered writes, which nobody has read yet.
   uint8_t ContestedBytes = 0;
 
 private:

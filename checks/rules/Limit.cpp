@@ -74,7 +74,7 @@ public:
 
   /// Values under which the launch fails and that the source itself leads to.
   std::optional<Values> establishedFault(llvm::ArrayRef<Values> Assignments) const {
-    if (Source.Incomplete || Subject.GuessedTemplateArguments)
+    if (Source.Incomplete || Source.ForOtherTarget || Subject.GuessedTemplateArguments)
       return std::nullopt;
     for (const Values &Given : Assignments) {
       if (!Fails.holds(Given))

@@ -2,6 +2,7 @@
 #include "checks/rules/AccessHistory.h"
 #include "checks/rules/RaceReport.h"
 #include "checks/rules/Rules.h"
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace smem {
@@ -65,9 +66,11 @@ private:
   }
 
   void visit(WordHistory &History, int64_t Word, const Access &Event, PastAccess Latest) {
-    if (History.Contest != 0 && (History.ContestedBytes & Latest.Bytes) != 0 &&
-        Event.Kind != AccessKind::Write)
-      Report.report(Contests[std::exchange(History.Contest, 0) - 1]);
+    if (const unsigned Seen = History.ContestedBytes & Latest.Bytes;
+        Seen != 0 && Event.Kind != AccessKind::Write) {
+      Report.report(Contests.at({Event.Owner, Word * 4 + std::countr_zero(Seen)}));
+      History.ContestedBytes &= ~Seen;
+    }
 
     bool Contested = false;
     for (unsigned Index = History.entries().size(); Index-- > 0;) {
@@ -98,9 +101,8 @@ private:
       if (Repeats || Covers)
         History.erase(Index);
     }
-    if (Event.Kind == AccessKind::Write && !Contested &&
-        (History.ContestedBytes & ~Latest.Bytes) == 0)
-      History.Contest = 0;
+    if (Event.Kind == AccessKind::Write && !Contested)
+      History.ContestedBytes &= ~Latest.Bytes;
     History.add(Latest);
   }
 
@@ -144,7 +146,8 @@ private:
   /// Whether the reader itself has stored here, at the site of the write that it races with.
   bool holdsOwnCopy(WordHistory &History, const PastAccess &Write, const PastAccess &Read) const {
     const bool IsFixedPlace = (Write.AddressTaint & taint::Thread) == 0 && Write.Occurrence == 1;
-    return History.Contest == 0 && State.hasJustRun(Read.Thread, Write.Site) &&
+    return (History.ContestedBytes & Read.Bytes) == 0 &&
+           State.hasJustRun(Read.Thread, Write.Site) &&
            (IsFixedPlace || llvm::any_of(History.entries(), [&](const PastAccess &Past) {
               return Past.Site == Write.Site && Past.Thread == Read.Thread;
             }));
@@ -162,22 +165,16 @@ private:
 
   /// Which of two stores wins matters only if the place is read, and not if it is a spare slot.
   void contest(WordHistory &History, const Conflict &Pair) {
-    const auto *Known = llvm::find_if(Contests, [&](const Conflict &Other) {
-      return Other.Earlier.Site == Pair.Earlier.Site && Other.Later.Site == Pair.Later.Site &&
-             State.inSameWarp(Other.Earlier.Thread, Other.Later.Thread) ==
-                 State.inSameWarp(Pair.Earlier.Thread, Pair.Later.Thread);
-    });
-    if (Known == Contests.end() && Contests.size() == UINT8_MAX)
-      return;
-    History.Contest = Known - Contests.begin() + 1;
-    History.ContestedBytes = Pair.Earlier.Bytes & Pair.Later.Bytes;
-    if (Known == Contests.end())
-      Contests.push_back(Report.placed(Pair));
+    const unsigned Common = Pair.Earlier.Bytes & Pair.Later.Bytes;
+    History.ContestedBytes |= Common;
+    const Conflict Placed = Report.placed(Pair);
+    for (unsigned Left = Common; Left != 0; Left &= Left - 1)
+      Contests[{Pair.Owner, Pair.Word * 4 + std::countr_zero(Left)}] = Placed;
   }
 
   RaceReport Report;
-  std::vector<std::vector<WordHistory>> Words; ///< By block.
-  llvm::SmallVector<Conflict> Contests;
+  std::vector<std::vector<WordHistory>> Words;                    ///< By block.
+  llvm::DenseMap<std::pair<uint8_t, int64_t>, Conflict> Contests; ///< By block and byte.
 };
 
 } // namespace

@@ -98,6 +98,8 @@ private:
         (Seen.Id == Check::UninitializedRead ||
          ((Seen.AddressBasis & taint::Guess) != 0 && Seen.Needs != Proof::SomeValues)))
       return false;
+    if (Plan.Source->ForOtherTarget && !isRace(Seen.Id))
+      return false;
     if (Seen.Needs == Proof::SomeValues && (!Plan.hasLaunch() || Plan.Source->Incomplete))
       return false;
     // Guessed template arguments need not fit together, which can upset any size or index.

@@ -35,7 +35,7 @@ static Error writeWithFolders(const std::string &Path, StringRef Contents) {
 static std::set<std::string> ownFiles(const LintResult &Result) {
   std::vector<std::string> Installed{"/usr/include", "/usr/lib", "/usr/local/include"};
   for (const StringRef File : Result.FilesRead)
-    if (StringRef Headers = File; Headers.consume_back("/cuda_runtime.h"))
+    if (StringRef Headers = File; Headers.consume_back("/cuda_runtime.h") && fs::exists(File))
       Installed.push_back(Headers.str());
   std::set<std::string> Own;
   for (const std::string &File : Result.FilesRead)

@@ -32,6 +32,7 @@ void launchAnySize(float *out, int floats) {
 
 __global__ void perArchitecture() {
   __shared__ float row[__CUDA_ARCH__ >= 900 ? 128 : 64];
+  // POSSIBLE: :[[@LINE+1]]:{{.*}} warning: thread 64 may write 'row[64]'
   row[threadIdx.x] = 1;
 }
 void launchPerArchitecture(const cudaDeviceProp &device) {
