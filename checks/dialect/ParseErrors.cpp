@@ -1,4 +1,5 @@
 #include "checks/dialect/ParseErrors.h"
+#include "clang/Basic/DiagnosticParse.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Sema/Sema.h"
 
@@ -10,6 +11,7 @@ bool isHarmless(unsigned Id) {
   case clang::diag::err_alias_is_definition: // From the marker of SharedAttribute.cpp.
   case clang::diag::err_capture_bad_target:
   case clang::diag::err_cuda_grid_constant_not_allowed:
+  case clang::diag::err_missing_dependent_template_keyword:
   case clang::diag::err_pragma_loop_precedes_nonloop:
   case clang::diag::err_pragma_loop_compatibility:
   case clang::diag::err_switch_into_protected_scope:

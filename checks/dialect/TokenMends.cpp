@@ -72,6 +72,8 @@ private:
       return;
     if (Found->second == Omission::Typename)
       return insertBefore(Next, make(tok::kw_typename, Where, "typename"));
+    if (Found->second == Omission::Template)
+      return insertBefore(Next, make(tok::kw_template, Where, "template"));
     const Token Open = make(tok::l_paren, Where);
     const Token Close = make(tok::r_paren, Where);
     insertBefore(Next, {make(tok::kw___attribute, Where, "__attribute__"), Open, Open,
@@ -123,6 +125,17 @@ Location startOfQualifiedName(ParsedFile &Parsed, SourceLocation Name) {
   return Parsed.text().locationOf(Named.File, *Start);
 }
 
+/// Whether `Name` is the member in `object.name<`.
+bool isMemberBeforeAngle(ParsedFile &Parsed, SourceLocation Name) {
+  const TextSpan Named = Parsed.text().spanOf(Name);
+  if (Name.isMacroID() || Named.Tokens.empty() || !isUserCode(Parsed.sources(), Name))
+    return false;
+  const llvm::ArrayRef<RawToken> All = Parsed.text().wholeOf(Named.File).Tokens;
+  const size_t At = Named.Tokens.begin() - All.begin();
+  return At > 0 && At + 1 < All.size() && All[At + 1].Kind == tok::less &&
+         (All[At - 1].Kind == tok::period || All[At - 1].Kind == tok::arrow);
+}
+
 /// A definition with no qualifier after a `__device__` declaration is an overload to Clang.
 class SplitFunctions : public DynamicRecursiveASTVisitor {
 public:
@@ -153,6 +166,8 @@ Omissions findOmissions(ParsedFile &Parsed) {
   for (const ParseError &Error : Parsed.errors()) {
     if (Error.Id == diag::err_typename_missing && !Error.Instantiating.empty())
       Missing[locationOf(Sources, Sources.getSpellingLoc(Error.Where))] = Omission::Typename;
+    else if (!Error.Instantiating.empty() && isMemberBeforeAngle(Parsed, Error.Where))
+      Missing[locationOf(Sources, Error.Where)] = Omission::Template;
     else if ((Error.Id == diag::err_cuda_ovl_target ||
               Error.Id == diag::err_member_decl_does_not_match) &&
              !llvm::StringRef(Error.Message).contains("__global__"))

@@ -119,6 +119,8 @@ private:
 
     Sighting Seen = sightingAt(IsAlias ? Check::ExternAlias : Check::PartitionOverlap, Clobber);
     Seen.OtherSite = Read.Site;
+    if (!IsAlias && Read.Kind == AccessKind::Read && Read.Transfer == 0)
+      Seen.SpoiltRead = {Read.Site, State.tallyOf(Read.Thread, Read.Site).Intervals};
     const AccessEvidence Victim = Seen.Facts.First.emplace(evidenceOf(Lost));
     const AccessEvidence Intruder = evidenceOf(Clobber);
     const auto Element = [](const AccessEvidence &Touched) {

@@ -128,17 +128,21 @@ private:
         Report.report(Pair);
       return false;
     }
-    Pair.IsUpdate = hasRead(History, Latest);
-    Log.NeedsStoredValues |= IsUnknown && !Pair.IsUpdate;
+    Log.NeedsStoredValues |= IsUnknown;
+    const bool IsSame = Event.Unchanged || IsUnknown;
+    Pair.IsUpdate = !IsSame && hasRead(History, Latest);
     if (Pair.IsUpdate) {
       Report.report(Pair);
       return false;
     }
-    const bool IsSame = Event.Unchanged || IsUnknown;
     if (!IsSame && Past.Site == Latest.Site &&
         (Event.ValueTaint & (taint::Hashed | taint::Opaque | taint::Garbage)) != 0)
       return true;
-    if (!IsSame)
+    // An atomic between the stores may be all that made them differ, and is a race of its own.
+    if (!IsSame && llvm::none_of(History.entries(), [&](const PastAccess &Other) {
+          return Other.Kind == AccessKind::Atomic && (Other.Bytes & Latest.Bytes) != 0 &&
+                 !isOrdered(Other, Latest.Thread);
+        }))
       contest(History, Pair);
     return true;
   }

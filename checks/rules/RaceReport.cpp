@@ -27,6 +27,7 @@ Conflict RaceReport::placed(Conflict Pair) const {
   const ThreadState &Own = State.Threads[Pair.Later.Thread];
   if (!Pair.At)
     Pair.At = {isInProgramOrder(Pair),
+               missingWait(Pair),
                Own.LastBarrier,
                {State.tallyOf(Pair.Earlier.Thread, Pair.Earlier.Site).Intervals,
                 State.tallyOf(Pair.Later.Thread, Pair.Later.Site).Intervals}};
@@ -47,6 +48,10 @@ MissingStep RaceReport::missingWait(const Conflict &Pair) const {
     return Work.Wait;
   if (Work.Wait == MissingStep::MatrixWait)
     return State.Order.precedes(Work.Tracked, Pair.Earlier.Thread) ? MissingStep::None : Work.Wait;
+  // A read that the program puts before the copy wants the old bytes, and no wait would keep them.
+  if (Work.Wait == MissingStep::CopyWait && !Pair.Later.writes() &&
+      State.hasJustRun(Pair.Earlier.Thread, Pair.Later.Site) && !isInProgramOrder(Pair))
+    return MissingStep::None;
   // Threads copy in step, so one that has passed the wait for its own share lacks only a barrier.
   if (Work.Wait == MissingStep::CopyWait &&
       State.tallyOf(Pair.Later.Thread, Pair.Earlier.Site).Intervals != 0)
@@ -124,7 +129,7 @@ Phrase RaceReport::word(const Sighting &Seen, Agent First, Agent Second, bool Is
 }
 
 void RaceReport::report(const Conflict &Seen) {
-  const MissingStep Wait = missingWait(Seen);
+  const MissingStep Wait = Seen.At ? Seen.At->Wait : missingWait(Seen);
   const Check Id = classify(Seen, Wait);
   const Taints Addresses = Seen.Earlier.AddressTaint | Seen.Later.AddressTaint;
   const Taints Control = Seen.Earlier.ControlTaint | Seen.Later.ControlTaint;
@@ -151,8 +156,9 @@ void RaceReport::report(const Conflict &Seen) {
   Race.AddressBasis = Addresses;
   Race.ControlBasis = Control;
   Race.OpenedBy = At.LastBarrier;
-  if (First.Transfer == 0 && First.Kind == AccessKind::Read)
-    Race.OverwrittenRead = {First.Site, At.Intervals[InOrder ? 0 : 1]};
+  for (const auto [Index, Past] : llvm::enumerate(std::array{Pair.Earlier, Pair.Later}))
+    if (Past.Transfer == 0 && Past.Kind == AccessKind::Read && Id != Check::AsyncWait)
+      Race.SpoiltRead = {Past.Site, At.Intervals[Index]};
   Race.Intervals =
       Pair.Earlier.Site == Low ? At.Intervals : std::array{At.Intervals[1], At.Intervals[0]};
   Race.Facts.Missing = Id == Check::AsyncWait ? Wait : MissingStep::None;
@@ -166,8 +172,9 @@ void RaceReport::report(const Conflict &Seen) {
   // Stores that input steers may be meant for distinct places, or for one thread alone.
   const bool AreStores =
       !Pair.IsUpdate && First.Kind == AccessKind::Write && Second.Kind == AccessKind::Write;
-  if ((Addresses & taint::Hashed) != 0 ||
-      (AreStores && First.Site == Second.Site && ((Addresses | Control) & taint::Input) != 0))
+  const Taints Steering =
+      First.Site == Second.Site ? Addresses | Control : First.AddressTaint & Second.AddressTaint;
+  if ((Addresses & taint::Hashed) != 0 || (AreStores && (Steering & taint::Input) != 0))
     Race.Needs = Proof::OnlyPossible;
   Log.add(std::move(Race));
   Log.spoil();

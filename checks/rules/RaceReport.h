@@ -16,6 +16,7 @@ struct Conflict {
   /// Where the later thread stood.
   struct Position {
     bool IsInOrder; ///< Whether `Earlier` also comes first in the program.
+    MissingStep Wait;
     SiteId LastBarrier;
     std::array<uint8_t, 2> Intervals;
   };

@@ -44,7 +44,7 @@ struct Sighting {
   /// get there.
   SiteId OpenedBy = NoSite;
   std::array<uint8_t, 2> Intervals{};
-  std::optional<SiteRound> OverwrittenRead; ///< For a write after a read.
+  std::optional<SiteRound> SpoiltRead; ///< The read that may get the wrong value.
   bool AfterAbridging = false;
   /// For an uninitialised read: a hash of the output that it reached, if it reached any.
   std::optional<uint64_t> Output;

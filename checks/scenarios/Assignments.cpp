@@ -20,6 +20,9 @@ constexpr unsigned MaxFruitlessWishes = 40;
 constexpr unsigned MaxFailedWishes = 8;
 /// With dozens of unknowns, a turn for each would crowd out the hints and the mixes.
 constexpr size_t MaxSingledOut = 6;
+/// In nodes evaluated. Under intricate guards, the first few kinds of assignment have to do.
+constexpr uint64_t MaxEffort = 2'000'000;
+constexpr size_t MinAssignments = 4;
 
 HostExpr atMost(const HostExpr &Value, int64_t Limit) {
   return HostExpr::binary(HostOp::LessEqual, Value, HostExpr::constant(Limit));
@@ -37,8 +40,8 @@ HostExpr threadsOf(const Launch &Source) {
 }
 
 /// The guards, and what CUDA asks of every launch.
-GuardSolver legalLaunches(const Launch &Source) {
-  GuardSolver Solver(Source.Unknowns);
+GuardSolver legalLaunches(const Launch &Source, uint64_t &Effort) {
+  GuardSolver Solver(Source.Unknowns, Effort);
   for (const HostExpr &Guard : Source.Guards)
     Solver.require(Guard);
   const auto RequireShape = [&](const std::array<HostValue, 3> &Shape, const Dim3 &Limits) {
@@ -64,10 +67,10 @@ GuardSolver legalLaunches(const Launch &Source) {
 class Chooser {
 public:
   Chooser(const Launch &Source, unsigned Count)
-      : Source(Source), Count(Count), Loose(legalLaunches(Source)), Usual(Loose) {}
+      : Source(Source), Count(Count), Loose(legalLaunches(Source, Effort)), Usual(Loose) {}
 
-  std::vector<Values> choose(llvm::ArrayRef<int64_t> Hints) {
-    if (Count == 0 || !chooseTypical())
+  std::vector<Values> choose(llvm::ArrayRef<int64_t> Hints, llvm::ArrayRef<HostExpr> Likely) {
+    if (Count == 0 || !chooseTypical(Likely))
       return {};
     for (const int64_t Each : {1, 32, 64, 1024, 8})
       wish(all(Each));
@@ -81,6 +84,8 @@ public:
     return std::move(Chosen);
   }
 
+  uint64_t Effort = 0;
+
 private:
   Values all(int64_t Each) const {
     Values Result(Source.Unknowns.size(), Each);
@@ -88,7 +93,8 @@ private:
   }
 
   bool wantsMore() const {
-    return Chosen.size() < Count && Failed < MaxFailedWishes && !Source.Unknowns.empty();
+    return Chosen.size() < Count && Failed < MaxFailedWishes && !Source.Unknowns.empty() &&
+           (Effort < MaxEffort || Chosen.size() + Failed < MinAssignments);
   }
 
   bool wish(const Values &Wanted) { return wish(Wanted, Usual); }
@@ -114,7 +120,7 @@ private:
     }
   }
 
-  bool chooseTypical() {
+  bool chooseTypical(llvm::ArrayRef<HostExpr> Likely) {
     Values Wanted = all(Typical);
     // What cannot be that small is a capacity of the device, and the roomiest admits the most.
     for (auto [Value, Range] : llvm::zip_equal(Wanted, Source.Unknowns))
@@ -140,6 +146,8 @@ private:
            HostExpr::binary(HostOp::Remainder, Threads, HostExpr::constant(WarpSize)).isZero(),
            *Best);
     GuardSolver Filled = Usual;
+    for (const HostExpr &Preference : Likely)
+      prefer(Filled, Preference, *Best);
     prefer(Filled, atLeast(Threads, 2 * WarpSize), *Best);
     Chosen.push_back(std::move(*Best));
     return true;
@@ -220,9 +228,13 @@ private:
 
 } // namespace
 
-std::vector<std::vector<int64_t>> chooseAssignments(const Launch &Source,
-                                                    llvm::ArrayRef<int64_t> Hints, unsigned Count) {
-  return Chooser(Source, Count).choose(Hints);
+std::vector<std::vector<int64_t>> chooseAssignments(const Launch &Source, const Preferences &Asked,
+                                                    unsigned Count) {
+  Chooser Maker(Source, Count);
+  std::vector<Values> Chosen = Maker.choose(Asked.Hints, Asked.Likely);
+  if (Asked.Effort)
+    *Asked.Effort = Maker.Effort;
+  return Chosen;
 }
 
 } // namespace smem

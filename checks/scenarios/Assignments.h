@@ -5,14 +5,20 @@
 
 namespace smem {
 
+struct Preferences {
+  llvm::ArrayRef<int64_t> Hints;   ///< Numbers that the kernel mentions.
+  llvm::ArrayRef<HostExpr> Likely; ///< What the first assignment meets if it can, in this order.
+  uint64_t *Effort = nullptr;      ///< Receives the work done, in nodes evaluated.
+};
+
 /// Up to `Count` distinct assignments that meet the guards and give a legal grid and block. The
 /// same arguments give the same result, and a larger `Count` only extends it. With no unknowns
 /// there is one, empty, assignment; if the guards cannot be met there is none.
 ///
 /// The first is typical: round sizes that fill the block and take a tiled loop a few times round.
 /// The rest differ as much as they can, since their job is to refute a fault that rests on a
-/// guess and to reach code that the first did not. `Hints` are numbers that the kernel mentions.
-std::vector<std::vector<int64_t>> chooseAssignments(const Launch &Source,
-                                                    llvm::ArrayRef<int64_t> Hints, unsigned Count);
+/// guess and to reach code that the first did not.
+std::vector<std::vector<int64_t>> chooseAssignments(const Launch &Source, const Preferences &Asked,
+                                                    unsigned Count);
 
 } // namespace smem

@@ -12,7 +12,8 @@ namespace smem {
 
 /// Most guards take one move each; these are for those that undo one another.
 static constexpr size_t SpareMoves = 12;
-/// A chain of selects has dozens of comparisons, and bisecting each costs thirty evaluations.
+static constexpr uint64_t EvaluationsPerCrossing = 30;
+/// A chain of selects has dozens of comparisons, and each has to be bisected.
 static constexpr size_t MaxComparisonsPerGuard = 8;
 /// In nodes. A larger joined guard is cheaper to repair test by test.
 static constexpr size_t MaxSizeTriedWhole = 24;
@@ -21,8 +22,8 @@ static constexpr size_t MaxWork = 500'000;
 /// Keeps the sums and products of candidates far from overflow.
 static constexpr int64_t LargestCandidate = int64_t{1} << 40;
 
-GuardSolver::GuardSolver(llvm::ArrayRef<Unknown> Unknowns)
-    : Unknowns(Unknowns), ConstraintsOf(Unknowns.size()) {}
+GuardSolver::GuardSolver(llvm::ArrayRef<Unknown> Unknowns, uint64_t &Effort)
+    : Unknowns(Unknowns), Effort(&Effort), ConstraintsOf(Unknowns.size()) {}
 
 void GuardSolver::require(const HostExpr &Guard) {
   if (Guard.op() == HostOp::And) {
@@ -105,6 +106,7 @@ void GuardSolver::addBoundaries(const Constraint &Guard, unsigned Index,
   for (const HostExpr &Comparison : Guard.Comparisons) {
     if (!Comparison.contains(HostExpr::unknown(Index)))
       continue;
+    *Effort += EvaluationsPerCrossing * Comparison.size();
     for (const int64_t Limit : {Unknowns[Index].Min, Unknowns[Index].Max})
       if (const std::optional<int64_t> Crossing = findCrossing(
               Comparison, Index, std::clamp(Limit, -LargestCandidate, LargestCandidate), Values))
@@ -153,6 +155,7 @@ std::vector<int64_t> GuardSolver::candidates(const Constraint &Guard, unsigned I
 
 int GuardSolver::failuresOf(unsigned Index, Assignment Values) const {
   return static_cast<int>(llvm::count_if(ConstraintsOf[Index], [&](size_t Position) {
+    *Effort += Constraints[Position].Test.size();
     return !Constraints[Position].Test.holds(Values);
   }));
 }
@@ -185,6 +188,7 @@ bool GuardSolver::moveOne(const Constraint &Guard, Search &State) const {
       break;
     for (const int64_t Candidate : candidates(Guard, Index, Values)) {
       State.Work += Guard.Test.size();
+      *Effort += Guard.Test.size();
       Values[Index] = Candidate;
       if (!Guard.Test.holds(Values))
         continue;

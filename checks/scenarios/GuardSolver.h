@@ -8,7 +8,8 @@ namespace smem {
 /// A seeded local search. It can miss a solution, but what it finds is one.
 class GuardSolver {
 public:
-  explicit GuardSolver(llvm::ArrayRef<Unknown> Unknowns);
+  /// `Effort` counts the nodes that it and its copies evaluate, roughly.
+  GuardSolver(llvm::ArrayRef<Unknown> Unknowns, uint64_t &Effort);
 
   void require(const HostExpr &Guard);
   bool allows(Assignment Values) const;
@@ -37,6 +38,7 @@ private:
   void repair(const Constraint &Guard, Search &State) const;
 
   llvm::ArrayRef<Unknown> Unknowns;
+  uint64_t *Effort;
   std::vector<Constraint> Constraints;
   std::vector<std::vector<size_t>> ConstraintsOf; ///< By unknown.
   bool Impossible = false;

@@ -5,6 +5,7 @@
 #include "checks/scenarios/Gaps.h"
 #include "checks/scenarios/Search.h"
 #include "checks/scenarios/Survey.h"
+#include "checks/scenarios/Variants.h"
 #include "checks/simulator/compile/KernelCode.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -23,6 +24,8 @@ static constexpr uint64_t MaxSearchSteps = 40'000'000;
 static constexpr uint64_t VerdictSteps = 80'000'000;
 /// What lowering and compiling one instruction costs.
 static constexpr uint64_t StepsPerInstruction = 1'000;
+/// Planning a launch evaluates host expressions, whose nodes are cheaper than steps.
+static constexpr uint64_t NodesPerStep = 2;
 
 /// First, last, middle and so on, so that the first few differ as much as they can.
 static std::vector<size_t> spreadOrder(size_t Count) {
@@ -81,46 +84,58 @@ private:
         (Subject->Variables.empty() || !(*Code)->uses(Effect::Unmodelled)))
       return;
 
-    const BlockExpectations Expected = expectationsOf(**Code);
-    const std::vector<LaunchPlan> Plans = plansFor(**Code, Expected);
     Runner Machine(*Code, Options);
     Coverage Reached(**Code);
-    for (const LaunchPlan &Plan : Plans)
-      if (auto OverLimit = checkLimit(Subject, Plan.Source, Plan.Assignments, Options))
-        Faults.add(std::move(*OverLimit));
-    for (const auto [Done, Index] : llvm::enumerate(spreadOrder(Plans.size()))) {
-      if (Done > 0 && Spent + Machine.stepsSpent() >= Budget) {
-        Missing.add(llvm::formatv("only {0} of its {1} launches were run within the limit on work",
-                                  Done, Plans.size()));
-        break;
-      }
-      Trials Runs(Machine, Reached, Plans[Index], std::min(StepsPerRun, Budget));
-      explore(Runs, std::min(Share / Plans.size(), MaxSearchSteps));
-      conclude(Runs, Expected);
-    }
+    runLaunches(Machine, Reached, Share);
     Spent += Machine.stepsSpent();
     Missing.addInstance(**Code, Reached);
     if (Subject->GuessedTemplateArguments)
       Faults.countGuessedInstance();
   }
 
-  /// A launch whose guards cannot be met says nothing, and leaves the kernel to guesses.
-  std::vector<LaunchPlan> plansFor(const KernelCode &Code,
-                                   const BlockExpectations &Expected) const {
-    std::vector<LaunchPlan> Plans;
+  /// A launch whose guards cannot be met says nothing. With no other, the kernel is left to
+  /// guesses.
+  void runLaunches(Runner &Machine, Coverage &Reached, uint64_t Share) {
+    const KernelCode &Code = Machine.code();
+    const BlockExpectations Expected = expectationsOf(Code);
+    std::vector<const Launch *> Own;
     for (const Launch &Given : Launches)
       if (Given.KernelSymbol == Code.Subject->Symbol)
-        if (LaunchPlan Plan = planLaunch(Code, Expected, &Given); !Plan.Scenarios.empty())
-          Plans.push_back(std::move(Plan));
-    if (Plans.empty())
-      Plans.push_back(planLaunch(Code, Expected, nullptr));
-    return Plans;
+        Own.push_back(&Given);
+    const auto Run = [&](const Launch *Given, uint64_t Steps) {
+      const LaunchPlan Plan = planLaunch(Code, Expected, Given);
+      Spent += Plan.Effort / NodesPerStep;
+      if (Given && Plan.Scenarios.empty())
+        return false;
+      if (auto OverLimit = checkLimit(Code.Subject, Plan.Source, Plan.Assignments, Options))
+        Faults.add(std::move(*OverLimit));
+      Trials Runs(Machine, Reached, Plan, std::min(StepsPerRun, Budget));
+      explore(Runs, std::min(Steps, MaxSearchSteps));
+      conclude(Runs, Expected, Given, Own);
+      return true;
+    };
+    bool HasRun = false;
+    for (const auto [Done, Index] : llvm::enumerate(spreadOrder(Own.size()))) {
+      if (HasRun && Spent + Machine.stepsSpent() >= Budget) {
+        Missing.add(llvm::formatv("only {0} of its {1} launches were run within the limit on work",
+                                  Done, Own.size()));
+        return;
+      }
+      HasRun |= Run(Own[Index], Share / Own.size());
+    }
+    if (!HasRun)
+      Run(nullptr, Share);
   }
 
-  void conclude(Trials &Runs, const BlockExpectations &Expected) {
+  void conclude(Trials &Runs, const BlockExpectations &Expected, const Launch *Given,
+                llvm::ArrayRef<const Launch *> All) {
     std::vector<Fault> Found =
         judge(Runs, Expected, std::min(VerdictSteps, Budget), Options.Possible,
               [&](const Sighting &Seen) { return Faults.hasProved(Seen); });
+    for (Fault &Next : Found)
+      Next.IsPossible =
+          Next.IsPossible || (Given && !Faults.hasProved(Next.Seen) &&
+                              fitsInAnotherVariant(Next, Runs, Expected, *Given, All));
     Missing.addLaunch(Runs,
                       llvm::any_of(Found, [](const Fault &Next) { return !Next.IsPossible; }));
     for (Fault &Next : Found)

@@ -60,12 +60,14 @@ public:
       return false;
     if (isRace(Seen.Id))
       return refutesRace(Clean);
-    return Clean.Result.End == Ending::Finished &&
-           (Seen.Id == Check::DivergentBarrier
-                ? Clean.Result.Stats[Seen.Site].Threads > 1 && spansWarps(Clean)
-                : llvm::all_of(sites(), [&](SiteId Place) {
-                    return Clean.Result.Stats[Place].Executions != 0;
-                  }));
+    const bool WentAsFar =
+        Clean.Result.End == Ending::Finished ||
+        (Clean.Result.End == Ending::OutOfSteps && Made.From->Result.End == Ending::OutOfSteps);
+    return WentAsFar && (Seen.Id == Check::DivergentBarrier
+                             ? Clean.Result.Stats[Seen.Site].Threads > 1 && spansWarps(Clean)
+                             : llvm::all_of(sites(), [&](SiteId Place) {
+                                 return Clean.Result.Stats[Place].Executions != 0;
+                               }));
   }
 
 private:
@@ -80,9 +82,11 @@ private:
       return false;
     if (Seen.Id == Check::OutOfBounds || Seen.Id == Check::LaunchSize)
       return (Seen.AddressBasis & taint::Masked) == 0;
-    // Bins that are counted into, or picked by a mask, are not meant to be all different.
+    // Bins that are counted into, or picked by a mask, are not meant to be all different. Small
+    // input collides most, so if it is clean each thread has bins of its own.
     const bool Collides =
-        (Seen.AddressBasis & taint::Masked) != 0 || Runs.Machine.code().Sites[Seen.Site].Counts;
+        Clean.Input != Fill::Small &&
+        ((Seen.AddressBasis & taint::Masked) != 0 || Runs.Machine.code().Sites[Seen.Site].Counts);
     return !(Seen.Id == Check::WriteRace && (Seen.AddressBasis & taint::Input) != 0 && Collides);
   }
 

@@ -55,6 +55,22 @@ static void addBlockGuards(const Kernel &Subject, const BlockExpectations &Expec
         HostExpr::binary(HostOp::LessEqual, Threads, HostExpr::constant(*Subject.MaxThreads)));
 }
 
+/// Launch bounds mostly state the very block, and warp code with rows makes each row a warp.
+static std::vector<HostExpr> likelyBlock(const KernelCode &Code, const Launch &Source) {
+  const auto Equals = [](const HostExpr &Value, int64_t Number) {
+    return HostExpr::binary(HostOp::Equal, Value, HostExpr::constant(Number));
+  };
+  const auto &[X, Y, Z] = Source.Block;
+  std::vector<HostExpr> Likely;
+  if (Y.Value.asConstant() != 1 && (Code.uses(Effect::Shuffle) || Code.uses(Effect::MatrixRows)))
+    Likely.push_back(Equals(X.Value, WarpSize));
+  if (const std::optional<uint32_t> Most = Code.Subject->MaxThreads; Most && *Most < 1024)
+    Likely.push_back(Equals(HostExpr::binary(HostOp::Multiply, X.Value,
+                                             HostExpr::binary(HostOp::Multiply, Y.Value, Z.Value)),
+                            *Most));
+  return Likely;
+}
+
 /// For what the solver leaves alone: the first scenario has everything on, the second everything
 /// off, and the rest a mixture.
 static int64_t guessSetting(const ParameterField &Field, size_t FieldIndex, size_t Ordinal) {
@@ -161,7 +177,9 @@ LaunchPlan planLaunch(const KernelCode &Code, const BlockExpectations &Expected,
   addUnknownArguments(Subject, *Source);
   addBlockGuards(Subject, Expected, *Source);
 
-  LaunchPlan Plan{Source, chooseAssignments(*Source, Expected.Numbers, MaxAssignments)};
+  LaunchPlan Plan{Source};
+  Plan.Assignments = chooseAssignments(
+      *Source, {Expected.Numbers, likelyBlock(Code, *Source), &Plan.Effort}, MaxAssignments);
   Plan.BlockIsFree = !Given || isBlockFree(*Source);
   // Settings such as flags and null pointers need scenarios of their own, even with no number open.
   constexpr size_t MinScenarios = 6;

@@ -5,7 +5,7 @@ namespace smem {
 
 /// The first scenarios differ in kind: typical, tiny, large, and not round.
 static constexpr size_t VariedScenarios = 9;
-/// Steps that are spent on variety alone, with all code reached: about 10 ms.
+/// Steps that are spent on variety alone, with all code reached: about 20 ms.
 static constexpr uint64_t VarietyBudget = 2'000'000;
 
 static constexpr Fill OtherFills[] = {Fill::Medium, Fill::Ascending, Fill::Large, Fill::Zeros};

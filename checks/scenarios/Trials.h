@@ -33,14 +33,13 @@ public:
   Runner &Machine;
   Coverage &Reached;
   const LaunchPlan &Plan;
+  uint64_t StepsPerRun;
   std::deque<Trial> Made;
   bool IgnoreAssumptions = false;
 
 private:
   Trial *findEquivalent(size_t ScenarioIndex, Fill Input);
   void addBlock(Trial &Current, const Dim3 &BlockIndex);
-
-  uint64_t StepsPerRun;
 };
 
 } // namespace smem

@@ -98,6 +98,10 @@ private:
         (Seen.Id == Check::UninitializedRead ||
          ((Seen.AddressBasis & taint::Guess) != 0 && Seen.Needs != Proof::SomeValues)))
       return false;
+    // Only the guards, of which some are missing, could say how small an open byte count can be.
+    if (Seen.Id == Check::LaunchSize && Plan.Source->Incomplete &&
+        Plan.Source->DynamicBytes.Value.asUnknown())
+      return false;
     if (Plan.Source->ForOtherTarget && !isRace(Seen.Id))
       return false;
     if (Seen.Needs == Proof::SomeValues && (!Plan.hasLaunch() || Plan.Source->Incomplete))
@@ -137,7 +141,7 @@ private:
   /// lost if that read is overtaken.
   bool isDiscardedPrefetch(const Claim &Next) {
     const KernelCode &Code = Runs.Machine.code();
-    const std::optional<SiteRound> &Read = Next.Seen.OverwrittenRead;
+    const std::optional<SiteRound> &Read = Next.Seen.SpoiltRead;
     if (!Read || Code.uses(Effect::GroupMma) || !canAfford())
       return false;
     const llvm::Loop *Around = Code.Loops.getLoopFor(Code.Sites[Read->Site].Step->getParent());

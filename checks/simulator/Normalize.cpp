@@ -171,6 +171,18 @@ static void relaxLibraryAtomic(Instruction &Step, const Kernel &Subject) {
     Swap->setSuccessOrdering(AtomicOrdering::Monotonic);
 }
 
+/// An exchange whose result is dropped is a store, and so may set a flag that others set plainly.
+static void lowerBlindExchange(Instruction &Step) {
+  auto *Swap = dyn_cast<AtomicRMWInst>(&Step);
+  if (!Swap || Swap->getOperation() != AtomicRMWInst::Xchg || !Swap->use_empty() ||
+      Swap->getOrdering() != AtomicOrdering::Monotonic)
+    return;
+  IRBuilder<>(Swap)
+      .CreateAlignedStore(Swap->getValOperand(), Swap->getPointerOperand(), Swap->getAlign())
+      ->setAtomic(AtomicOrdering::Monotonic);
+  Swap->eraseFromParent();
+}
+
 /// Makes `exit` a return, so that the control flow shows it.
 static void lowerExits(Function &Body) {
   for (BasicBlock &Block : Body) {
@@ -215,10 +227,11 @@ void normalize(const Kernel &Subject) {
     return;
   Body.addFnAttr(DoneAttribute);
   SmallVector<CallInst *> Calls;
-  for (Instruction &Step : instructions(Body)) {
+  for (Instruction &Step : make_early_inc_range(instructions(Body))) {
     relaxLibraryAtomic(Step, Subject);
     if (auto *Call = dyn_cast<CallInst>(&Step))
       Calls.push_back(Call);
+    lowerBlindExchange(Step);
   }
   // From the end, so that splitting a block moves few instructions.
   for (CallInst *Call : reverse(Calls)) {

@@ -85,15 +85,28 @@ def only_stores(touch: Touch) -> bool:
     return touch.access.action in (Action.STORE, Action.STORE_CONSTANT)
 
 
-def is_seen(left: Touch, right: Touch, all_touches: list[Touch], kept: bool) -> bool:
-    """Whether anyone can tell which of two stores to an element came last."""
-    later = [t for t in all_touches if only_stores(t) and precedes(left, t) and precedes(right, t)]
-    return (kept and not later) or any(
-        not only_stores(read)
-        and not (precedes(read, left) and precedes(read, right))
-        and not any(precedes(store, read) for store in later)
-        for read in all_touches
-    )
+class Element:
+    """The touches of one element, and the stores that are in order with each."""
+
+    def __init__(self, touches: list[Touch], kept: bool) -> None:
+        self.touches = touches
+        self.kept = kept
+        stores = [(n, touch) for n, touch in enumerate(touches) if only_stores(touch)]
+        self.stores_after = [{n for n, store in stores if precedes(t, store)} for t in touches]
+        self.reads = [
+            (read, {n for n, store in stores if precedes(store, read)})
+            for read in touches
+            if not only_stores(read)
+        ]
+
+    def is_seen(self, first: int, second: int) -> bool:
+        """Whether anyone can tell which of two stores came last."""
+        left, right = self.touches[first], self.touches[second]
+        later = self.stores_after[first] & self.stores_after[second]
+        return (self.kept and not later) or any(
+            later.isdisjoint(before) and not (precedes(read, left) and precedes(read, right))
+            for read, before in self.reads
+        )
 
 
 def reads_own_constant(read: Touch, store: Touch, all_touches: list[Touch]) -> bool:
@@ -104,14 +117,15 @@ def reads_own_constant(read: Touch, store: Touch, all_touches: list[Touch]) -> b
 
 
 def races(element: list[Touch], kept: bool) -> Iterator[Fault]:
-    for left, right in combinations(element, 2):
+    order = Element(element, kept)
+    for (first, left), (second, right) in combinations(enumerate(element), 2):
         action = left.access.action
         commutes = action in (Action.LOAD, Action.ATOMIC, Action.STORE_CONSTANT)
         if commutes and action is right.access.action:
             continue
         if precedes(left, right) or precedes(right, left):
             continue
-        if only_stores(left) and only_stores(right) and not is_seen(left, right, element, kept):
+        if only_stores(left) and only_stores(right) and not order.is_seen(first, second):
             continue
         yield Fault(
             Kind.RACE,

@@ -51,7 +51,8 @@ TEST(Assignments, ImpossibleLaunchesGiveNone) {
 }
 
 TEST(Assignments, TypicalComesFirstAndExtremesFollow) {
-  const std::vector<Values> Chosen = chooseAssignments(launchWith(2), {48}, 24);
+  const int64_t Hint = 48;
+  const std::vector<Values> Chosen = chooseAssignments(launchWith(2), {.Hints = Hint}, 24);
   EXPECT_THAT(Chosen.front(), ElementsAre(256, 256));
   for (const Values &Wanted :
        {Values{1, 1}, {0, 0}, {33, 33}, {16384, 8}, {4, 1024}, {48, 48}, {49, 49}})

@@ -34,7 +34,9 @@ void moveMatrix(Memory &Storage, Thread &Lane, const EffectInfo &Call) {
     Address.Bits += Lane.Lane * Stride.Bits * Tile.ElementBits / 8;
     Address.Taint |= Stride.Taint;
     Shape.Size = Tile.LineElements * Tile.ElementBits / 8;
-    Shape.Alignment = Lane.Lane == 0 ? TileAlignment : std::min(RowBytes, Shape.Size);
+    // PTX asks only for a fragment's size, and fragments of bytes are small.
+    Shape.Alignment =
+        Lane.Lane == 0 && Tile.ElementBits > 8 ? TileAlignment : std::min(RowBytes, Shape.Size);
     TakesPart = Lane.Lane < Tile.Lines;
   }
   const uint64_t Hash = TakesPart ? Storage.touch(Lane, Address, Shape, !IsTile,

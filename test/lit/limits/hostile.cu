@@ -10,7 +10,7 @@ __global__ void endless(int *out) {
     atomicAdd(&s[i >> 26], 1);
 }
 
-// CHECK-DAG: kernel spinOnShared partial: its threads end up waiting for each other
+// CHECK-DAG: kernel spinOnShared partial: it did not end within the limit on steps
 __global__ void spinOnShared(int *out) {
   __shared__ volatile int flag;
   if (threadIdx.x == 0)
@@ -88,15 +88,14 @@ __global__ void wildPointers(int ***out) {
   *reinterpret_cast<int *>(8) = s[threadIdx.x];
 }
 
-// CHECK-DAG: finding hostile.cu:[[@LINE+2]] smem-not-analyzed
-// CHECK-DAG: kernel noThreads skipped: it is launched with a block or a cluster that no GPU accepts
+// A launch that no GPU accepts says nothing, so the block is guessed.
+// CHECK-DAG: kernel noThreads checked
 __global__ void noThreads(int *out) {
   __shared__ int s[64];
   out[0] = s[threadIdx.x] = 1;
 }
 
-// CHECK-DAG: finding hostile.cu:[[@LINE+2]] smem-not-analyzed
-// CHECK-DAG: kernel millionThreads skipped: it is launched with a block or a cluster that no GPU accepts
+// CHECK-DAG: kernel millionThreads checked
 __global__ void millionThreads(int *out) {
   __shared__ int s[64];
   out[0] = s[threadIdx.x] = 1;

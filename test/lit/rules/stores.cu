@@ -1,0 +1,73 @@
+// Which unordered stores are races, and which check names them.
+// RUN: %check %s -- -DFAULT
+// RUN: %silent %s
+
+// Setting a flag atomically in one place and plainly in another stores one value.
+__global__ void flag(int *out) {
+  __shared__ int any;
+  if (threadIdx.x == 0)
+    any = 0;
+  __syncthreads();
+  if (threadIdx.x < 32)
+    atomicExch(&any, 1);
+  else
+#ifdef FAULT
+    // CHECK: :[[@LINE+1]]:{{.*}}[smem-missing-sync]
+    any = 2;
+#else
+    any = 1;
+#endif
+  __syncthreads();
+  out[threadIdx.x] = any;
+}
+
+// All lanes store their warp's sum. That is no lost update, though they have read the slot before.
+__global__ void sums(const int *in, int *out) {
+  __shared__ int partial[2];
+  for (int round = 0; round < 3; ++round) {
+    // CHECK: :[[@LINE+1]]:{{.*}}[smem-missing-sync]
+    partial[threadIdx.x / 32] = __shfl_sync(~0u, in[round * 64 + threadIdx.x], 0);
+    __syncthreads();
+    out[round * 64 + threadIdx.x] = partial[0] + partial[1];
+#ifndef FAULT
+    __syncthreads();
+#endif
+  }
+}
+
+// Input gives both places, and may be a permutation. Clearing the array first needs a barrier.
+__global__ void scatter(const int *places, int *out) {
+  __shared__ int merged[128];
+  merged[threadIdx.x] = merged[64 + threadIdx.x] = 0;
+#ifndef FAULT
+  __syncthreads();
+#endif
+  // CHECK: :[[@LINE+1]]:{{.*}}[smem-missing-sync]
+  merged[places[threadIdx.x] % 128] = 1;
+  merged[places[64 + threadIdx.x] % 128] = 2;
+  __syncthreads();
+  out[threadIdx.x] = merged[threadIdx.x] + merged[64 + threadIdx.x];
+}
+
+// Rows of counters collide only if the input is out of range.
+__global__ void counters(const int *bins, int *out) {
+  __shared__ int counts[512];
+  for (int bin = 0; bin < 8; ++bin)
+    counts[threadIdx.x * 8 + bin] = 0;
+  __syncthreads();
+#ifdef FAULT
+  // CHECK: :[[@LINE+1]]:{{.*}}[smem-write-race]
+  ++counts[bins[threadIdx.x]];
+#else
+  ++counts[threadIdx.x * 8 + bins[threadIdx.x]];
+#endif
+  __syncthreads();
+  out[threadIdx.x] = counts[threadIdx.x];
+}
+
+void launch(int *in, int *out) {
+  flag<<<1, 64>>>(out);
+  sums<<<1, 64>>>(in, out);
+  scatter<<<1, 64>>>(in, out);
+  counters<<<1, 64>>>(in, out);
+}
