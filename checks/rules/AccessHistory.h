@@ -38,6 +38,7 @@ public:
 
   /// Those that hold the outcome of two unordered writes, which nobody has read yet.
   uint8_t ContestedBytes = 0;
+  std::array<SiteId, 4> LastWriters{}; ///< By byte.
 
 private:
   uint8_t Count = 0;

@@ -34,6 +34,9 @@ public:
                       Event.Strong,
                       Event.ByWholeWarp,
                       Event.GarbageSource != 0};
+    IsDisturbed = false;
+    for (int64_t Byte = Event.writes() ? Event.Offset : End; Byte < End; ++Byte)
+      IsDisturbed |= std::exchange(Block[Byte / 4].LastWriters[Byte % 4], Event.Site) != Event.Site;
     for (int64_t Word = Event.Offset / 4; Word * 4 < End; ++Word) {
       const int64_t From = std::max(Event.Offset - Word * 4, int64_t{0});
       const int64_t To = std::min(End - Word * 4, int64_t{4});
@@ -94,10 +97,10 @@ private:
         Latest.Occurrence = Past.Occurrence;
         Latest.ControlTaint = Past.ControlTaint;
       }
-      // Whoever races with the earlier access now races with this one too.
+      // Whoever races with an earlier write now races with this one too. A read has to stay, since
+      // a race of two writes may be let pass.
       const bool Covers = Latest.Kind == AccessKind::Write && Latest.Strong == Strength::Plain &&
-                          (Past.Bytes & ~Latest.Bytes) == 0 &&
-                          (Past.writes() || Past.Thread != Latest.Thread);
+                          (Past.Bytes & ~Latest.Bytes) == 0 && Past.writes();
       if (Repeats || Covers)
         History.erase(Index);
     }
@@ -138,11 +141,7 @@ private:
     if (!IsSame && Past.Site == Latest.Site &&
         (Event.ValueTaint & (taint::Hashed | taint::Opaque | taint::Garbage)) != 0)
       return true;
-    // An atomic between the stores may be all that made them differ, and is a race of its own.
-    if (!IsSame && llvm::none_of(History.entries(), [&](const PastAccess &Other) {
-          return Other.Kind == AccessKind::Atomic && (Other.Bytes & Latest.Bytes) != 0 &&
-                 !isOrdered(Other, Latest.Thread);
-        }))
+    if (!IsSame && (Past.Site != Latest.Site || !IsDisturbed))
       contest(History, Pair);
     return true;
   }
@@ -177,6 +176,9 @@ private:
   }
 
   RaceReport Report;
+  /// Another site wrote last to bytes of the present write, so whether it changes them says nothing
+  /// of what other threads store at this site.
+  bool IsDisturbed = false;
   std::vector<std::vector<WordHistory>> Words;                    ///< By block.
   llvm::DenseMap<std::pair<uint8_t, int64_t>, Conflict> Contests; ///< By block and byte.
 };

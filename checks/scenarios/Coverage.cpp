@@ -16,6 +16,17 @@ void Coverage::add(const RunRecord &Run) {
     Branches[Block] |= Basis;
 }
 
+bool Coverage::lacksSecondRound() const {
+  return llvm::any_of(Branches, [&](const auto &Branch) {
+    const llvm::BasicBlock *Block = Branch.first;
+    const llvm::Loop *Around = Code.Loops.getLoopFor(Block);
+    return (Branch.second & (taint::Guess | taint::Repeated)) == taint::Guess && Around &&
+           Around->isLoopExiting(Block) && llvm::any_of(Code.Sites, [&](const Site &Place) {
+             return orders(Place.Spec.Kind) && Around->contains(Place.Step);
+           });
+  });
+}
+
 std::vector<SiteId> Coverage::missed(Taints Causes) const {
   llvm::DenseMap<const llvm::BasicBlock *, bool> Open;
   // Walks up to the branches that did run, and turned away.

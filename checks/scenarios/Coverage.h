@@ -16,6 +16,9 @@ public:
   /// The unreached accesses that lie behind a branch on one of `Causes`. The rest are dead under
   /// the launches that were run.
   std::vector<SiteId> missed(Taints Causes) const;
+  /// Whether a guess has kept a loop with a sync in it from going round twice. A race between one
+  /// round and the next is then still unseen.
+  bool lacksSecondRound() const;
 
 private:
   const KernelCode &Code;

@@ -7,6 +7,8 @@ namespace smem {
 static constexpr size_t VariedScenarios = 9;
 /// Steps that are spent on variety alone, with all code reached: about 20 ms.
 static constexpr uint64_t VarietyBudget = 2'000'000;
+/// Enough for each of a few sizes to be the large one.
+static constexpr size_t MaxLongScenarios = 4;
 
 static constexpr Fill OtherFills[] = {Fill::Medium, Fill::Ascending, Fill::Large, Fill::Zeros};
 
@@ -47,8 +49,23 @@ static void search(Trials &Runs, uint64_t Budget) {
   }
 }
 
+/// A tile can be larger than all the usual guesses, which then never fill it twice.
+static void lengthenLoops(Trials &Runs, uint64_t Limit) {
+  std::vector<std::pair<int64_t, size_t>> LargestFirst;
+  for (const auto [Index, Values] : llvm::enumerate(Runs.Plan.Scenarios))
+    if (!Values.Guesses.empty())
+      LargestFirst.emplace_back(-*llvm::max_element(llvm::make_second_range(Values.Guesses)),
+                                Index);
+  llvm::sort(LargestFirst);
+  for (const auto &Next : llvm::ArrayRef(LargestFirst).take_front(MaxLongScenarios))
+    if (Runs.Machine.stepsSpent() < Limit && Runs.Reached.lacksSecondRound())
+      Runs.run(Next.second, Fill::Small);
+}
+
 void explore(Trials &Runs, uint64_t Budget) {
+  const uint64_t Limit = Runs.Machine.stepsSpent() + Budget;
   search(Runs, Budget);
+  lengthenLoops(Runs, Limit);
   if (llvm::any_of(Runs.Made, [](const Trial &Made) { return Made.isValid(); }))
     return;
   Runs.Made.clear();

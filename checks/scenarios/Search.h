@@ -9,7 +9,7 @@ namespace smem {
 constexpr Taints OpenChoices = taint::Input | taint::Guess | taint::Opaque | taint::Shape;
 
 /// Runs the typical scenario, a few more while they are cheap, and the rest only while code is
-/// unreached and `Budget` steps last.
+/// unreached, or a loop has not gone round twice, and `Budget` steps last.
 void explore(Trials &Runs, uint64_t Budget);
 
 } // namespace smem

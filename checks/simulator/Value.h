@@ -25,6 +25,8 @@ constexpr Taints Sliced = 1U << 11;  ///< Not computed, since nothing needs it.
 constexpr Taints Reached = 1U << 12; ///< Only in the record of branches: the branch ran.
 
 constexpr Taints Watched = 1U << 13; ///< It comes from the read that `RunSpec::Watched` names.
+/// Only in the record of branches: it kept a loop going that had been round before.
+constexpr Taints Repeated = 1U << 14;
 
 /// Each of the upper bits stands for one place that read garbage.
 constexpr unsigned FirstGarbageBit = 16;

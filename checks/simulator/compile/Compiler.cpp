@@ -197,6 +197,8 @@ private:
       if (Next.Code == Opcode::Branch) {
         Follow(Next.B);
         Follow(Next.C);
+        if (BranchInfo &Info = Output.Branches[Next.Dest]; Info.Leaves != BranchInfo::NoLoop)
+          Follow(Info.WayOut);
       }
     }
   }

@@ -66,6 +66,8 @@ uint32_t Machine::decide(Thread &Runner, const Op &Step, uint32_t Target) {
   const LoopRecord &Loop = Run.Code.Loops[Branch.Leaves];
   Value &Iteration = Runner.Registers[Loop.State];
   Iteration.Taint |= Basis;
+  if (Iteration.Bits != 0 && Target != Branch.WayOut)
+    State.BranchTaints[Step.Dest] |= taint::Repeated;
   const bool IsLate = Loop.Scope == LoopScope::Thread && 2 * State.Steps > State.Spec.MaxSteps;
   if ((Basis & (taint::Data | taint::Opaque | taint::Garbage)) == 0 || Target == Branch.WayOut ||
       Iteration.Bits < (IsLate ? MaxRoundsOnInputLate : MaxRoundsOnInput))
