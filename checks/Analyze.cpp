@@ -13,6 +13,9 @@ namespace {
 constexpr size_t MaxNewerTargets = 2;
 /// Clusters and bulk copies compile only from this target on, and code for it seldom tests for it.
 constexpr llvm::StringLiteral Hopper = "sm_90a";
+/// What fixes that only serve as notes may cost a file: a second or two, or a dozen light tries.
+constexpr uint64_t StepsForNotes = 200'000'000;
+constexpr uint64_t StepsPerParse = 15'000'000;
 
 /// Worsens the status of a kernel with code that no parse showed.
 void accountForHidden(KernelOutcome &Kernel) {
@@ -179,8 +182,10 @@ private:
         Found.Fix.clear(); // They are only proposals.
     } else if (!Report.Findings.empty()) {
       FileReport Fixed = finish(Report, /*Enabled=*/{});
-      attachFixes(Fixed, errorsOfParse(*Parsed), Parsed->ast(),
-                  [&](llvm::ArrayRef<Edit> Edits) { return reanalyze(Request, Report, Edits); });
+      attachFixes(
+          Fixed, errorsOfParse(*Parsed), Parsed->ast(),
+          [&](llvm::ArrayRef<Edit> Edits) { return reanalyze(Request, Report, Edits); },
+          [&] { return isOverBudgetForNotes(); });
       Report.Findings = std::move(Fixed.Findings);
     }
     return Report;
@@ -188,21 +193,34 @@ private:
 
   std::optional<Reanalysis> reanalyze(TargetRequest Request, const TargetReport &Before,
                                       llvm::ArrayRef<Edit> Edits) {
+    if (!Edits.empty())
+      Request.OnlyKernels = kernelsToReanalyze(Before, Edits);
+    const auto IsLeftOut = [&](const KernelOutcome &Kernel) {
+      return !Request.OnlyKernels.empty() && !Request.OnlyKernels.contains(Kernel.Entry.Name);
+    };
+    StepsOnFixes += StepsPerParse;
+    for (const KernelOutcome &Kernel : Before.Kernels)
+      StepsOnFixes += IsLeftOut(Kernel) ? 0 : Kernel.Steps;
+    if (isOverBudgetForNotes())
+      return std::nullopt;
     const auto Parsed = llvm::expectedToOptional(Parser.parse(Request.Target, Edits));
     if (!Parsed)
       return std::nullopt;
-    if (!Edits.empty())
-      Request.OnlyKernels = kernelsToReanalyze(Before, Edits);
     TargetReport After = analyzeTarget(**Parsed, Request, confirmationOptions(Options));
     for (const KernelOutcome &Kernel : Before.Kernels)
-      if (!Request.OnlyKernels.empty() && !Request.OnlyKernels.contains(Kernel.Entry.Name))
+      if (IsLeftOut(Kernel))
         After.Kernels.push_back(Kernel);
     return Reanalysis{finish(std::move(After), /*Enabled=*/{}), errorsOfParse(**Parsed)};
+  }
+
+  bool isOverBudgetForNotes() const {
+    return Options.FixesAreOnlyNotes && StepsOnFixes > StepsForNotes;
   }
 
   FileParser Parser;
   const AnalysisOptions &Options;
   bool HasToolkit;
+  uint64_t StepsOnFixes = 0;
   std::set<std::string> Dependencies;
 };
 

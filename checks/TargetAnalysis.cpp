@@ -113,6 +113,7 @@ private:
     KernelResult Result =
         analyzeKernel({Kernel.Instances.size(), Lower}, Launches, Options, Families);
     Outcome.ReachesSharedMemory = Result.ReachesSharedMemory;
+    Outcome.Steps = Result.Steps;
     Outcome.Entry.Status = Result.Status;
     Outcome.Entry.Reason = Result.Reason;
     if (Result.Status == KernelStatus::Skipped &&

@@ -14,6 +14,7 @@ struct KernelOutcome {
   bool ExplainedByLesson = false; ///< A finding names the error that it was skipped for.
   HiddenBranches Hidden;
   std::vector<SourceSpan> Code;
+  uint64_t Steps = 0; ///< What its analysis cost.
 };
 
 struct TargetReport {

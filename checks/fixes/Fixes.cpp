@@ -28,7 +28,7 @@ struct Task {
 class Repairer {
 public:
   Repairer(FileReport &Report, unsigned ParseErrors, clang::ASTContext &AST, Reanalyze Again);
-  void run();
+  void run(llvm::function_ref<bool()> IsCutShort);
 
 private:
   using Choice = std::pair<Task *, Repair>;
@@ -172,24 +172,30 @@ void Repairer::confirmAlone(Task &Open) {
   Open.Settled = true;
 }
 
-void Repairer::run() {
+void Repairer::run(llvm::function_ref<bool()> IsCutShort) {
   for (std::vector<Task *> Wave = nextWave(); !Wave.empty(); Wave = nextWave()) {
     confirmTogether(Wave);
     for (Task *Open : Wave)
       if (!Open->Settled)
         confirmAlone(*Open);
   }
-  for (const Task &Done : Tasks)
-    if (Done.Fault->Fix.empty() && Done.Proposed.ByHand)
+  for (const Task &Done : Tasks) {
+    if (!Done.Fault->Fix.empty())
+      continue;
+    if (IsCutShort() && !Done.Proposed.Options.empty())
+      Done.Fault->Notes.push_back(
+          {Done.Fault->Where, "a fix takes longer to confirm; '--diff' or '--fix' looks for one"});
+    else if (Done.Proposed.ByHand)
       Done.Fault->Notes.push_back(
           {Done.Proposed.ByHand->Where, "no automatic fix: " + Done.Proposed.ByHand->Message});
+  }
 }
 
 } // namespace smem::fixes
 
 void smem::attachFixes(FileReport &Report, unsigned ParseErrors, clang::ASTContext &AST,
-                       Reanalyze Again) {
-  fixes::Repairer(Report, ParseErrors, AST, Again).run();
+                       Reanalyze Again, llvm::function_ref<bool()> IsCutShort) {
+  fixes::Repairer(Report, ParseErrors, AST, Again).run(IsCutShort);
   const fixes::Places Unedited(AST, {});
   const clang::SourceManager &Sources = AST.getSourceManager();
   for (Finding &Fault : Report.Findings)

@@ -32,7 +32,9 @@ inline AnalysisOptions confirmationOptions(AnalysisOptions Options) {
 using Reanalyze = llvm::function_ref<std::optional<Reanalysis>(llvm::ArrayRef<Edit>)>;
 
 /// Gives each finding its confirmed fix, or a note on what to do by hand. An edit that a finding
-/// already carries is a proposal, and is confirmed like the rest.
-void attachFixes(FileReport &Report, unsigned ParseErrors, clang::ASTContext &AST, Reanalyze Again);
+/// already carries is a proposal, and is confirmed like the rest. `IsCutShort` tells whether
+/// `Again` has begun to refuse for the cost.
+void attachFixes(FileReport &Report, unsigned ParseErrors, clang::ASTContext &AST, Reanalyze Again,
+                 llvm::function_ref<bool()> IsCutShort);
 
 } // namespace smem

@@ -11,6 +11,7 @@ struct AnalysisOptions {
   bool Possible = false;    ///< Also report faults that rest on a guess.
   bool StrictAlias = false; ///< `smem-extern-alias.Strict`.
   bool WantFixes = true;
+  bool FixesAreOnlyNotes = false; ///< Nothing will apply them, so the search for them is brief.
   bool WantLayouts = false;
   std::vector<std::string> Targets; ///< As in `sm_90a`; empty if the build names none.
 };

@@ -61,10 +61,10 @@ private:
   }
 
   /// Whether the thread read these bytes since its last sync, which makes its write an update.
-  static bool hasRead(WordHistory &History, const PastAccess &Latest) {
+  bool hasRead(WordHistory &History, const PastAccess &Latest) const {
     return llvm::any_of(History.entries(), [&](const PastAccess &Past) {
       return !Past.writes() && Past.Thread == Latest.Thread && (Past.Bytes & Latest.Bytes) != 0 &&
-             !Past.ReadOwnCopy;
+             !Past.ReadOwnCopy && State.hasJustRun(Latest.Thread, Past.Site);
     });
   }
 
@@ -132,7 +132,7 @@ private:
       return false;
     }
     Log.NeedsStoredValues |= IsUnknown;
-    const bool IsSame = Event.Unchanged || IsUnknown;
+    const bool IsSame = Event.Unchanged || IsUnknown || (Past.Site == Latest.Site && IsDisturbed);
     Pair.IsUpdate = !IsSame && hasRead(History, Latest);
     if (Pair.IsUpdate) {
       Report.report(Pair);
@@ -141,7 +141,7 @@ private:
     if (!IsSame && Past.Site == Latest.Site &&
         (Event.ValueTaint & (taint::Hashed | taint::Opaque | taint::Garbage)) != 0)
       return true;
-    if (!IsSame && (Past.Site != Latest.Site || !IsDisturbed))
+    if (!IsSame)
       contest(History, Pair);
     return true;
   }

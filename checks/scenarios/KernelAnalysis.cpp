@@ -64,6 +64,7 @@ public:
         Missing.add(llvm::toString(Subject.takeError()));
     }
     Missing.setStatus(Result);
+    Result.Steps = Spent;
     Result.Findings = Faults.findings(Options, Result.Status == KernelStatus::Checked);
     return std::move(Result);
   }

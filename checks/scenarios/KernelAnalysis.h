@@ -14,6 +14,7 @@ struct KernelResult {
   std::string Reason;
   std::vector<Layout> Layouts;
   bool ReachesSharedMemory = true; ///< False if every use of it turns out to be dead code.
+  uint64_t Steps = 0;
 };
 
 /// One kernel as it is written.

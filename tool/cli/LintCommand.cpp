@@ -84,6 +84,9 @@ Expected<ExitStatus> runLint(const Arguments &Given) {
     return Write.takeError();
   if (Error Failure = checkCombination(Options, *Request))
     return Failure;
+  Request->Project.Analysis.FixesAreOnlyNotes =
+      !Options.hasArg(OPT_fix, OPT_diff, OPT_export_fixes) &&
+      !llvm::is_contained({"json", "sarif"}, Options.getLastArgValue(OPT_format));
   const bool WritesBaseline = Options.hasArg(OPT_write_baseline);
   std::optional<Baseline> Known;
   if (Options.hasArg(OPT_baseline) && !WritesBaseline)

@@ -28,7 +28,8 @@ SERIALIZED_FIELDS(Layout, Kernel, Where, LaunchedAt, Block, Guesses, StaticBytes
 SERIALIZED_FIELDS(FileReport, Findings, Kernels, KernelsWithoutSharedMemory, Layouts,
                   CompilerErrors, Dependencies)
 SERIALIZED_FIELDS(ParseRequest, File, Directory, Flags, Toolkit, CacheDirectory)
-SERIALIZED_FIELDS(AnalysisOptions, Enabled, Possible, StrictAlias, WantFixes, WantLayouts, Targets)
+SERIALIZED_FIELDS(AnalysisOptions, Enabled, Possible, StrictAlias, WantFixes, FixesAreOnlyNotes,
+                  WantLayouts, Targets)
 SERIALIZED_FIELDS(Job, Request, Options)
 
 template <typename T>
