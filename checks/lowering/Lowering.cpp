@@ -1,4 +1,5 @@
 #include "checks/lowering/Lowering.h"
+#include "checks/dialect/Flags.h"
 #include "checks/dialect/SourcePlaces.h"
 #include "checks/lowering/CastAlignment.h"
 #include "checks/lowering/Flatten.h"
@@ -10,6 +11,7 @@
 #include "clang/AST/DeclGroup.h"
 #include "clang/AST/GlobalDecl.h"
 #include "clang/Basic/CodeGenOptions.h"
+#include "clang/Basic/TargetInfo.h"
 #include "clang/CodeGen/ModuleBuilder.h"
 #include "clang/Frontend/TextDiagnosticBuffer.h"
 #include "clang/Lex/HeaderSearch.h"
@@ -99,6 +101,7 @@ llvm::Expected<std::shared_ptr<const Kernel>> lowerKernel(const KernelInstance &
   auto Lowered = std::make_shared<Kernel>();
   Lowered->Body = std::shared_ptr<llvm::Function>(Owner, Body);
   Lowered->GuessedTemplateArguments = Instance.GuessedTemplateArguments;
+  Lowered->CudaArch = int64_t{10} * capabilityOf(AST.getTargetInfo().getTargetOpts().CPU);
   describeSignature(*Instance.Definition, *Lowered);
   surveyFunctions(*Generator, Sources, *Lowered);
   if (llvm::Error TooLarge = flatten(*Body))

@@ -60,6 +60,7 @@ struct Kernel {
   std::string Symbol;   ///< Joins the kernel to its launches.
   Location Where;
   bool GuessedTemplateArguments = false;
+  int64_t CudaArch = 0; ///< The value of `__CUDA_ARCH__` that it was parsed under.
 
   /// With everything inlined that can be. Shares ownership of its module.
   std::shared_ptr<llvm::Function> Body;

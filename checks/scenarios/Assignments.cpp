@@ -21,7 +21,7 @@ constexpr unsigned MaxFailedWishes = 8;
 /// With dozens of unknowns, a turn for each would crowd out the hints and the mixes.
 constexpr size_t MaxSingledOut = 6;
 /// In nodes evaluated. Under intricate guards, the first few kinds of assignment have to do.
-constexpr uint64_t MaxEffort = 2'000'000;
+constexpr uint64_t MaxEffort = 8'000'000;
 constexpr size_t MinAssignments = 4;
 
 HostExpr atMost(const HostExpr &Value, int64_t Limit) {

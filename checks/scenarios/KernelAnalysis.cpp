@@ -25,7 +25,7 @@ static constexpr uint64_t VerdictSteps = 80'000'000;
 /// What lowering and compiling one instruction costs.
 static constexpr uint64_t StepsPerInstruction = 1'000;
 /// Planning a launch evaluates host expressions, whose nodes are cheaper than steps.
-static constexpr uint64_t NodesPerStep = 2;
+static constexpr uint64_t NodesPerStep = 5;
 
 /// First, last, middle and so on, so that the first few differ as much as they can.
 static std::vector<size_t> spreadOrder(size_t Count) {

@@ -55,14 +55,36 @@ static void addBlockGuards(const Kernel &Subject, const BlockExpectations &Expec
         HostExpr::binary(HostOp::LessEqual, Threads, HostExpr::constant(*Subject.MaxThreads)));
 }
 
-/// Launch bounds mostly state the very block, and warp code with rows makes each row a warp.
-static std::vector<HostExpr> likelyBlock(const KernelCode &Code, const Launch &Source) {
+/// The unknowns that the choice of a block or of bytes compares with `Number`.
+static std::set<unsigned> comparedWith(const Launch &Source, int64_t Number) {
+  std::set<unsigned> Found;
+  const auto Visit = [&](const HostExpr &Part) {
+    for (size_t Side = 0; isComparison(Part.op()) && Side < 2; ++Side)
+      if (Part.operands()[Side].asConstant() == Number)
+        Found.merge(Part.operands()[1 - Side].unknowns());
+  };
+  Source.DynamicBytes.Value.forEachPart(Visit);
+  for (const HostValue &Side : Source.Block)
+    Side.Value.forEachPart(Visit);
+  for (const HostExpr &Guard : Source.Guards)
+    Guard.forEachPart(Visit);
+  return Found;
+}
+
+/// What is compared with `__CUDA_ARCH__`'s value is the GPU's generation. Warp code, and a host
+/// that works out a number of rows, make each row a warp, and launch bounds mostly state the very
+/// block.
+static std::vector<HostExpr> likelyValues(const KernelCode &Code, const Launch &Source) {
   const auto Equals = [](const HostExpr &Value, int64_t Number) {
     return HostExpr::binary(HostOp::Equal, Value, HostExpr::constant(Number));
   };
   const auto &[X, Y, Z] = Source.Block;
   std::vector<HostExpr> Likely;
-  if (Y.Value.asConstant() != 1 && (Code.uses(Effect::Shuffle) || Code.uses(Effect::MatrixRows)))
+  for (const unsigned Index : comparedWith(Source, Code.Subject->CudaArch))
+    Likely.push_back(Equals(HostExpr::unknown(Index), Code.Subject->CudaArch));
+  const bool RowsAreComputed = !Y.Value.operands().empty();
+  if (Y.Value.asConstant() != 1 &&
+      (RowsAreComputed || Code.uses(Effect::Shuffle) || Code.uses(Effect::MatrixRows)))
     Likely.push_back(Equals(X.Value, WarpSize));
   if (const std::optional<uint32_t> Most = Code.Subject->MaxThreads; Most && *Most < 1024)
     Likely.push_back(Equals(HostExpr::binary(HostOp::Multiply, X.Value,
@@ -179,7 +201,7 @@ LaunchPlan planLaunch(const KernelCode &Code, const BlockExpectations &Expected,
 
   LaunchPlan Plan{Source};
   Plan.Assignments = chooseAssignments(
-      *Source, {Expected.Numbers, likelyBlock(Code, *Source), &Plan.Effort}, MaxAssignments);
+      *Source, {Expected.Numbers, likelyValues(Code, *Source), &Plan.Effort}, MaxAssignments);
   Plan.BlockIsFree = !Given || isBlockFree(*Source);
   // Settings such as flags and null pointers need scenarios of their own, even with no number open.
   constexpr size_t MinScenarios = 6;
