@@ -6,7 +6,8 @@
 
 namespace smem {
 
-/// A guessed fault stands only once this many scenarios have had their chance to refute it.
+/// A guessed fault stands only once this many scenarios have had their chance to refute it,
+/// whatever they cost.
 static constexpr size_t MinScenariosTried = 6;
 /// Zero, a large positive number and a large negative one, as integers and as floats alike.
 static constexpr uint8_t GarbageBytes[] = {0x00, 0x4F, 0xCF};
@@ -82,7 +83,7 @@ private:
       return std::nullopt;
     const bool IsDefault =
         MayBeDefault &&
-        (IsKnown(Next.Seen) || (!isDiscardedPrefetch(Next) && survivesRefutation(Next)));
+        (IsKnown(Next.Seen) || (survivesRefutation(Next) && !isDiscardedPrefetch(Next)));
     if (!IsDefault && (!WantsPossible || Next.Seen.Needs == Proof::EveryRun))
       return std::nullopt;
     return Fault{Next.Seen, Runs.scenarioOf(*Next.From), Next.BlockIndex, !IsDefault,
@@ -142,7 +143,7 @@ private:
   bool isDiscardedPrefetch(const Claim &Next) {
     const KernelCode &Code = Runs.Machine.code();
     const std::optional<SiteRound> &Read = Next.Seen.SpoiltRead;
-    if (!Read || Code.uses(Effect::GroupMma) || !canAfford())
+    if (!Read || Code.uses(Effect::GroupMma) || StretchesWithLoss.contains(Next.Seen.OpenedBy))
       return false;
     const llvm::Loop *Around = Code.Loops.getLoopFor(Code.Sites[Read->Site].Step->getParent());
     if (!Around)
@@ -156,6 +157,8 @@ private:
                       (Record->Consulted & taint::Watched) == 0 &&
                       Record->Stats[Read->Site].Intervals >= Read->Round && writesOutput(*Record);
     }
+    if (!Entry->second)
+      StretchesWithLoss.insert(Next.Seen.OpenedBy);
     return Entry->second;
   }
 
@@ -195,10 +198,9 @@ private:
 
     const size_t Scenarios = Runs.Plan.Scenarios.size();
     size_t Tried = 0;
-    for (; Tried < Scenarios && canAfford() && !IsRefuted(); ++Tried)
+    for (; Tried < Scenarios && (Tried < MinScenariosTried || canAfford()) && !IsRefuted(); ++Tried)
       Runs.run(Tried, Next.From->Input);
-    return Tried >= std::min(Scenarios, MinScenariosTried) && !IsRefuted() &&
-           holdsForSmallValues(Next);
+    return !IsRefuted() && holdsForSmallValues(Next);
   }
 
   /// A fixed array that is indexed by a size assumes that the size is small enough. Garbage that
@@ -226,6 +228,7 @@ private:
   bool WantsPossible;
   KnownFault IsKnown;
   std::map<SiteId, bool> DiscardedReads;
+  std::set<SiteId> StretchesWithLoss; ///< By the barrier before them. One finding stands for each.
   std::map<std::pair<const Trial *, Dim3>, std::optional<RunRecord>> FullRuns;
   std::map<std::pair<const Trial *, Dim3>, std::vector<RunRecord>> GarbageRuns;
 };
