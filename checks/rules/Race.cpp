@@ -132,7 +132,11 @@ private:
       return false;
     }
     Log.NeedsStoredValues |= IsUnknown;
-    const bool IsSame = Event.Unchanged || IsUnknown || (Past.Site == Latest.Site && IsDisturbed);
+    // A value that is open equals another site's constant only by chance.
+    const bool IsByChance = Past.Site != Latest.Site && State.Sites[Past.Site].StoresConstant &&
+                            (Event.ValueTaint & (taint::Input | taint::Guess)) != 0;
+    const bool IsSame =
+        (Event.Unchanged && !IsByChance) || IsUnknown || (Past.Site == Latest.Site && IsDisturbed);
     Pair.IsUpdate = !IsSame && hasRead(History, Latest);
     if (Pair.IsUpdate) {
       Report.report(Pair);

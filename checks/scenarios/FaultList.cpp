@@ -107,7 +107,8 @@ bool FaultList::followsFrom(const Entry &Effect, const Entry &Cause) {
              (SameStretch || Later.Where == Earlier.Where || Effect.Other == Earlier.Where);
     if (Earlier.Id == Check::AsyncWait)
       return SameStorage || (SameStretch && Later.Id == Check::AsyncWait);
-    return SamePair || SameStretch;
+    // Stretches between warp syncs are not told apart, so there the variable has to match too.
+    return SamePair || (SameStretch && (Earlier.Id != Check::WarpSync || SameStorage));
   }
   if (Later.Id == Earlier.Id) {
     if (Later.Id == Check::ClusterLifetime)

@@ -23,7 +23,7 @@ static bool isSound(const Trial &Made) {
 }
 
 static void search(Trials &Runs, uint64_t Budget) {
-  const uint64_t Start = Runs.Machine.stepsSpent();
+  uint64_t Start = Runs.Machine.stepsSpent();
   const auto Within = [&](uint64_t Steps) {
     return Runs.Machine.stepsSpent() - Start < std::min(Steps, Budget);
   };
@@ -37,6 +37,9 @@ static void search(Trials &Runs, uint64_t Budget) {
       return;
     const Trial &Usual = Runs.run(Index, Fill::Small);
     HasSoundRun |= isSound(Usual);
+    // Typical values that are too dear leave all the more for the smaller ones to do.
+    if (Index == 0 && Usual.Result.End == Ending::OutOfSteps)
+      Start = Runs.Machine.stepsSpent();
     if (Usual.isValid() && Misses(taint::Block) && Index < VariedScenarios && Within(Budget))
       Runs.runInnerBlocks(Index);
     if ((Usual.Result.Consulted & taint::Input) == 0)

@@ -74,6 +74,10 @@ def kernel_near(fault: Fault, project: Project, report: Report) -> Kernel | None
     return None
 
 
-def file_to_lint(fault: Fault, project: Project, report: Report) -> str:
+def files_to_lint(fault: Fault, project: Project, report: Report) -> list[str]:
+    """Return the likeliest file first. Each includer of a header may instantiate other code."""
     kernel = kernel_near(fault, project, report)
-    return kernel.through if kernel else fault.file
+    first = kernel.through if kernel else fault.file
+    programs = [file for file in project.sources if file.endswith(".cu") and file != first]
+    others = [file for file in programs if fault.file in project.headers_of(file)]
+    return [first, *others[len(others) // 6 :: len(others) // 3 + 1]]

@@ -9,7 +9,7 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from faults import Fault, faults_in, file_to_lint
+from faults import Fault, faults_in, files_to_lint
 from linting import Linter, Report
 from sources import Project, Source
 from tables import print_counts, rows_about
@@ -75,9 +75,10 @@ class Plot:
         text = self.project.sources[fault.file].text
         text = text[: fault.start] + fault.replacement + text[fault.end :]
         (self.root / fault.file).write_bytes(text.encode("latin-1"))
-        file = file_to_lint(fault, self.project, self.before)
-        report = self.linter.lint(self.root, file)
-        new = report.findings_beyond(self.before)
+        for file in files_to_lint(fault, self.project, self.before):
+            report = self.linter.lint(self.root, file)
+            if (new := report.findings_beyond(self.before)) or harmless:
+                break
         if harmless:
             outcomes = ["harmless but flagged" if new else "harmless"]
         else:

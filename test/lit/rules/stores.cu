@@ -71,3 +71,19 @@ void launch(int *in, int *out) {
   scatter<<<1, 64>>>(in, out);
   counters<<<1, 64>>>(in, out);
 }
+
+// Made-up input happens to give the value that the slots are cleared to.
+__global__ void votes(const int *in, int *out) {
+  __shared__ int all[2];
+  if (threadIdx.x < 2)
+    all[threadIdx.x] = 0;
+#ifndef FAULT
+  __syncthreads();
+#endif
+  if (threadIdx.x == 32)
+    // CHECK: :[[@LINE+1]]:{{.*}}[smem-missing-sync]
+    all[1] = in[0] == 123456;
+  __syncthreads();
+  out[threadIdx.x] = all[1];
+}
+void launchVotes(int *in, int *out) { votes<<<1, 64>>>(in, out); }
