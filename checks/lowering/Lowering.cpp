@@ -2,6 +2,7 @@
 #include "checks/dialect/Flags.h"
 #include "checks/dialect/SourcePlaces.h"
 #include "checks/lowering/CastAlignment.h"
+#include "checks/lowering/CubBlock.h"
 #include "checks/lowering/Flatten.h"
 #include "checks/lowering/Marking.h"
 #include "checks/lowering/SharedVariables.h"
@@ -102,6 +103,7 @@ llvm::Expected<std::shared_ptr<const Kernel>> lowerKernel(const KernelInstance &
   Lowered->Body = std::shared_ptr<llvm::Function>(Owner, Body);
   Lowered->GuessedTemplateArguments = Instance.GuessedTemplateArguments;
   Lowered->CudaArch = int64_t{10} * capabilityOf(AST.getTargetInfo().getTargetOpts().CPU);
+  Lowered->CubBlock = cubBlockOf(Instance.Reachable);
   describeSignature(*Instance.Definition, *Lowered);
   surveyFunctions(*Generator, Sources, *Lowered);
   if (llvm::Error TooLarge = flatten(*Body))

@@ -73,6 +73,7 @@ struct Kernel {
   uint64_t DynamicOffset = 0;         ///< `StaticBytes`, padded to the dynamic segment's alignment.
   std::optional<uint32_t> MaxThreads; ///< From `__launch_bounds__`.
   std::optional<Dim3> ClusterShape;   ///< From `__cluster_dims__`.
+  std::optional<Dim3> CubBlock;       ///< The block that its cub collectives are built for.
   std::vector<int64_t> TemplateIntegers;
 };
 

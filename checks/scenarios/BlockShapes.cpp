@@ -95,6 +95,8 @@ static void addTiledShapes(const Kernel &Subject, const BlockExpectations &Expec
 }
 
 std::vector<Dim3> guessBlockShapes(const Kernel &Subject, const BlockExpectations &Expected) {
+  if (Subject.CubBlock)
+    return {*Subject.CubBlock};
   const auto [UsesX, UsesY, UsesZ] = Expected.UsesAxis;
   if (!UsesX && !UsesY && !UsesZ)
     return {{1, 1, 1}};
