@@ -167,6 +167,23 @@ static bool isBlockFree(const Launch &Source) {
   });
 }
 
+/// An unknown that only selects among the program's own values is no term.
+static bool hasTermOutside(const HostExpr &Value, const std::set<unsigned> &Tied) {
+  if (const std::optional<unsigned> Index = Value.asUnknown())
+    return !Tied.contains(*Index);
+  return llvm::any_of(Value.operands().drop_front(Value.op() == HostOp::Select ? 1 : 0),
+                      [&](const HostExpr &Part) { return hasTermOutside(Part, Tied); });
+}
+
+static bool areBytesFree(const Launch &Source) {
+  std::set<unsigned> Tied;
+  for (const Argument &Given : Source.Arguments)
+    Tied.merge(Given.Given.Value.unknowns());
+  for (const HostValue &Extent : llvm::concat<const HostValue>(Source.Block, Source.Grid))
+    Tied.merge(Extent.Value.unknowns());
+  return hasTermOutside(Source.DynamicBytes.Value, Tied);
+}
+
 /// Stands in for a launch that is not in sight. Its block is replaced by each guessed shape.
 static Launch placeholderLaunch(const Kernel &Subject) {
   Launch Source{Subject.Symbol};
@@ -203,6 +220,7 @@ LaunchPlan planLaunch(const KernelCode &Code, const BlockExpectations &Expected,
   Plan.Assignments = chooseAssignments(
       *Source, {Expected.Numbers, likelyValues(Code, *Source), &Plan.Effort}, MaxAssignments);
   Plan.BlockIsFree = !Given || isBlockFree(*Source);
+  Plan.BytesAreFree = areBytesFree(*Source);
   // Settings such as flags and null pointers need scenarios of their own, even with no number open.
   constexpr size_t MinScenarios = 6;
   for (size_t Ordinal = 0;

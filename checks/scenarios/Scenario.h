@@ -22,7 +22,8 @@ struct LaunchPlan {
   std::vector<Scenario> Scenarios; ///< The most typical first.
   /// The block is a guess that nothing ties to the arguments.
   bool BlockIsFree = false;
-  uint64_t Effort = 0; ///< What the planning took, in nodes of host expressions evaluated.
+  bool BytesAreFree = false; ///< The same of a term of the byte count.
+  uint64_t Effort = 0;       ///< What the planning took, in nodes of host expressions evaluated.
 
   bool hasLaunch() const { return !Source->Site.empty(); }
 };

@@ -99,9 +99,12 @@ private:
         (Seen.Id == Check::UninitializedRead ||
          ((Seen.AddressBasis & taint::Guess) != 0 && Seen.Needs != Proof::SomeValues)))
       return false;
-    // Only the guards, of which some are missing, could say how small an open byte count can be.
-    if (Seen.Id == Check::LaunchSize && Plan.Source->Incomplete &&
-        Plan.Source->DynamicBytes.Value.asUnknown())
+    if (Seen.Id == Check::LaunchSize && Plan.BytesAreFree)
+      return false;
+    // Indices that the kernel works out from input stay apart only for input that it is meant for,
+    // and such input would have ended its loops.
+    if (isRace(Seen.Id) && Next.From->Result.Abridged && (Seen.AddressBasis & taint::Data) != 0 &&
+        (Seen.AddressBasis & taint::Loaded) != 0)
       return false;
     if (Plan.Source->ForOtherTarget && !isRace(Seen.Id))
       return false;
@@ -116,17 +119,20 @@ private:
 
   /// What shows only after rounds of a loop were skipped may be an effect of the skipping.
   bool survivesFullRun(const Claim &Next) {
-    if (!Next.Seen.AfterAbridging || Next.Seen.Needs == Proof::EveryRun || !canAfford())
+    if (!Next.Seen.AfterAbridging || Next.Seen.Needs == Proof::EveryRun)
       return true;
+    // Warps may skip different rounds, or leave a loop on input early, and so part ways.
+    const bool NeedsProof = Next.Seen.Id == Check::DivergentBarrier;
+    if (!canAfford())
+      return !NeedsProof;
     RunSpec Spec = Runs.specFor(Next.From->ScenarioIndex, Next.From->Input, Next.BlockIndex);
     Spec.SkipRepeats = false;
     const auto [Entry, IsNew] = FullRuns.try_emplace({Next.From, Next.BlockIndex});
     if (IsNew)
       Entry->second = Runs.Machine.run(Spec);
     const std::optional<RunRecord> &Full = Entry->second;
-    // A loop that input keeps going is left early in any run, and threads may then part ways.
-    if (Full && Full->Abridged && Next.Seen.Id == Check::DivergentBarrier)
-      return false;
+    if (NeedsProof)
+      return Full && !Full->Abridged && shows(*Full, Next.Seen);
     return !Full || Full->End == Ending::OutOfSteps || shows(*Full, Next.Seen);
   }
 

@@ -16,7 +16,10 @@ Mbarriers::Mbarrier *Mbarriers::find(const Thread &Runner, const EffectInfo &Cal
                                .Size = MbarrierBytes,
                                .Alignment = MbarrierBytes},
                               true);
-  Opened.Event.Unchanged = false;
+  const auto Known = ByAddress.find(address::ofShared(Opened.Event.Owner, Opened.Offset));
+  Opened.Event.Unchanged =
+      Initializes && Known != ByAddress.end() &&
+      Known->second.Count == static_cast<int64_t>(Runner.operand(Call, 1).Bits);
   if (Announce)
     Storage.close(Runner, Opened);
   if (Opened.In != Place::Space::Shared || taint::isSuspect(Address.Taint)) {
