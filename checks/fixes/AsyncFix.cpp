@@ -18,7 +18,7 @@ static const CallExpr *findCall(const Stmt *Root, llvm::StringRef Name) {
 
 /// An instruction as a statement. It is guarded if the file also builds for older targets.
 static std::string assembly(const Gap &Issue, llvm::StringRef Instructions, unsigned FromArch) {
-  const std::string Code = ("asm volatile(\"" + Instructions + "\" ::: \"memory\");").str();
+  std::string Code = ("asm volatile(\"" + Instructions + "\" ::: \"memory\");").str();
   const std::optional<Span> Text = statementSpan(Issue.ast(), *Issue.next());
   if (!Text || !Text->Buffer.contains("__CUDA_ARCH__"))
     return Code;

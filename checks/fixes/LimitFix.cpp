@@ -100,7 +100,8 @@ Plan planOptIn(const FixRequest &Request) {
       (NamesOneKernel ? Source.KernelSpelling : Request.Witness.Subject->Instance) +
       ", cudaFuncAttributeMaxDynamicSharedMemorySize, " + Bytes + ")";
   for (const std::string &Macro : {checkMacro(Site->host()), std::string()}) {
-    const std::string Code = (Macro.empty() ? Call : Macro + "(" + Call + ")") + ";";
+    const std::string Code =
+        Macro.empty() ? Call + ";" : (llvm::Twine(Macro) + "(" + Call + ");").str();
     Fixes.add(insertAt(Site->Statement,
                        MayBeSmall ? Guard + indented(Code, indentUnit(Site->host())) : Code),
               Site->Statement.where(), "insert '" + Code + "' here");

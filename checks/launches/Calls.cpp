@@ -138,7 +138,7 @@ Value Interpreter::dispatch(const Call &Made) {
     return {};
   }
   const auto *Method = dyn_cast<CXXMethodDecl>(Made.Callee);
-  if (Method && isa<CXXConversionDecl>(Method) && Method->getParent()->isLambda()) {
+  if (isa_and_nonnull<CXXConversionDecl>(Method) && Method->getParent()->isLambda()) {
     const SmallVector<const FunctionDecl *> Operators = callOperatorsOf(*Method->getParent());
     return Operators.size() == 1 ? Callable{Operators.front(), std::nullopt} : Heap.fresh();
   }

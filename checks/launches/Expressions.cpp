@@ -235,7 +235,7 @@ static const FieldDecl *devicePropertyAt(const Expr &Place) {
 }
 
 Value Interpreter::read(const Value &Pointer, const Expr &Place) {
-  const Value Held = Heap.load(Pointer, size(Place.getType()));
+  Value Held = Heap.load(Pointer, size(Place.getType()));
   if (const FieldDecl *Property = Held.as<Opaque>() ? devicePropertyAt(Place) : nullptr)
     return deviceProperty(Held, nameOf(Property), spell(AST, &Place));
   return Held;

@@ -105,7 +105,7 @@ bool isGeometric(const Loop &Parts) {
   const auto ShiftsByCounter = [](const Stmt &Part) {
     const auto *Shift = dyn_cast<BinaryOperator>(&Part);
     const ValueDecl *Count = Shift && Shift->isShiftOp() ? namedBy(Shift->getRHS()) : nullptr;
-    return Count && isa<VarDecl>(Count) && !Count->getType().isConstQualified();
+    return isa_and_nonnull<VarDecl>(Count) && !Count->getType().isConstQualified();
   };
   return anyPart(Parts.Whole, Scales) ||
          (!isa<ForStmt>(Parts.Whole) && anyPart(Parts.Condition, ShiftsByCounter));

@@ -91,7 +91,7 @@ void Memory::write(const Region &Bytes, const Value &Stored) {
 }
 
 Value Memory::loadIndexed(const Address &From, int64_t Size) const {
-  const Value Table = read(From.Extent);
+  Value Table = read(From.Extent);
   const int64_t Total = From.Extent.size();
   if (Table.asConstant() == 0)
     return Table;

@@ -156,7 +156,7 @@ Value Interpreter::evaluateUnary(const UnaryOperator &Code) {
   const Expr &Operand = *Code.getSubExpr();
   const QualType Type = Operand.getType();
   const NumberType Number = numberTypeOf(AST, Type);
-  const Value Held = evaluate(&Operand);
+  Value Held = evaluate(&Operand);
   if (Code.isIncrementDecrementOp()) {
     const int64_t Step = Code.isIncrementOp() ? 1 : -1;
     Value Before = read(Held, Operand);

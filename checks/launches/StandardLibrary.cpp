@@ -128,7 +128,7 @@ std::optional<Value> Interpreter::modelFunctionObject(const Call &Made) {
     Held = Callable{callOperatorsOf(*Class).front(), Closure};
   }
   Heap.store(*Made.Receiver, Size, Held);
-  return *Made.Receiver;
+  return Made.Receiver;
 }
 
 void Interpreter::constructVector(const Call &Made, QualType Element) {
@@ -156,14 +156,14 @@ void Interpreter::constructVector(const Call &Made, QualType Element) {
 std::optional<Value> Interpreter::modelVector(const Call &Made, QualType Element) {
   if (isa<CXXConstructorDecl>(Made.Callee) || Made.Callee->getOverloadedOperator() == OO_Equal) {
     constructVector(Made, Element);
-    return *Made.Receiver;
+    return Made.Receiver;
   }
   const StringRef Name = nameOf(Made.Callee);
   const Value CountPlace = Heap.member(*Made.Receiver, VectorCountOffset, PointerSize);
-  const Value Held = Heap.load(CountPlace, PointerSize);
+  Value Held = Heap.load(CountPlace, PointerSize);
   if (Name == "size")
     return Held;
-  const Value Elements = Heap.load(*Made.Receiver, PointerSize);
+  Value Elements = Heap.load(*Made.Receiver, PointerSize);
   const auto Count = [&] {
     return Result.Unknowns.integerOf(Held, AST.getSizeType(), [] { return "a vector's size"; });
   };

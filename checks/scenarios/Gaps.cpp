@@ -55,7 +55,7 @@ void Gaps::addInstance(const KernelCode &Code, const Coverage &Reached) {
     return Key(userLocation(Stack), Stack.back().Where);
   };
   const llvm::DILocation *Previous = nullptr;
-  for (SiteId Place = 0; Place < Code.Sites.size(); ++Place) {
+  for (size_t Place = 0; Place < Code.Sites.size(); ++Place) {
     if (!isSharedAccess(Code.Sites[Place]))
       continue;
     HasAccesses = true;

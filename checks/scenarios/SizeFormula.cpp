@@ -52,7 +52,7 @@ static std::optional<std::string> nameNumber(int64_t Value, int64_t Slack,
 static std::optional<std::string> spellTerm(const SizeTerm &Term, const Vocabulary &Words) {
   // Padding of one element in 16 is the most that tiles commonly have.
   const int64_t Slack = Term.Inputs.empty() ? Term.Factor / 16 : 0;
-  const std::string Factor =
+  std::string Factor =
       nameNumber(Term.Factor, Slack, Words.Constants).value_or(std::to_string(Term.Factor));
   if (Term.Inputs.empty())
     return Factor;

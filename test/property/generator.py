@@ -28,7 +28,9 @@ class Generator:
     def array(self, number: int) -> Array:
         element, size = self.random.choice(ELEMENTS)
         length = self.threads * self.random.choice([1, 2, 4]) + self.random.choice([0, 0, 1, 4])
-        return Array(number, element, size, length, 16 if self.contained or self.chance(0.7) else size)
+        return Array(
+            number, element, size, length, 16 if self.contained or self.chance(0.7) else size
+        )
 
     def index(self, slots: int, in_loop: bool) -> Index:
         pick = self.random.choice

@@ -110,7 +110,10 @@ class Element:
 
 
 def reads_own_constant(read: Touch, store: Touch, all_touches: list[Touch]) -> bool:
-    return (read.access.action, store.access.action) == (Action.LOAD, Action.STORE_CONSTANT) and any(
+    return (read.access.action, store.access.action) == (
+        Action.LOAD,
+        Action.STORE_CONSTANT,
+    ) and any(
         own.thread == read.thread and own.access == store.access and own.place < read.place
         for own in all_touches
     )

@@ -105,7 +105,9 @@ class Source:
                 self.add("}")
             elif self.style is Style.HELPERS:
                 counter = "i" if step.index.step else "0"
-                self.add(f"k{kernel.number}_{step.number}(s{step.array.number}, t, {counter}, sum);")
+                self.add(
+                    f"k{kernel.number}_{step.number}(s{step.array.number}, t, {counter}, sum);"
+                )
             else:
                 self.add(spell_access(step), step)
 

@@ -33,7 +33,9 @@ def threads_named(message: str, kernel: Kernel) -> frozenset[int]:
 
 
 def read_finding(found: dict, kernel: Kernel, source: Source) -> Finding:
-    others = [n for n in found["notes"] if re.fullmatch("(read|written|updated) here", n["message"])]
+    others = [
+        n for n in found["notes"] if re.fullmatch("(read|written|updated) here", n["message"])
+    ]
     return Finding(
         found["check"],
         ORIGINAL_NAMES.get(found["variable"], found["variable"]),

@@ -13,6 +13,8 @@ rows = [line.split("\t") for line in Path(sys.argv[1]).read_text().splitlines()]
 for name, counted in rows:
     # With no finding, the access may take one pass for each 128 bytes that the warp asks for.
     free_of_conflict = int(re.search(r"\d+", name)[0]) // 4
-    agrees = reported[name] == int(counted) if name in reported else int(counted) <= free_of_conflict
+    agrees = (
+        reported[name] == int(counted) if name in reported else int(counted) <= free_of_conflict
+    )
     assert agrees, f"{name}: the GPU counted {counted} passes, and we say {reported.get(name)}"
 print(f"{len(rows)} patterns agree, {len(reported)} with a conflict")

@@ -11,7 +11,9 @@ if done.returncode not in (0, 1):
     sys.exit(f"exit status {done.returncode}\n{done.stderr}")
 report = json.loads(done.stdout)
 for found in report["findings"]:
-    print(f"finding {Path(found['file']).name}:{found['line']} {found['check']}: {found['message']}")
+    print(
+        f"finding {Path(found['file']).name}:{found['line']} {found['check']}: {found['message']}"
+    )
 for kernel in report["kernels"]:
     print(f"kernel {kernel['name']} {kernel['status']}: {kernel['reason']}")
 for kernel in report["kernels_without_shared_memory"]:

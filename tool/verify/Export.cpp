@@ -94,6 +94,8 @@ static llvm::Expected<std::string> exportProgram(const Program &Subject, LintReq
   Files.insert(Subject.File);
   const std::string Root = commonFolder(Files);
   const std::string Home = Folder + "/" + Subject.Name;
+  const std::string Before = Home + "/before/";
+  const std::string After = Home + "/after/";
   for (const std::string &File : Files) {
     llvm::Expected<std::string> Text = readFile(File, "source file");
     if (!Text)
@@ -101,8 +103,8 @@ static llvm::Expected<std::string> exportProgram(const Program &Subject, LintReq
     const auto Fixed = Fixes.Files.find(realPath(File));
     const std::string Within = relativeTo(File, Root);
     if (Error Failure = llvm::joinErrors(
-            writeWithFolders(Home + "/before/" + Within, *Text),
-            writeWithFolders(Home + "/after/" + Within,
+            writeWithFolders(Before + Within, *Text),
+            writeWithFolders(After + Within,
                              Fixed == Fixes.Files.end() ? *Text : Fixed->second.after())))
       return Failure;
   }
@@ -123,7 +125,7 @@ static llvm::Expected<std::vector<Program>> unpackSamples(const std::string &Fol
   std::vector<Program> Samples;
   for (const EmbeddedFile &Sample : bundledSamples()) {
     const std::string Name = path::stem(Sample.Path).str();
-    const std::string File = Folder + "/" + Name + "/before/" + Sample.Path.str();
+    const std::string File = (llvm::Twine(Folder) + "/" + Name + "/before/" + Sample.Path).str();
     if (Error Failure = writeWithFolders(File, Sample.Contents))
       return Failure;
     Samples.push_back({Name, File, Sample.Contents.split("Needs ").second.split('.').first.str()});

@@ -81,7 +81,7 @@ static std::optional<std::string> hoistDeclaration(const Gap &Place, const DeclS
     const std::string Name = Variable->getNameAsString();
     Declarations.push_back(spellType(Type, Place.function()) + " " + Name + "{};");
     if (!Initial.empty())
-      Assignments.push_back(Name + " = " + Initial + ";");
+      Assignments.push_back((llvm::Twine(Name) + " = " + Initial + ";").str());
   }
   return llvm::join(Assignments, " ");
 }

@@ -142,8 +142,7 @@ std::optional<std::string> Carver::addressAfter(const Declared &Earlier, const D
                  !llvm::StringRef(*Count).getAsInteger(10, Number) && Number > 2))
     return std::nullopt;
 
-  const std::string Address =
-      Earlier.name() + " + " + (IsAligned ? *Count : roundedUp(*Count, Multiple));
+  std::string Address = Earlier.name() + " + " + (IsAligned ? *Count : roundedUp(*Count, Multiple));
   const std::string Type = Later.elementText(Request.Kernel);
   if (Type == Earlier.elementText(Request.Kernel))
     return Address;
