@@ -122,7 +122,9 @@ bool FaultList::followsFrom(const Entry &Effect, const Entry &Cause) {
                            Later.Id == Check::RedundantBarrier;
     return IsPerSite ? Later.Where == Earlier.Where : SameStorage;
   }
-  if (rankOf(Later.Id) == rankOf(Earlier.Id) || Later.Id == Check::Escape)
+  // A run goes on past the launch's bytes, so too few of them cause no race in it.
+  if (rankOf(Later.Id) == rankOf(Earlier.Id) || Later.Id == Check::Escape ||
+      (Earlier.Id == Check::LaunchSize && isRace(Later.Id)))
     return false;
   return SameStorage || (Earlier.Id == Check::DivergentBarrier &&
                          (isRace(Later.Id) || Later.Id == Check::UninitializedRead));
