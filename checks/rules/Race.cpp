@@ -88,7 +88,10 @@ private:
           Past.Site == Latest.Site && Past.Bytes == Latest.Bytes && Past.Kind == Latest.Kind;
       if (!Past.writes() && !Latest.writes() && !Repeats)
         continue;
-      if (!isOrdered(Past, Event.Thread)) {
+      // A consumer that never waits frees its stage unfilled, which orders it before the copy.
+      const bool SkippedWait =
+          Past.Transfer != 0 && Word == Event.Offset / 4 && Report.ranAhead(Past, Latest);
+      if (SkippedWait || !isOrdered(Past, Event.Thread)) {
         if ((Past.writes() || Latest.writes()) && !areBothStrong(Past.Strong, Latest.Strong))
           Contested |= conflict(History, {Past, Latest, Word, Event.Owner}, Event, Latest);
         continue;

@@ -34,13 +34,16 @@ Conflict RaceReport::placed(Conflict Pair) const {
   return Pair;
 }
 
+bool RaceReport::ranAhead(const PastAccess &Read, const PastAccess &Copy) const {
+  return Read.ReadGarbage && Copy.Transfer != 0 &&
+         State.Transfers[Copy.Transfer].Wait == MissingStep::MbarrierWait;
+}
+
 MissingStep RaceReport::missingWait(const Conflict &Pair) const {
-  if (Pair.Earlier.Transfer == 0) {
-    // A reader that ran ahead of the copy did not wait for it.
-    const bool RanAhead = Pair.Earlier.ReadGarbage && Pair.Later.Transfer != 0 &&
-                          State.Transfers[Pair.Later.Transfer].Wait == MissingStep::MbarrierWait;
-    return RanAhead ? MissingStep::MbarrierWait : MissingStep::None;
-  }
+  if (ranAhead(Pair.Earlier, Pair.Later))
+    return MissingStep::MbarrierWait;
+  if (Pair.Earlier.Transfer == 0)
+    return MissingStep::None;
   const Transfer &Work = State.Transfers[Pair.Earlier.Transfer];
   if (Work.Wait == MissingStep::CopyWait && Work.Tracked.When != 0)
     return MissingStep::MbarrierWait;
@@ -146,7 +149,7 @@ void RaceReport::report(const Conflict &Seen) {
   const Conflict::Position At = Pair.At.value_or(Conflict::Position());
   bool InOrder = At.IsInOrder;
   if (Id == Check::AsyncWait)
-    InOrder = Pair.Earlier.Transfer != 0;
+    InOrder = !ranAhead(Pair.Earlier, Pair.Later);
   const PastAccess &First = InOrder ? Pair.Earlier : Pair.Later;
   const PastAccess &Second = InOrder ? Pair.Later : Pair.Earlier;
 

@@ -30,6 +30,8 @@ public:
   /// Fills in the position, for a conflict that is reported later.
   Conflict placed(Conflict Pair) const;
   void report(const Conflict &Pair);
+  /// Whether the read found nothing yet where the copy, which an mbarrier tracks, now writes.
+  bool ranAhead(const PastAccess &Read, const PastAccess &Copy) const;
 
 private:
   bool isInProgramOrder(const Conflict &Pair) const;

@@ -100,8 +100,13 @@ void readGroupOperands(Memory &Storage, Thread &Issuer, const EffectInfo &Call, 
     for (unsigned Piece = 0; Piece < 2 * Rows; Piece += EndsOnly ? 2 * Rows - 1 : 1) {
       const uint64_t Offset =
           Transposed ? Matrix.acrossK(Piece / 16, Piece % 16) : Matrix.alongK(Piece / 2, Piece % 2);
-      Place Opened =
-          Storage.open(Issuer, {address::ofShared(Issuer.Rank, Offset), Bits.Taint}, Shape, true);
+      const Value Address{address::ofShared(Issuer.Rank, Offset), Bits.Taint};
+      // The values are not needed, but the first row tells whether the operand has arrived at all.
+      if (Piece < 2) {
+        Storage.touch(Issuer, Address, Shape, true);
+        continue;
+      }
+      Place Opened = Storage.open(Issuer, Address, Shape, true);
       Storage.close(Issuer, Opened);
     }
   }
