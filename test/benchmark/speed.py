@@ -1,6 +1,6 @@
 """Times smem-tidy, Clang's parse and nvcc on the same files, and prints ratios and peak memory.
 
-It works on a copy of FOLDER, on one core. docs/development.md has the method.
+It works on a copy of FOLDER, on one core. docs/results.md has the method.
 """
 
 import argparse
