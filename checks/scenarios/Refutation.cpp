@@ -96,12 +96,30 @@ private:
            volume(Runs.scenarioOf(*Made.From).Values.Block) <= WarpSize;
   }
 
+  /// Two stores that rest on nothing open still meet in the same block, unless a new sync parts
+  /// them.
+  bool storesMerelyAgree(const Trial &Clean) const {
+    const Evidence &Facts = Seen.Facts;
+    if (Seen.Site == Seen.OtherSite || Facts.First->Kind != AccessKind::Write ||
+        Facts.Second->Kind != AccessKind::Write || (Seen.basis() & taint::Uncertain) != 0 ||
+        Runs.scenarioOf(Clean).Values.Block != Runs.scenarioOf(*Made.From).Values.Block)
+      return false;
+    return llvm::none_of(
+        llvm::zip(Runs.Machine.code().Sites, Clean.Result.Stats, Made.From->Result.Stats),
+        [](const auto &Row) {
+          const auto &[Place, Now, Before] = Row;
+          return orders(Place.Spec.Kind) && Now.Executions != 0 && Before.Executions == 0;
+        });
+  }
+
   /// The clean run must have gone as far as the witness: else one round of a loop, or one thread,
   /// would hide every race.
   bool refutesRace(const Trial &Clean) const {
     if (Clean.Result.Unmodelled != NoSite || !spansWarps(Clean))
       return false;
     const ConcreteLaunch &Values = Runs.scenarioOf(Clean).Values;
+    if (storesMerelyAgree(Clean))
+      return false;
     // A shape that leaves unwritten what is then read is not the one that is meant.
     if (Values.BlockGuessed && llvm::any_of(Clean.Result.Sightings, [&](const Sighting &Other) {
           return Other.Id == Check::UninitializedRead && llvm::is_contained(sites(), Other.Site);

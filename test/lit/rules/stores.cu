@@ -87,3 +87,22 @@ __global__ void votes(const int *in, int *out) {
   out[threadIdx.x] = all[1];
 }
 void launchVotes(int *in, int *out) { votes<<<1, 64>>>(in, out); }
+
+// With no rounds the sum is still zero, like the cleared slot. That clears no race.
+__global__ void maxima(const int *in, int *out, int rounds) {
+  __shared__ int best[2];
+  int sums[2] = {};
+  for (int round = 0; round < rounds; ++round)
+    sums[round % 2] += in[round] + 1;
+  if (threadIdx.x < 2)
+    best[threadIdx.x] = 0;
+#ifndef FAULT
+  __syncthreads();
+#endif
+  if (threadIdx.x == 32)
+    // CHECK: :[[@LINE+1]]:{{.*}}[smem-missing-sync]
+    best[1] = sums[0];
+  __syncthreads();
+  out[threadIdx.x] = best[1];
+}
+void launchMaxima(int *in, int *out, int rounds) { maxima<<<1, 64>>>(in, out, rounds); }
