@@ -14,7 +14,8 @@ void WordHistory::add(const PastAccess &Latest) {
       }
       First = &Entry;
     }
-    if (!Spare || !Entry.writes())
+    // A plain write is given up last, since it races with every kind of access.
+    if (!Spare || Entry.Kind != AccessKind::Write)
       Spare = &Entry;
   }
   (Count < Capacity ? Entries[Count++] : *Spare) = Latest;

@@ -106,3 +106,19 @@ __global__ void maxima(const int *in, int *out, int rounds) {
   out[threadIdx.x] = best[1];
 }
 void launchMaxima(int *in, int *out, int rounds) { maxima<<<1, 64>>>(in, out, rounds); }
+
+// The clearing store is remembered through more atomics than a word's history holds.
+__global__ void tallies(int *out) {
+  __shared__ int total;
+  if (threadIdx.x == 0)
+    total = 0;
+#ifndef FAULT
+  __syncthreads();
+#endif
+#define ADD atomicAdd(&total, 1);
+  // CHECK: :[[@LINE+1]]:{{.*}}[smem-missing-sync]
+  ADD ADD ADD ADD ADD ADD
+  __syncthreads();
+  out[threadIdx.x] = total;
+}
+void launchTallies(int *out) { tallies<<<1, 64>>>(out); }
