@@ -10,7 +10,7 @@ using namespace host;
 /// In AST nodes evaluated, at about a microsecond each. Once an entry's share is spent, calls are
 /// no longer followed, so what remains costs one pass over each function.
 static constexpr int64_t StepsPerEntry = 400'000;
-static constexpr int64_t StepsPerFile = 1'500'000;
+static constexpr int64_t StepsPerFile = 1'000'000;
 
 std::vector<Launch> findLaunches(ASTContext &AST, ArrayRef<const FunctionDecl *> Kernels,
                                  ArrayRef<SourceLocation> ParseErrors) {

@@ -6,6 +6,8 @@ namespace smem::host {
 
 /// The disjunctions of joined paths can double with each join. One this large says little.
 static constexpr unsigned MaxConditionSize = 4000;
+/// Large expressions repeat their parts. A smaller part is quicker to redo than to look up.
+static constexpr unsigned MinSizeRemembered = 6;
 
 void Path::assume(const HostExpr &Condition) {
   if (Condition.asConstant() || Condition.size() > MaxConditionSize)
@@ -69,12 +71,28 @@ std::optional<bool> Path::decide(const HostExpr &Comparison) const {
 }
 
 HostExpr Path::simplify(const HostExpr &Expression) const {
-  if (Facts.empty() || Expression.asConstant())
+  Simplified Done;
+  return Facts.empty() ? Expression : simplify(Expression, Done);
+}
+
+HostExpr Path::simplify(const HostExpr &Expression, Simplified &Done) const {
+  if (Expression.size() < MinSizeRemembered)
+    return simplifyAnew(Expression, Done);
+  const uint64_t Key = Expression.hash() >> 1; // `DenseMap` reserves the two highest keys.
+  if (const auto Known = Done.find(Key); Known != Done.end())
+    return Known->second;
+  HostExpr Simpler = simplifyAnew(Expression, Done);
+  Done[Key] = Simpler;
+  return Simpler;
+}
+
+HostExpr Path::simplifyAnew(const HostExpr &Expression, Simplified &Done) const {
+  if (Expression.asConstant())
     return Expression;
   if (const Fact Range = rangeOf(Expression); Range.Low == Range.High)
     return HostExpr::constant(Range.Low);
   const HostExpr Simpler =
-      Expression.mapOperands([&](const HostExpr &Part) { return simplify(Part); });
+      Expression.mapOperands([&](const HostExpr &Part) { return simplify(Part, Done); });
   if (Simpler != Expression)
     if (const Fact Range = rangeOf(Simpler); Range.Low == Range.High)
       return HostExpr::constant(Range.Low);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "checks/model/HostExpr.h"
+#include "llvm/ADT/DenseMap.h"
 #include <vector>
 
 namespace smem::host {
@@ -26,6 +27,10 @@ private:
     size_t Condition = 0; ///< The one that it follows from.
   };
 
+  using Simplified = llvm::SmallDenseMap<uint64_t, HostExpr>; ///< By hash.
+
+  HostExpr simplify(const HostExpr &Expression, Simplified &Done) const;
+  HostExpr simplifyAnew(const HostExpr &Expression, Simplified &Done) const;
   void learn(const HostExpr &Condition);
   Fact rangeOf(const HostExpr &Expression) const;
   std::optional<bool> decide(const HostExpr &Comparison) const;
