@@ -32,13 +32,6 @@ HostExpr atLeast(const HostExpr &Value, int64_t Limit) {
   return HostExpr::binary(HostOp::LessEqual, HostExpr::constant(Limit), Value);
 }
 
-HostExpr threadsOf(const Launch &Source) {
-  HostExpr Threads = HostExpr::constant(1);
-  for (const HostValue &Side : Source.Block)
-    Threads = HostExpr::binary(HostOp::Multiply, Threads, Side.Value);
-  return Threads;
-}
-
 /// The guards, and what CUDA asks of every launch.
 GuardSolver legalLaunches(const Launch &Source, uint64_t &Effort) {
   GuardSolver Solver(Source.Unknowns, Effort);
@@ -227,6 +220,13 @@ private:
 };
 
 } // namespace
+
+HostExpr threadsOf(const Launch &Source) {
+  HostExpr Threads = HostExpr::constant(1);
+  for (const HostValue &Side : Source.Block)
+    Threads = HostExpr::binary(HostOp::Multiply, Threads, Side.Value);
+  return Threads;
+}
 
 std::vector<std::vector<int64_t>> chooseAssignments(const Launch &Source, const Preferences &Asked,
                                                     unsigned Count) {

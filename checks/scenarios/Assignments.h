@@ -5,6 +5,9 @@
 
 namespace smem {
 
+/// The number of threads in its block.
+HostExpr threadsOf(const Launch &Source);
+
 struct Preferences {
   llvm::ArrayRef<int64_t> Hints;   ///< Numbers that the kernel mentions.
   llvm::ArrayRef<HostExpr> Likely; ///< What the first assignment meets if it can, in this order.

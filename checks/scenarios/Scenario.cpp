@@ -43,11 +43,10 @@ static void addUnknownArguments(const Kernel &Subject, Launch &Source) {
 /// A kernel's launch bounds, and the axes that it never looks at, are what it asks of the block.
 static void addBlockGuards(const Kernel &Subject, const BlockExpectations &Expected,
                            Launch &Source) {
-  HostExpr Threads = HostExpr::constant(1);
-  for (size_t Axis = 0; Axis < Source.Block.size(); ++Axis) {
+  const HostExpr Threads = threadsOf(Source);
+  for (size_t Axis = 1; Axis < Source.Block.size(); ++Axis) {
     const HostExpr &Extent = Source.Block[Axis].Value;
-    Threads = HostExpr::binary(HostOp::Multiply, Threads, Extent);
-    if (Axis > 0 && !Expected.UsesAxis[Axis] && Extent.asUnknown())
+    if (!Expected.UsesAxis[Axis] && Extent.asUnknown())
       Source.Guards.push_back(HostExpr::binary(HostOp::Equal, Extent, HostExpr::constant(1)));
   }
   if (Subject.MaxThreads && !Threads.asConstant())
@@ -78,7 +77,8 @@ static std::vector<HostExpr> likelyValues(const KernelCode &Code, const Launch &
   const auto Equals = [](const HostExpr &Value, int64_t Number) {
     return HostExpr::binary(HostOp::Equal, Value, HostExpr::constant(Number));
   };
-  const auto &[X, Y, Z] = Source.Block;
+  const HostValue &X = Source.Block[0];
+  const HostValue &Y = Source.Block[1];
   std::vector<HostExpr> Likely;
   for (const unsigned Index : comparedWith(Source, Code.Subject->CudaArch))
     Likely.push_back(Equals(HostExpr::unknown(Index), Code.Subject->CudaArch));
@@ -87,9 +87,7 @@ static std::vector<HostExpr> likelyValues(const KernelCode &Code, const Launch &
       (RowsAreComputed || Code.uses(Effect::Shuffle) || Code.uses(Effect::MatrixRows)))
     Likely.push_back(Equals(X.Value, WarpSize));
   if (const std::optional<uint32_t> Most = Code.Subject->MaxThreads; Most && *Most < 1024)
-    Likely.push_back(Equals(HostExpr::binary(HostOp::Multiply, X.Value,
-                                             HostExpr::binary(HostOp::Multiply, Y.Value, Z.Value)),
-                            *Most));
+    Likely.push_back(Equals(threadsOf(Source), *Most));
   return Likely;
 }
 
@@ -156,10 +154,14 @@ static Scenario scenarioFor(const KernelCode &Code, const Launch &Source, Assign
   return Result;
 }
 
-static bool isBlockFree(const Launch &Source) {
-  std::set<unsigned> InArguments;
+static std::set<unsigned> unknownsInArguments(const Launch &Source) {
+  std::set<unsigned> Found;
   for (const Argument &Given : Source.Arguments)
-    InArguments.merge(Given.Given.Value.unknowns());
+    Found.merge(Given.Given.Value.unknowns());
+  return Found;
+}
+
+static bool isBlockFree(const Launch &Source, const std::set<unsigned> &InArguments) {
   return llvm::any_of(Source.Block, [&](const HostValue &Extent) {
     return Extent.Value.constantChoices() == 0 && !Extent.Value.asConstant() &&
            llvm::none_of(Extent.Value.unknowns(),
@@ -175,10 +177,8 @@ static bool hasTermOutside(const HostExpr &Value, const std::set<unsigned> &Tied
                       [&](const HostExpr &Part) { return hasTermOutside(Part, Tied); });
 }
 
-static bool areBytesFree(const Launch &Source) {
-  std::set<unsigned> Tied;
-  for (const Argument &Given : Source.Arguments)
-    Tied.merge(Given.Given.Value.unknowns());
+static bool areBytesFree(const Launch &Source, const std::set<unsigned> &InArguments) {
+  std::set<unsigned> Tied = InArguments;
   for (const HostValue &Extent : llvm::concat<const HostValue>(Source.Block, Source.Grid))
     Tied.merge(Extent.Value.unknowns());
   return hasTermOutside(Source.DynamicBytes.Value, Tied);
@@ -219,8 +219,9 @@ LaunchPlan planLaunch(const KernelCode &Code, const BlockExpectations &Expected,
   LaunchPlan Plan{Source};
   Plan.Assignments = chooseAssignments(
       *Source, {Expected.Numbers, likelyValues(Code, *Source), &Plan.Effort}, MaxAssignments);
-  Plan.BlockIsFree = !Given || isBlockFree(*Source);
-  Plan.BytesAreFree = areBytesFree(*Source);
+  const std::set<unsigned> InArguments = unknownsInArguments(*Source);
+  Plan.BlockIsFree = !Given || isBlockFree(*Source, InArguments);
+  Plan.BytesAreFree = areBytesFree(*Source, InArguments);
   // Settings such as flags and null pointers need scenarios of their own, even with no number open.
   constexpr size_t MinScenarios = 6;
   for (size_t Ordinal = 0;

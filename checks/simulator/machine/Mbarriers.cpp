@@ -16,9 +16,10 @@ Mbarriers::Mbarrier *Mbarriers::find(const Thread &Runner, const EffectInfo &Cal
                                .Size = MbarrierBytes,
                                .Alignment = MbarrierBytes},
                               true);
-  const auto Known = ByAddress.find(address::ofShared(Opened.Event.Owner, Opened.Offset));
+  const auto Key = address::ofShared(Opened.Event.Owner, Opened.Offset);
+  const auto Known = Initializes ? ByAddress.find(Key) : ByAddress.end();
   Opened.Event.Unchanged =
-      Initializes && Known != ByAddress.end() &&
+      Known != ByAddress.end() &&
       Known->second.Count == static_cast<int64_t>(Runner.operand(Call, 1).Bits);
   if (Announce)
     Storage.close(Runner, Opened);
@@ -26,8 +27,7 @@ Mbarriers::Mbarrier *Mbarriers::find(const Thread &Runner, const EffectInfo &Cal
     Run.State.Unmodelled = Call.Site;
     return nullptr;
   }
-  const auto [Entry, IsNew] =
-      ByAddress.try_emplace(address::ofShared(Opened.Event.Owner, Opened.Offset));
+  const auto [Entry, IsNew] = ByAddress.try_emplace(Key);
   if (IsNew)
     Entry->second.Engine = Run.State.Order.newAgent();
   return &Entry->second;
