@@ -3,6 +3,7 @@
 #include "checks/dialect/FileParser.h"
 #include "checks/dialect/Flags.h"
 #include "checks/fixes/Fixes.h"
+#include "clang/Basic/DiagnosticSema.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 
@@ -95,6 +96,11 @@ unsigned errorsOfParse(const ParsedFile &Parsed) {
   return llvm::count_if(Parsed.errors(), [](const ParseError &Error) { return !Error.FromGuess; });
 }
 
+/// Host code is the same for every target, but for a name that only a newer one declares.
+bool mayDependOnTarget(const ParseError &Error) {
+  return !Error.InHostFunction || Error.Id == clang::diag::err_undeclared_var_use;
+}
+
 /// Those with findings, and those that run edited code. An edit elsewhere, as in host code or in a
 /// type, may bear on any kernel.
 std::set<std::string> kernelsToReanalyze(const TargetReport &Before, llvm::ArrayRef<Edit> Edits) {
@@ -167,14 +173,16 @@ private:
 
   /// Errors that no missing header explains may come from a target that is too old.
   std::unique_ptr<ParsedFile> parseForHopperIfBetter(const ParsedFile &Usual) {
-    if (errorsOfParse(Usual) == 0 || !HasToolkit || !Usual.facts().MissingIncludes.empty())
+    if (llvm::none_of(Usual.errors(), mayDependOnTarget) || !HasToolkit ||
+        !Usual.facts().MissingIncludes.empty())
       return nullptr;
     auto Newer = llvm::expectedToOptional(Parser.parse(Hopper, {}));
     return Newer && errorsOfParse(**Newer) < errorsOfParse(Usual) ? std::move(*Newer) : nullptr;
   }
 
   TargetReport analyzeAndFix(std::unique_ptr<ParsedFile> Parsed, const TargetRequest &Request) {
-    TargetReport Report = analyzeTarget(*Parsed, Request, Options);
+    const TargetCode Code(*Parsed, Request);
+    TargetReport Report = analyzeTarget(Code, Options);
     for (std::string &Path : Parsed->dependencies())
       Dependencies.insert(std::move(Path));
     if (!Options.WantFixes) {
@@ -184,15 +192,16 @@ private:
       FileReport Fixed = finish(Report, /*Enabled=*/{});
       attachFixes(
           Fixed, errorsOfParse(*Parsed), Parsed->ast(),
-          [&](llvm::ArrayRef<Edit> Edits) { return reanalyze(Request, Report, Edits); },
+          [&](llvm::ArrayRef<Edit> Edits) { return reanalyze(Code, Report, Edits); },
           [&] { return isOverBudgetForNotes(); });
       Report.Findings = std::move(Fixed.Findings);
     }
     return Report;
   }
 
-  std::optional<Reanalysis> reanalyze(TargetRequest Request, const TargetReport &Before,
+  std::optional<Reanalysis> reanalyze(const TargetCode &Unedited, const TargetReport &Before,
                                       llvm::ArrayRef<Edit> Edits) {
+    TargetRequest Request = Unedited.Request;
     if (!Edits.empty())
       Request.OnlyKernels = kernelsToReanalyze(Before, Edits);
     const auto IsLeftOut = [&](const KernelOutcome &Kernel) {
@@ -203,14 +212,15 @@ private:
       StepsOnFixes += IsLeftOut(Kernel) ? 0 : Kernel.Steps;
     if (isOverBudgetForNotes())
       return std::nullopt;
+    const auto Analyze = [&](const TargetCode &Code) {
+      TargetReport After = analyzeTarget(Code, confirmationOptions(Options));
+      llvm::copy_if(Before.Kernels, std::back_inserter(After.Kernels), IsLeftOut);
+      return Reanalysis{finish(std::move(After), /*Enabled=*/{}), errorsOfParse(Code.Parsed)};
+    };
+    if (Edits.empty())
+      return Analyze(Unedited);
     const auto Parsed = llvm::expectedToOptional(Parser.parse(Request.Target, Edits));
-    if (!Parsed)
-      return std::nullopt;
-    TargetReport After = analyzeTarget(**Parsed, Request, confirmationOptions(Options));
-    for (const KernelOutcome &Kernel : Before.Kernels)
-      if (IsLeftOut(Kernel))
-        After.Kernels.push_back(Kernel);
-    return Reanalysis{finish(std::move(After), /*Enabled=*/{}), errorsOfParse(**Parsed)};
+    return Parsed ? std::optional(Analyze({**Parsed, Request})) : std::nullopt;
   }
 
   bool isOverBudgetForNotes() const {

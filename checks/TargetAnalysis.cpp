@@ -1,7 +1,7 @@
 #include "checks/TargetAnalysis.h"
 #include "checks/dialect/ParsedFile.h"
 #include "checks/dialect/SourcePlaces.h"
-#include "checks/launches/Launches.h"
+#include "checks/model/Profile.h"
 #include "checks/rules/ast/AstRules.h"
 #include "checks/scenarios/KernelAnalysis.h"
 #include "clang/AST/Decl.h"
@@ -50,27 +50,16 @@ std::string cureFor(const PreprocessorFacts &Facts, bool HasToolkit) {
 
 class TargetAnalysis {
 public:
-  TargetAnalysis(ParsedFile &Parsed, const TargetRequest &Request, const AnalysisOptions &Options)
-      : Parsed(Parsed), Request(Request), Options(Options),
-        Kernels(findKernels(Parsed, Request.Target)), Lessons(checkAst(Parsed, Options.Enabled)) {}
+  TargetAnalysis(const TargetCode &Code, const AnalysisOptions &Options)
+      : Code(Code), Parsed(Code.Parsed), Options(Options),
+        Lessons(checkAst(Parsed, Options.Enabled)) {}
 
   TargetReport run() {
-    Families = llvm::count_if(Kernels,
-                              [](const FoundKernel &Kernel) { return !Kernel.Instances.empty(); });
-    std::erase_if(Kernels, [&](const FoundKernel &Kernel) {
-      return !Request.OnlyKernels.empty() && !Request.OnlyKernels.contains(Kernel.Name);
-    });
-    std::vector<const clang::FunctionDecl *> Definitions;
-    for (const FoundKernel &Kernel : Kernels)
-      for (const KernelInstance &Instance : Kernel.Instances)
-        Definitions.push_back(Instance.Definition);
-    Launches = findLaunches(
-        Parsed.ast(), Definitions,
-        llvm::map_to_vector(Parsed.errors(), [](const ParseError &Error) { return Error.Where; }));
     for (const Lesson &Taught : Lessons)
       Report.Findings.push_back(Taught.Reported);
-    for (const FoundKernel &Kernel : Kernels)
+    for (const FoundKernel &Kernel : Code.Kernels)
       Report.Kernels.push_back(analyze(Kernel));
+    profileEndOf("simulation");
     for (const ParseError &Error : Parsed.errors())
       if (const Location Where = locationOf(Parsed.sources(), Error.Where);
           !Error.FromGuess && !isExplained(Where))
@@ -95,7 +84,7 @@ private:
           llvm::sys::path::filename(Kernel.Error->Where.File), Kernel.Error->Where.Line,
           Kernel.Error->Message,
           Outcome.ExplainedByLesson ? "see the finding on that line"
-                                    : cureFor(Parsed.facts(), Request.HasToolkit));
+                                    : cureFor(Parsed.facts(), Code.Request.HasToolkit));
     } else if (Kernel.Uninstantiated) {
       Entry.Status = KernelStatus::Uninstantiated;
       Entry.Reason =
@@ -110,8 +99,11 @@ private:
     const auto Lower = [&](size_t Index) {
       return lowerKernel(Kernel.Instances[Index], Parsed.ast(), Parsed.preprocessor());
     };
+    const auto Launches = [&](size_t Index) {
+      return Code.Host->launchesOf(*Kernel.Instances[Index].Definition);
+    };
     KernelResult Result =
-        analyzeKernel({Kernel.Instances.size(), Lower}, Launches, Options, Families);
+        analyzeKernel({Kernel.Instances.size(), Lower, Launches}, Options, Code.Families);
     Outcome.ReachesSharedMemory = Result.ReachesSharedMemory;
     Outcome.Steps = Result.Steps;
     Outcome.Entry.Status = Result.Status;
@@ -150,22 +142,36 @@ private:
     });
   }
 
+  const TargetCode &Code;
   ParsedFile &Parsed;
-  const TargetRequest &Request;
   const AnalysisOptions &Options;
-  std::vector<FoundKernel> Kernels;
-  std::vector<Lesson> Lessons; ///< After `Kernels`, so that the rules see guessed instances.
-  std::vector<Launch> Launches;
-  size_t Families = 0;
+  std::vector<Lesson> Lessons;
   std::set<std::tuple<Check, Location, std::string>> Reported;
   TargetReport Report;
 };
 
 } // namespace
 
-TargetReport analyzeTarget(ParsedFile &Parsed, const TargetRequest &Request,
-                           const AnalysisOptions &Options) {
-  return TargetAnalysis(Parsed, Request, Options).run();
+TargetCode::TargetCode(ParsedFile &Parsed, TargetRequest Asked)
+    : Parsed(Parsed), Request(std::move(Asked)), Kernels(findKernels(Parsed, Request.Target)),
+      Families(llvm::count_if(
+          Kernels, [](const FoundKernel &Kernel) { return !Kernel.Instances.empty(); })) {
+  profileEndOf("kernels");
+  std::erase_if(Kernels, [&](const FoundKernel &Kernel) {
+    return !Request.OnlyKernels.empty() && !Request.OnlyKernels.contains(Kernel.Name);
+  });
+  std::vector<const clang::FunctionDecl *> Definitions;
+  for (const FoundKernel &Kernel : Kernels)
+    for (const KernelInstance &Instance : Kernel.Instances)
+      Definitions.push_back(Instance.Definition);
+  Host.emplace(
+      Parsed.ast(), Definitions,
+      llvm::map_to_vector(Parsed.errors(), [](const ParseError &Error) { return Error.Where; }));
+  profileEndOf("launches");
+}
+
+TargetReport analyzeTarget(const TargetCode &Code, const AnalysisOptions &Options) {
+  return TargetAnalysis(Code, Options).run();
 }
 
 } // namespace smem

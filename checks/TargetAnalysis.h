@@ -1,6 +1,7 @@
 // Analyses one parse of a file: finds its kernels, applies the rules, and gives each a status.
 #pragma once
 
+#include "checks/launches/Launches.h"
 #include "checks/lowering/KernelFinder.h"
 #include "checks/model/Report.h"
 #include <set>
@@ -30,7 +31,17 @@ struct TargetRequest {
   std::set<std::string> OnlyKernels; ///< By name; empty for all.
 };
 
-TargetReport analyzeTarget(ParsedFile &Parsed, const TargetRequest &Request,
-                           const AnalysisOptions &Options);
+/// The kernels and launches of one parse, which can be analysed under several sets of options.
+struct TargetCode {
+  TargetCode(ParsedFile &Parsed, TargetRequest Asked);
+
+  ParsedFile &Parsed;
+  TargetRequest Request;
+  std::vector<FoundKernel> Kernels; ///< Those that were asked for.
+  size_t Families = 0;              ///< Kernels that can be run, asked for or not.
+  std::optional<HostCode> Host;
+};
+
+TargetReport analyzeTarget(const TargetCode &Code, const AnalysisOptions &Options);
 
 } // namespace smem

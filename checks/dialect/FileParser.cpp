@@ -3,6 +3,7 @@
 #include "checks/dialect/EmbeddedHeaders.h"
 #include "checks/dialect/LeadingIncludes.h"
 #include "checks/dialect/MissingFlags.h"
+#include "checks/model/Profile.h"
 #include "clang/Basic/Version.h"
 #include "clang/Lex/HeaderSearchOptions.h"
 #include "llvm/ADT/StringExtras.h"
@@ -78,6 +79,7 @@ llvm::Expected<std::unique_ptr<ParsedFile>> FileParser::parseOnce(llvm::StringRe
     usePrecompiledHeader(**Run, Target, Edits, Missing);
   if (llvm::Error Failure = (*Run)->parse(Missing))
     return Failure;
+  profileEndOf("parse");
   return std::make_unique<ParsedFile>(std::move(*Run));
 }
 

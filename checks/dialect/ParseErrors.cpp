@@ -1,4 +1,6 @@
 #include "checks/dialect/ParseErrors.h"
+#include "clang/AST/ASTLambda.h"
+#include "clang/AST/Attr.h"
 #include "clang/Basic/DiagnosticParse.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Sema/Sema.h"
@@ -41,6 +43,20 @@ std::vector<const clang::Decl *> ErrorCollector::instantiating() const {
   return Entities;
 }
 
+bool ErrorCollector::isInHostFunction() const {
+  for (const clang::DeclContext *Scope = Sema ? Sema->CurContext : nullptr; Scope != nullptr;
+       Scope = Scope->getParent()) {
+    const auto *Function = llvm::dyn_cast<clang::FunctionDecl>(Scope);
+    if (Function == nullptr)
+      continue;
+    const auto *Device = Function->getAttr<clang::CUDADeviceAttr>();
+    // A lambda with no qualifier runs where the function around it does.
+    if (!clang::isLambdaCallOperator(Scope) || (Device != nullptr && !Device->isImplicit()))
+      return Device == nullptr && !Function->hasAttr<clang::CUDAGlobalAttr>();
+  }
+  return false;
+}
+
 void ErrorCollector::HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
                                       const clang::Diagnostic &Info) {
   if (Level == clang::DiagnosticsEngine::Note) {
@@ -60,7 +76,8 @@ void ErrorCollector::HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
                     instantiating(),
                     Info.getNumRanges() != 0 ? Info.getRange(0).getAsRange() : Info.getLocation(),
                     {},
-                    ParseEnded});
+                    ParseEnded,
+                    isInHostFunction()});
 }
 
 } // namespace smem

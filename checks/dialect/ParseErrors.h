@@ -23,6 +23,7 @@ struct ParseError {
   clang::SourceRange Range; ///< What the message underlines, such as an assertion's condition.
   clang::SourceLocation OtherDeclaration; ///< Of the same name, if a note points to one.
   bool FromGuess = false; ///< It came after the parse, from an instantiation of ours.
+  bool InHostFunction = false;
 };
 
 /// Leaves out errors in code that nvcc accepts, where the AST is whole in spite of them.
@@ -37,6 +38,7 @@ public:
 
 private:
   std::vector<const clang::Decl *> instantiating() const;
+  bool isInHostFunction() const;
 
   const clang::Sema *Sema = nullptr;
   std::vector<ParseError> Errors;

@@ -4,6 +4,7 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "clang/Basic/CharInfo.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/StringExtras.h"
@@ -39,8 +40,11 @@ public:
       Asm = {/*Inside=*/true};
     else if (Asm.Inside)
       mendAsm(Next);
+    else if (Next.is(tok::identifier) && FollowsMemberAccess && startsTemplateCall(Next))
+      insertBefore(Next, make(tok::kw_template, Next.getLocation(), "template"));
     else if (!Missing.empty() && Next.isOneOf(tok::identifier, tok::kw_operator, tok::tilde))
       supplyOmission(Next);
+    FollowsMemberAccess = Next.isOneOf(tok::period, tok::arrow);
   }
 
 private:
@@ -62,6 +66,19 @@ private:
     PP->EnterTokenStream(std::move(Rest), Inserted.size(), /*DisableMacroExpansion=*/true,
                          /*IsReinject=*/true);
     Next = Inserted.front();
+  }
+
+  /// Whether `Name` is written as in `Sum<ITEMS>(`. That is no comparison that anyone would write,
+  /// so it needs no error, and no second parse, to show that it names a template.
+  bool startsTemplateCall(const Token &Name) const {
+    const SourceManager &Sources = PP->getSourceManager();
+    const char *Text =
+        Sources.getCharacterData(Sources.getSpellingLoc(Name.getLocation())) + Name.getLength();
+    if (*Text != '<' || !isAsciiIdentifierContinue(*++Text))
+      return false;
+    while (isAsciiIdentifierContinue(*Text) || *Text == ':')
+      ++Text;
+    return Text[0] == '>' && Text[1] == '(';
   }
 
   void supplyOmission(Token &Next) const {
@@ -108,6 +125,7 @@ private:
   Preprocessor *PP;
   Omissions Missing;
   AsmStatement Asm;
+  bool FollowsMemberAccess = false;
 };
 
 /// The start of `A<T>::B::name`, given the place of `name`. Invalid if it is in a macro.

@@ -12,15 +12,14 @@ using namespace host;
 static constexpr int64_t StepsPerEntry = 400'000;
 static constexpr int64_t StepsPerFile = 1'000'000;
 
-std::vector<Launch> findLaunches(ASTContext &AST, ArrayRef<const FunctionDecl *> Kernels,
-                                 ArrayRef<SourceLocation> ParseErrors) {
+HostCode::HostCode(ASTContext &AST, ArrayRef<const FunctionDecl *> Kernels,
+                   ArrayRef<SourceLocation> ParseErrors) {
   if (Kernels.empty())
-    return {};
+    return;
   CallGraph Graph(AST, Kernels);
   std::set<SourceLocation> Errors;
   for (const SourceLocation Where : ParseErrors)
     Errors.insert(AST.getSourceManager().getFileLoc(Where));
-  std::vector<Trace> Traces;
   llvm::DenseSet<const FunctionDecl *> Entered;
   llvm::SetVector<const FunctionDecl *> Mentioned;
   int64_t StepsLeft = StepsPerFile;
@@ -41,7 +40,12 @@ std::vector<Launch> findLaunches(ASTContext &AST, ArrayRef<const FunctionDecl *>
   for (size_t Next = 0; Next != Mentioned.size(); ++Next)
     if (!Entered.contains(Mentioned[Next]))
       Run(*Mentioned[Next], Start::FromUnfollowedCall);
-  return distilLaunches(Traces);
+}
+
+HostCode::~HostCode() = default;
+
+std::vector<Launch> HostCode::launchesOf(const FunctionDecl &Kernel) const {
+  return distilLaunches(Traces, Kernel);
 }
 
 } // namespace smem

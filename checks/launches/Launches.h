@@ -12,9 +12,23 @@ class SourceLocation;
 
 namespace smem {
 
-/// The distinct launches of `Kernels`, which are definitions and no templates, in program order.
-std::vector<Launch> findLaunches(clang::ASTContext &AST,
-                                 llvm::ArrayRef<const clang::FunctionDecl *> Kernels,
-                                 llvm::ArrayRef<clang::SourceLocation> ParseErrors);
+namespace host {
+struct Trace;
+} // namespace host
+
+class HostCode {
+public:
+  /// `Kernels` are definitions, and no templates.
+  HostCode(clang::ASTContext &AST, llvm::ArrayRef<const clang::FunctionDecl *> Kernels,
+           llvm::ArrayRef<clang::SourceLocation> ParseErrors);
+  ~HostCode();
+
+  /// The distinct ones, in program order. They are simplified only now, since of hundreds of
+  /// instantiations few are run.
+  std::vector<Launch> launchesOf(const clang::FunctionDecl &Kernel) const;
+
+private:
+  std::vector<host::Trace> Traces;
+};
 
 } // namespace smem

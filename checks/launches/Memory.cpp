@@ -21,8 +21,8 @@ void Memory::initializeLasting(llvm::function_ref<void()> Create) {
   State Before = std::exchange(Now, State());
   std::vector<Region> *const Log = std::exchange(WriteLog, nullptr);
   Create();
-  for (auto &[Id, Contents] : Now.Objects)
-    Objects[Id].Initial = std::move(Contents);
+  for (const auto &[Id, Contents] : Now.Objects)
+    Objects[Id].Initial = *Contents;
   Now = std::move(Before);
   WriteLog = Log;
 }
@@ -74,7 +74,7 @@ Value Memory::read(const Region &Bytes) const {
   const Object &Whole = Objects[Bytes.Object];
   const auto Found = Now.Objects.find(Bytes.Object);
   if (Found != Now.Objects.end())
-    return Found->second.slice(Whole.Size, Bytes.Begin, Bytes.size());
+    return Found->second->slice(Whole.Size, Bytes.Begin, Bytes.size());
   return Whole.Initial.value_or(Value::derivedFrom(Bytes.Object))
       .slice(Whole.Size, Bytes.Begin, Bytes.size());
 }
@@ -85,7 +85,7 @@ void Memory::write(const Region &Bytes, const Value &Stored) {
   const int64_t Total = Objects[Bytes.Object].Size;
   Value Changed =
       read({Bytes.Object, 0, Total}).overlay(Total, {Bytes.Begin, Bytes.size(), Stored});
-  Now.Objects[Bytes.Object] = std::move(Changed);
+  Now.Objects[Bytes.Object] = std::make_shared<const Value>(std::move(Changed));
   if (WriteLog)
     WriteLog->push_back(Bytes);
 }
@@ -178,17 +178,21 @@ HostExpr Memory::merge(State &Into, State Other) const {
     return {};
   }
   const HostExpr Condition = Into.Taken.join(Other.Taken);
+  const auto Choose = [&](const Value &Mine, const Value &Theirs) {
+    return std::make_shared<const Value>(Value::choose(Condition, Mine, Theirs));
+  };
   for (auto &[Id, Mine] : Into.Objects) {
     if (const auto Theirs = Other.Objects.find(Id); Theirs != Other.Objects.end()) {
-      if (Mine != Theirs->second)
-        Mine = Value::choose(Condition, Mine, Theirs->second);
+      if (Mine != Theirs->second && *Mine != *Theirs->second)
+        Mine = Choose(*Mine, *Theirs->second);
     } else if (const std::optional<Value> &Initial = Objects[Id].Initial) {
-      Mine = Value::choose(Condition, Mine, *Initial);
+      Mine = Choose(*Mine, *Initial);
     }
   }
   for (const auto &[Id, Theirs] : Other.Objects)
-    if (!Into.Objects.contains(Id))
-      Into.Objects[Id] = Value::choose(Condition, Objects[Id].Initial.value_or(Theirs), Theirs);
+    if (const auto [Entry, IsNew] = Into.Objects.try_emplace(Id, Theirs); IsNew)
+      if (const std::optional<Value> &Initial = Objects[Id].Initial)
+        Entry->second = Choose(*Initial, *Theirs);
 
   const size_t OptIns = std::max(Into.OptInsMade.size(), Other.OptInsMade.size());
   Into.OptInsMade.resize(OptIns);

@@ -13,7 +13,8 @@ enum class Doubt : uint8_t { None, Guards, Anything };
 struct State {
   bool Reachable = true;
   Path Taken;
-  llvm::DenseMap<ObjectId, Value> Objects{0};
+  /// Paths share the objects that neither has written, which makes them cheap to part and join.
+  llvm::DenseMap<ObjectId, std::shared_ptr<const Value>> Objects{0};
   std::vector<HostExpr> OptInsMade; ///< Whether each opt-in so far was; zero past the end.
   Doubt Missed = Doubt::None;
 };

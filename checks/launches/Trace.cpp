@@ -50,11 +50,12 @@ class Distiller {
 public:
   explicit Distiller(llvm::ArrayRef<Trace> Traces) : Traces(Traces) {}
 
-  std::vector<Launch> distil() {
+  std::vector<Launch> distil(const clang::FunctionDecl &Kernel) {
     for (const Trace &Run : Traces) {
       SeenInRun.clear();
       for (const TracedLaunch &Met : Run.Launches)
-        add(Run, Met);
+        if (Met.Kernel == &Kernel)
+          add(Run, Met);
     }
     return std::move(Distinct);
   }
@@ -172,8 +173,9 @@ private:
 
 } // namespace
 
-std::vector<Launch> distilLaunches(llvm::ArrayRef<Trace> Traces) {
-  return Distiller(Traces).distil();
+std::vector<Launch> distilLaunches(llvm::ArrayRef<Trace> Traces,
+                                   const clang::FunctionDecl &Kernel) {
+  return Distiller(Traces).distil(Kernel);
 }
 
 } // namespace smem::host

@@ -38,7 +38,7 @@ void forEachValue(Launch &Source, llvm::function_ref<void(HostExpr &)> Visit);
 /// Equal for launches of the same place with the same values, whatever their guards.
 uint64_t hashOfValues(Launch &Source);
 
-/// The distinct launches of all the traces, each with only the unknowns that bear on it.
-std::vector<Launch> distilLaunches(llvm::ArrayRef<Trace> Traces);
+/// The kernel's distinct launches in all the traces, each with only the unknowns that bear on it.
+std::vector<Launch> distilLaunches(llvm::ArrayRef<Trace> Traces, const clang::FunctionDecl &Kernel);
 
 } // namespace smem::host

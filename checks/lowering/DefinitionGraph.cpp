@@ -133,6 +133,8 @@ private:
   }
 
   bool use(Decl *Used) {
+    if (!Seen.insert(Used).second)
+      return true;
     if (auto *Function = dyn_cast_or_null<FunctionDecl>(Used)) {
       Used = Function->getDefinition() != nullptr ? Function->getDefinition() : Function;
       // A child kernel is analysed by itself, and a host function never runs here.
@@ -151,6 +153,7 @@ private:
   }
 
   DefinitionGraph::Node &Found;
+  llvm::SmallPtrSet<const Decl *, 32> Seen; ///< Finding a definition is slow.
 };
 
 bool needsLowering(const Decl &Definition) {

@@ -89,6 +89,7 @@ public:
     return search(HostExpr::both(HostExpr::both(Expected, exceeds(Bytes, Most).isZero()), Fails));
   }
 
+  bool mayFail() const { return Fails.asConstant() != 0; }
   std::optional<Values> possibleFault() const { return search(Fails); }
 
   Finding describe(const Values &Witness, bool Possible) const {
@@ -231,6 +232,11 @@ std::optional<Finding> checkLimit(const std::shared_ptr<const Kernel> &Subject,
   Fault = Limit.describe(*Witness, Possible);
   Fault->Witness = std::make_shared<const Evidence>(std::move(Shown));
   return Fault;
+}
+
+bool mayExceedLimit(const Kernel &Subject, const Launch &Source, const AnalysisOptions &Options) {
+  return Source.DynamicBytes.Value.constantChoices() != 0 &&
+         LaunchLimit(Subject, Source, Options).mayFail();
 }
 
 } // namespace smem

@@ -13,4 +13,8 @@ std::optional<Finding> checkLimit(const std::shared_ptr<const Kernel> &Subject,
                                   llvm::ArrayRef<std::vector<int64_t>> Assignments,
                                   const AnalysisOptions &Options);
 
+/// Whether `Source` asks for a constant number of bytes that it may not be granted. That takes no
+/// values for its unknowns, which are dear to find.
+bool mayExceedLimit(const Kernel &Subject, const Launch &Source, const AnalysisOptions &Options);
+
 } // namespace smem

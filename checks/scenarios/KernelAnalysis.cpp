@@ -46,10 +46,10 @@ namespace {
 
 class FamilyAnalysis {
 public:
-  FamilyAnalysis(llvm::ArrayRef<Launch> Launches, const AnalysisOptions &Options, uint64_t Budget)
-      : Launches(Launches), Options(Options), Budget(Budget) {}
+  FamilyAnalysis(const KernelFamily &Family, const AnalysisOptions &Options, uint64_t Budget)
+      : Family(Family), Options(Options), Budget(Budget) {}
 
-  KernelResult run(const KernelFamily &Family) {
+  KernelResult run() {
     for (const auto [Done, Index] : llvm::enumerate(spreadOrder(Family.Instances))) {
       if (Spent >= Budget) {
         Missing.add(
@@ -59,7 +59,7 @@ public:
       }
       auto Subject = Family.Lower(Index);
       if (Subject)
-        analyze(*Subject, (Budget - Spent) / (Family.Instances - Done));
+        analyze(*Subject, Index, (Budget - Spent) / (Family.Instances - Done));
       else
         Missing.add(llvm::toString(Subject.takeError()));
     }
@@ -70,7 +70,7 @@ public:
   }
 
 private:
-  void analyze(const std::shared_ptr<const Kernel> &Subject, uint64_t Share) {
+  void analyze(const std::shared_ptr<const Kernel> &Subject, size_t Index, uint64_t Share) {
     Spent += Subject->Body->getInstructionCount() * StepsPerInstruction;
     if (auto Strict = Options.StrictAlias ? checkStrictAlias(Subject) : std::nullopt)
       Faults.add(std::move(*Strict));
@@ -87,49 +87,57 @@ private:
 
     Runner Machine(*Code, Options);
     Coverage Reached(**Code);
-    runLaunches(Machine, Reached, Share);
+    runLaunches(Family.LaunchesOf(Index), Machine, Reached, Share);
     Spent += Machine.stepsSpent();
     Missing.addInstance(**Code, Reached);
     if (Subject->GuessedTemplateArguments)
       Faults.countGuessedInstance();
   }
 
+  /// Empty if the launch's guards cannot be met.
+  std::optional<LaunchPlan> planAndCheckLimit(const KernelCode &Code,
+                                              const BlockExpectations &Expected,
+                                              const Launch *Given) {
+    LaunchPlan Plan = planLaunch(Code, Expected, Given);
+    Spent += Plan.Effort / NodesPerStep;
+    if (Given && Plan.Scenarios.empty())
+      return std::nullopt;
+    if (auto OverLimit = checkLimit(Code.Subject, Plan.Source, Plan.Assignments, Options))
+      Faults.add(std::move(*OverLimit));
+    return Plan;
+  }
+
   /// A launch whose guards cannot be met says nothing. With no other, the kernel is left to
   /// guesses.
-  void runLaunches(Runner &Machine, Coverage &Reached, uint64_t Share) {
+  void runLaunches(llvm::ArrayRef<Launch> Own, Runner &Machine, Coverage &Reached, uint64_t Share) {
     const KernelCode &Code = Machine.code();
     const BlockExpectations Expected = expectationsOf(Code);
-    std::vector<const Launch *> Own;
-    for (const Launch &Given : Launches)
-      if (Given.KernelSymbol == Code.Subject->Symbol)
-        Own.push_back(&Given);
     const auto Run = [&](const Launch *Given, uint64_t Steps) {
-      const LaunchPlan Plan = planLaunch(Code, Expected, Given);
-      Spent += Plan.Effort / NodesPerStep;
-      if (Given && Plan.Scenarios.empty())
+      const std::optional<LaunchPlan> Plan = planAndCheckLimit(Code, Expected, Given);
+      if (!Plan)
         return false;
-      if (auto OverLimit = checkLimit(Code.Subject, Plan.Source, Plan.Assignments, Options))
-        Faults.add(std::move(*OverLimit));
-      Trials Runs(Machine, Reached, Plan, std::min(StepsPerRun, Budget));
+      Trials Runs(Machine, Reached, *Plan, std::min(StepsPerRun, Budget));
       explore(Runs, std::min(Steps, MaxSearchSteps));
       conclude(Runs, Expected, Given, Own);
       return true;
     };
     bool HasRun = false;
     for (const auto [Done, Index] : llvm::enumerate(spreadOrder(Own.size()))) {
-      if (HasRun && Spent + Machine.stepsSpent() >= Budget) {
-        Missing.add(llvm::formatv("only {0} of its {1} launches were run within the limit on work",
-                                  Done, Own.size()));
-        return;
+      if (!HasRun || Spent + Machine.stepsSpent() < Budget) {
+        HasRun |= Run(&Own[Index], Share / Own.size());
+        continue;
       }
-      HasRun |= Run(Own[Index], Share / Own.size());
+      Missing.add(llvm::formatv("only {0} of its {1} launches were run within the limit on work",
+                                Done, Own.size()));
+      if (mayExceedLimit(*Code.Subject, Own[Index], Options))
+        planAndCheckLimit(Code, Expected, &Own[Index]);
     }
     if (!HasRun)
       Run(nullptr, Share);
   }
 
   void conclude(Trials &Runs, const BlockExpectations &Expected, const Launch *Given,
-                llvm::ArrayRef<const Launch *> All) {
+                llvm::ArrayRef<Launch> All) {
     std::vector<Fault> Found =
         judge(Runs, Expected, std::min(VerdictSteps, Budget), Options.Possible,
               [&](const Sighting &Seen) { return Faults.hasProved(Seen); });
@@ -149,7 +157,7 @@ private:
         Result.Layouts.push_back(std::move(*Drawn));
   }
 
-  llvm::ArrayRef<Launch> Launches;
+  const KernelFamily &Family;
   const AnalysisOptions &Options;
   uint64_t Budget;
   uint64_t Spent = 0;
@@ -160,11 +168,11 @@ private:
 
 } // namespace
 
-KernelResult analyzeKernel(const KernelFamily &Family, llvm::ArrayRef<Launch> Launches,
-                           const AnalysisOptions &Options, size_t FamiliesInFile) {
+KernelResult analyzeKernel(const KernelFamily &Family, const AnalysisOptions &Options,
+                           size_t FamiliesInFile) {
   const uint64_t Budget =
       std::max(StepsPerFile / std::max<size_t>(FamiliesInFile, 1), MinStepsPerKernel);
-  return FamilyAnalysis(Launches, Options, Budget).run(Family);
+  return FamilyAnalysis(Family, Options, Budget).run();
 }
 
 } // namespace smem

@@ -22,10 +22,11 @@ struct KernelFamily {
   size_t Instances = 0;
   /// Called at most once for each index, and not for instances beyond the limits on work.
   llvm::function_ref<llvm::Expected<std::shared_ptr<const Kernel>>(size_t)> Lower;
+  llvm::function_ref<std::vector<Launch>(size_t)> LaunchesOf;
 };
 
-/// `Launches` may hold those of other kernels too. `FamiliesInFile` divides the file's work limit.
-KernelResult analyzeKernel(const KernelFamily &Family, llvm::ArrayRef<Launch> Launches,
-                           const AnalysisOptions &Options, size_t FamiliesInFile);
+/// `FamiliesInFile` divides the file's work limit.
+KernelResult analyzeKernel(const KernelFamily &Family, const AnalysisOptions &Options,
+                           size_t FamiliesInFile);
 
 } // namespace smem

@@ -10,6 +10,9 @@ static constexpr uint64_t VarietyBudget = 2'000'000;
 /// Enough for each of a few sizes to be the large one.
 static constexpr size_t MaxLongScenarios = 4;
 
+/// If neither other input nor tiny values let a run end, the other guesses will not.
+static constexpr ptrdiff_t MaxEndlessRuns = 3;
+
 static constexpr Fill OtherFills[] = {Fill::Medium, Fill::Ascending, Fill::Large, Fill::Zeros};
 
 static bool overran(const Trial &Made) {
@@ -22,6 +25,8 @@ static bool isSound(const Trial &Made) {
   return Made.Result.End == Ending::Finished && !overran(Made);
 }
 
+static bool isEndless(const Trial &Made) { return Made.Result.End == Ending::OutOfSteps; }
+
 static void search(Trials &Runs, uint64_t Budget) {
   uint64_t Start = Runs.Machine.stepsSpent();
   const auto Within = [&](uint64_t Steps) {
@@ -33,12 +38,12 @@ static void search(Trials &Runs, uint64_t Budget) {
   for (size_t Index = 0; Index < Runs.Plan.Scenarios.size(); ++Index) {
     const bool ForVariety = Index < VariedScenarios && Within(VarietyBudget);
     if (Index > 0 && !ForVariety && !((!HasSoundRun || Misses(OpenChoices)) && Within(Budget)) &&
-        (HasSoundRun || Index > 3))
+        (HasSoundRun || Index > 3 || llvm::count_if(Runs.Made, isEndless) >= MaxEndlessRuns))
       return;
     const Trial &Usual = Runs.run(Index, Fill::Small);
     HasSoundRun |= isSound(Usual);
     // Typical values that are too dear leave all the more for the smaller ones to do.
-    if (Index == 0 && Usual.Result.End == Ending::OutOfSteps)
+    if (Index == 0 && isEndless(Usual))
       Start = Runs.Machine.stepsSpent();
     if (Usual.isValid() && Misses(taint::Block) && Index < VariedScenarios && Within(Budget))
       Runs.runInnerBlocks(Index);

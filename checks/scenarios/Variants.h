@@ -9,6 +9,6 @@ namespace smem {
 /// generation, and only one pick is meant for the kernel as it was parsed. So an overrun under a
 /// guessed block or byte count does not stand if another variant of the launch fits.
 bool fitsInAnotherVariant(const Fault &Found, Trials &Runs, const BlockExpectations &Expected,
-                          const Launch &Own, llvm::ArrayRef<const Launch *> All);
+                          const Launch &Own, llvm::ArrayRef<Launch> All);
 
 } // namespace smem

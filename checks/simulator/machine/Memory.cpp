@@ -112,8 +112,7 @@ Value Memory::get(Place &Opened, uint64_t Offset, unsigned Size, ScalarKind Kind
   Access &Event = Opened.Event;
   Value Content{0, taint::Opaque | ByChoice};
   if (Opened.In == Space::Local) {
-    Content = Locals.read(Opened.Offset + Offset, Size);
-    Content.Taint |= ByChoice;
+    Content = getLocal(Opened.Offset + Offset, Size, ByChoice);
   } else if (Opened.In == Space::Shared && Event.InStorage) {
     const SharedSpace &Block = Shared[Event.Owner];
     Content = Block.Content.read(Opened.Offset + Offset, Size);
@@ -157,13 +156,10 @@ Value Memory::get(Place &Opened, uint64_t Offset, unsigned Size, ScalarKind Kind
 void Memory::put(const Thread &Runner, Place &Opened, uint64_t Offset, unsigned Size,
                  Value Content) {
   Access &Event = Opened.Event;
-  // That the store happened at all is part of what the cell now rests on.
-  constexpr Taints Implicit = taint::Input | taint::Guess | taint::Opaque;
   if (Opened.In != Space::Local)
     Run.State.Consulted |= (Content.Taint | Opened.Address.Taint) & taint::Watched;
   if (Opened.In == Space::Local) {
-    Content.Taint |= (Runner.LocalControl | Opened.Address.Taint) & Implicit;
-    Locals.write(Opened.Offset + Offset, Size, Content);
+    putLocal(Runner, Opened.Offset + Offset, Size, Opened.Address.Taint, Content);
   } else if (Opened.In == Space::Shared && Event.InStorage) {
     SharedSpace &Block = Shared[Event.Owner];
     const uint64_t At = Opened.Offset + Offset;

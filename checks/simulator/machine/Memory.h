@@ -48,11 +48,27 @@ public:
   uint64_t ReadPattern = 0;
 
 private:
+  /// That a store happened at all is part of what the cell then rests on.
+  static constexpr Taints Implicit = taint::Input | taint::Guess | taint::Opaque;
+
   struct SharedSpace {
     Cells Content;
     std::vector<uint8_t> Written;
   };
 
+  /// Its offset in `Locals`, if this is one value in the thread's frame that no rule watches.
+  std::optional<uint64_t> plainLocal(const Thread &Runner, const AccessInfo &Info,
+                                     Value Address) const;
+  Value getLocal(uint64_t Offset, unsigned Size, Taints OfAddress) const {
+    Value Content = Locals.read(Offset, Size);
+    Content.Taint |= OfAddress;
+    return Content;
+  }
+  void putLocal(const Thread &Runner, uint64_t Offset, unsigned Size, Taints OfAddress,
+                Value Content) {
+    Content.Taint |= (Runner.LocalControl | OfAddress) & Implicit;
+    Locals.write(Offset, Size, Content);
+  }
   void locateShared(const Thread &Runner, Place &Opened);
   Value get(Place &Opened, uint64_t Offset, unsigned Size, ScalarKind Kind);
   void put(const Thread &Runner, Place &Opened, uint64_t Offset, unsigned Size, Value Content);

@@ -61,10 +61,24 @@ void Memory::fence(Thread &Runner) {
   Runner.FencedAt = Order.close(Runner.Id);
 }
 
+std::optional<uint64_t> Memory::plainLocal(const Thread &Runner, const AccessInfo &Info,
+                                           Value Address) const {
+  const uint64_t InFrame = Address.Bits - address::Local;
+  if (Info.Site != NoSite || Info.Count != 1 || Info.ElementBits == 1 || Address.Origin != 0 ||
+      (Address.Taint & taint::Sliced) != 0 || InFrame >= Run.Code.FrameBytes ||
+      InFrame + Info.ElementBytes > Run.Code.FrameBytes)
+    return std::nullopt;
+  return Runner.Frame + InFrame;
+}
+
 void Memory::load(Thread &Runner, const Op &Step) {
   const AccessInfo &Info = Run.Code.Accesses[Step.C];
-  Place Opened =
-      open(Runner, Runner.Registers[Step.A], shapeOf(Info, AccessKind::Read), Info.IsAlwaysShared);
+  const Value Address = Runner.Registers[Step.A];
+  if (const std::optional<uint64_t> Local = plainLocal(Runner, Info, Address)) {
+    Runner.Registers[Step.Dest] = getLocal(*Local, Info.ElementBytes, Address.Taint);
+    return;
+  }
+  Place Opened = open(Runner, Address, shapeOf(Info, AccessKind::Read), Info.IsAlwaysShared);
   for (unsigned Lane = 0; Lane < Info.Count; ++Lane) {
     Value Content = get(Opened, uint64_t{Lane} * Info.ElementBytes, Info.ElementBytes, Info.Kind);
     if (Info.ElementBits == 1)
@@ -77,8 +91,10 @@ void Memory::load(Thread &Runner, const Op &Step) {
 
 void Memory::store(Thread &Runner, const Op &Step) {
   const AccessInfo &Info = Run.Code.Accesses[Step.C];
-  Place Opened =
-      open(Runner, Runner.Registers[Step.A], shapeOf(Info, AccessKind::Write), Info.IsAlwaysShared);
+  const Value Address = Runner.Registers[Step.A];
+  if (const std::optional<uint64_t> Local = plainLocal(Runner, Info, Address))
+    return putLocal(Runner, *Local, Info.ElementBytes, Address.Taint, Runner.Registers[Step.Dest]);
+  Place Opened = open(Runner, Address, shapeOf(Info, AccessKind::Write), Info.IsAlwaysShared);
   for (unsigned Lane = 0; Lane < Info.Count; ++Lane)
     put(Runner, Opened, uint64_t{Lane} * Info.ElementBytes, Info.ElementBytes,
         Runner.Registers[Step.Dest + Lane]);
