@@ -5,6 +5,7 @@
 #include "checks/dialect/SharedAttribute.h"
 #include "checks/dialect/SourcePlaces.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
+#include "clang/Lex/HeaderSearchOptions.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
 #include "clang/Serialization/PCHContainerOperations.h"
@@ -51,6 +52,8 @@ llvm::Expected<std::unique_ptr<Compilation>> Compilation::create(const ParseRequ
   if (!Invocation || !Run->errors().empty())
     return Run->firstError();
   Run->Files->resetUse({}); // The driver's search for compilers is no dependency.
+  for (const auto &Entry : Invocation->getHeaderSearchOpts().UserEntries)
+    Run->Files->addIncludeFolder(Entry.Path);
 
   Invocation->getFrontendOpts().SkipFunctionBodies = true;
   Invocation->getFrontendOpts().DisableFree = false;

@@ -11,25 +11,27 @@ namespace {
 struct StandIn {
   llvm::StringRef Prefix;
   llvm::StringRef Header;
-  bool OnlyWithoutToolkit;
+  llvm::StringRef Sign; ///< Empty for a part of the toolkit.
 };
 
-const StandIn *findStandIn(llvm::StringRef Spelling, bool HasToolkit) {
+const StandIn *findStandIn(llvm::StringRef Spelling, bool HasToolkit,
+                           const HeaderTest &IsInstalled) {
   static const std::vector<StandIn> Table = {
-#define STAND_IN(Prefix, Header) {Prefix, Header, false},
-#define BUILT_IN(Prefix, Header) {Prefix, Header, true},
+#define STAND_IN(Prefix, Header, Sign) {Prefix, Header, Sign},
+#define BUILT_IN(Prefix, Header) {Prefix, Header, {}},
 #include "checks/dialect/StandIns.def"
   };
   for (const StandIn &Row : Table)
-    if (Spelling.starts_with(Row.Prefix) && !(Row.OnlyWithoutToolkit && HasToolkit))
-      return &Row;
+    if (Spelling.starts_with(Row.Prefix))
+      return (Row.Sign.empty() ? HasToolkit : IsInstalled(Row.Sign)) ? nullptr : &Row;
   return nullptr;
 }
 
 /// Makes each forwarding header when it is first opened, since a prefix covers endless names.
 class EmbeddedFileSystem : public llvm::vfs::InMemoryFileSystem {
 public:
-  explicit EmbeddedFileSystem(bool HasToolkit) : HasToolkit(HasToolkit) {
+  EmbeddedFileSystem(bool HasToolkit, HeaderTest IsInstalled)
+      : HasToolkit(HasToolkit), IsInstalled(std::move(IsInstalled)) {
     for (const EmbeddedFile &Header : embeddedHeaders())
       addFile(EmbeddedRoot + "/" + Header.Path, 0,
               llvm::MemoryBuffer::getMemBuffer(Header.Contents));
@@ -57,19 +59,21 @@ private:
   void makeForwardingHeader(llvm::StringRef Path) {
     llvm::StringRef Spelling = Path;
     if (Spelling.consume_front(StandInFolder) && Spelling.consume_front("/"))
-      if (const StandIn *Row = findStandIn(Spelling, HasToolkit))
+      if (const StandIn *Row = findStandIn(Spelling, HasToolkit, IsInstalled))
         addFile(Path, 0,
                 llvm::MemoryBuffer::getMemBufferCopy(
                     ("#include \"" + EmbeddedRoot + "/" + Row->Header + "\"\n").str()));
   }
 
   bool HasToolkit;
+  HeaderTest IsInstalled;
 };
 
 } // namespace
 
-llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> embeddedFileSystem(bool HasToolkit) {
-  return llvm::makeIntrusiveRefCnt<EmbeddedFileSystem>(HasToolkit);
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> embeddedFileSystem(bool HasToolkit,
+                                                                   HeaderTest IsInstalled) {
+  return llvm::makeIntrusiveRefCnt<EmbeddedFileSystem>(HasToolkit, std::move(IsInstalled));
 }
 
 llvm::Error writeEmbeddedHeaders(llvm::StringRef Folder) {

@@ -5,6 +5,7 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/IntrusiveRefCntPtr.h"
 #include "llvm/Support/Error.h"
+#include <functional>
 
 namespace llvm::vfs {
 class FileSystem;
@@ -20,8 +21,12 @@ constexpr llvm::StringLiteral StandInFolder = "/smem-tidy-headers/absent";
 
 llvm::ArrayRef<EmbeddedFile> embeddedHeaders();
 
+/// Whether an `#include` with this spelling would find a header that is not ours.
+using HeaderTest = std::function<bool(llvm::StringRef)>;
+
 /// Serves what lies under `EmbeddedRoot`.
-llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> embeddedFileSystem(bool HasToolkit);
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> embeddedFileSystem(bool HasToolkit,
+                                                                   HeaderTest IsInstalled);
 
 /// Puts the headers on disk, for a Clang tool that is not ours.
 llvm::Error writeEmbeddedHeaders(llvm::StringRef Folder);

@@ -52,7 +52,9 @@ std::string passForNvcc(llvm::StringRef Text) {
 
 SourceFiles::SourceFiles(const ParseRequest &Request, llvm::ArrayRef<Edit> Edits)
     : ProxyFileSystem(llvm::vfs::createPhysicalFileSystem()), Toolkit(Request.Toolkit),
-      Edits(Edits), Embedded(embeddedFileSystem(!Request.Toolkit.empty())) {
+      Edits(Edits),
+      Embedded(embeddedFileSystem(!Request.Toolkit.empty(),
+                                  [this](llvm::StringRef Header) { return isInstalled(Header); })) {
   // If the folder is gone, a relative path in the flags finds nothing, and that is reported.
   (void)getUnderlyingFS().setCurrentWorkingDirectory(Request.Directory);
   llvm::sort(this->Edits);
@@ -74,6 +76,12 @@ llvm::vfs::FileSystem *SourceFiles::virtualHome(llvm::StringRef Path) {
   if (AddedPaths.contains(Path))
     return &Added;
   return Path.starts_with(EmbeddedRoot) ? Embedded.get() : nullptr;
+}
+
+bool SourceFiles::isInstalled(llvm::StringRef Header) {
+  return llvm::any_of(IncludeFolders, [&](llvm::StringRef Folder) {
+    return !Folder.starts_with(EmbeddedRoot) && exists(Folder + "/" + Header);
+  });
 }
 
 bool SourceFiles::isInToolkit(llvm::StringRef Path) {

@@ -21,6 +21,7 @@ public:
 
   /// Shows a file that is not on disk. `Contents` must outlive the parse.
   void addVirtualFile(llvm::StringRef Path, llvm::StringRef Contents);
+  void addIncludeFolder(std::string Folder) { IncludeFolders.push_back(std::move(Folder)); }
 
   const FileUse &use() const { return Use; }
   void resetUse(FileUse SoFar) { Use = std::move(SoFar); }
@@ -33,10 +34,12 @@ private:
   std::string absolute(const llvm::Twine &Path) const;
   /// The file system of ours that holds `Path`; null if it is the disk's.
   llvm::vfs::FileSystem *virtualHome(llvm::StringRef Path);
+  bool isInstalled(llvm::StringRef Header);
   bool isInToolkit(llvm::StringRef Path);
   std::vector<Edit> editsOf(const llvm::vfs::Status &File);
 
   std::string Toolkit;
+  std::vector<std::string> IncludeFolders;
   std::vector<Edit> Edits;
   llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Embedded;
   llvm::vfs::InMemoryFileSystem Added;

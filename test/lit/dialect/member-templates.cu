@@ -1,6 +1,8 @@
 // nvcc needs no `template` before a member template of a dependent object.
 // RUN: %check %s -- -DFAULT
 // RUN: %silent %s
+// RUN: %check %s -- -DFAULT -DCOMPUTED
+// RUN: %silent %s -- -DCOMPUTED
 
 template <class T> struct Tile {
   T *cells;
@@ -14,8 +16,14 @@ template <class T> __global__ void swap(T *data) {
 #ifndef FAULT
   __syncthreads();
 #endif
-  // CHECK: :7:{{.*}}[smem-missing-sync]
+  // CHECK: :9:{{.*}}[smem-missing-sync]
+#ifdef COMPUTED
+  T other = Tile<T>{cells}.mirrored<16 + 16>(threadIdx.x);
+#else
   T other = Tile<T>{cells}.mirrored<32>(threadIdx.x);
+#endif
+  // These are comparisons.
+  other += max(threadIdx.x<8, threadIdx.y>(1)) + (threadIdx.x<blockDim.x>>(1));
   data[threadIdx.x] = other + Tile<T>{cells}.as<int>(threadIdx.x);
 }
 
