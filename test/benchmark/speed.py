@@ -7,7 +7,6 @@ import argparse
 import os
 import random
 import re
-import shlex
 import shutil
 import statistics
 import subprocess
@@ -15,44 +14,23 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
 from tables import print_table
+from timing import (
+    Cost,
+    Source,
+    argument_parser,
+    keep_to_one_core,
+    lint_command,
+    measure,
+    parse_command,
+    sources_of,
+)
 
-BUILD = Path(__file__).resolve().parents[2] / "build"
 KERNEL_BODY = re.compile(rb"__global__[^{;]*\{")
 PARSE, NVCC = "clang++ -fsyntax-only", "nvcc -c"
 COLD, EDITED, UNCHANGED = "smem-tidy --no-cache", "smem-tidy, kernel edited", "smem-tidy, no change"
-
-
-@dataclass(frozen=True)
-class Cost:
-    wall: float
-    cpu: float
-    megabytes: float
-    status: int
-
-
-@dataclass(frozen=True)
-class Source:
-    path: str
-    flags: list[str]
-
-
-def measure(command: list[str]) -> Cost:
-    start = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    cpu = usage.ru_utime + usage.ru_stime
-    return Cost(time.perf_counter() - start, cpu, usage.ru_maxrss / 1024, process.returncode)
-
-
-def sources_of(tool: str, flags: list[str]) -> list[Source]:
-    """The files that smem-tidy would parse, with the include folders that it found for them."""
-    listing = subprocess.check_output([tool, "--dry-run", "--", *flags], text=True)
-    return [Source(words[0], words[2:]) for words in map(shlex.split, listing.splitlines())]
 
 
 def for_nvcc(flags: list[str]) -> list[str]:
@@ -76,14 +54,10 @@ def time_source(source: Source, given: argparse.Namespace) -> dict[str, Cost]:
     def best(run: Callable[[], Cost]) -> Cost:
         return min((run() for _ in range(given.repeat)), key=lambda cost: cost.cpu)
 
-    parse = [given.clang, "-fsyntax-only", "--cuda-device-only", "--cuda-gpu-arch=sm_80", "-w"]
-    parse += [f"--cuda-path={given.toolkit}", "-isystem", f"{given.toolkit}/include/cccl"]
-    parse += [*source.flags, "-x", "cuda", source.path]
+    parse = parse_command(source, given)
     nvcc = [f"{given.toolkit}/bin/nvcc", "-arch=sm_80", *for_nvcc(source.flags), "-x", "cu"]
     nvcc += ["-c", source.path, "-o", "speed.o"]
-    lint = [given.tool, f"--cuda-path={given.toolkit}", source.path]
-    cold = [*lint, "--no-cache", "--", *given.flags]
-    lint += ["--", *given.flags]
+    lint, cold = lint_command(source, given), lint_command(source, given, "--no-cache")
 
     costs = {PARSE: best(lambda: measure(parse)), COLD: best(lambda: measure(cold))}
     if not given.no_nvcc:
@@ -121,14 +95,6 @@ def report(results: dict[str, dict[str, Cost]]) -> None:
     ratios = ["Median CPU ratio", "Median wall ratio", "Total CPU ratio", "Total wall ratio"]
     header = ["Command", "Files", "Median CPU s", *ratios, "Peak MB"]
     print_table(header, [row for row in rows if row])
-    for field, unit in (("cpu", "s of CPU"), ("megabytes", "MB")):
-        excess = {
-            path: getattr(costs[COLD], field) - getattr(costs[PARSE], field)
-            for path, costs in results.items()
-        }
-        for path in sorted(excess, key=excess.__getitem__, reverse=True)[:3]:
-            caveat = "" if results[path][PARSE].status == 0 else " (which had errors)"
-            print(f"{excess[path]:+.1f} {unit} over the parse{caveat}: {path}")
     for path, costs in results.items():
         if costs[COLD].status not in (0, 1):
             print(f"smem-tidy failed: {path}")
@@ -141,16 +107,10 @@ def report_scaling(sources: list[Source], given: argparse.Namespace) -> None:
 
 
 def parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argument_parser(__doc__)
     add = parser.add_argument
-    add("folder", type=Path, help="a project, or a folder of programs")
-    add("--flags", type=shlex.split, default=[], help="for every compiler, as in --flags='-DA -Ib'")
-    add("--tool", default=str(BUILD / "bin" / "smem-tidy"))
-    add("--clang", default="clang++-22")
-    add("--toolkit", default=os.environ.get("CUDA_PATH", "/usr/local/cuda"))
     add("--shared-only", action="store_true", help="take only files that say __shared__")
     add("--sample", type=int, metavar="N", help="take N files, the same each time")
-    add("--repeat", type=int, default=3, metavar="N", help="keep the best of N runs (default: 3)")
     add("--no-nvcc", action="store_true", help="leave out nvcc, which takes the longest")
     add("--scaling", action="store_true", help="also compare -j1 with -j2")
     return parser.parse_args()
@@ -158,20 +118,19 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> None:
     given = parse_arguments()
-    given.tool = os.path.abspath(given.tool)
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["XDG_CACHE_HOME"] = f"{scratch}/cache"
         unneeded = shutil.ignore_patterns(".git")
         os.chdir(shutil.copytree(given.folder, f"{scratch}/copy", symlinks=True, ignore=unneeded))
         subprocess.run(["chmod", "-R", "u+w", "."], check=True)
-        sources = sources_of(given.tool, given.flags)
+        sources = sources_of(given)
         if given.shared_only:
             sources = [s for s in sources if b"__shared__" in Path(s.path).read_bytes()]
         if given.sample:
             sources = random.Random(1).sample(sources, min(given.sample, len(sources)))
         if given.scaling:
             report_scaling(sources, given)
-        os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+        keep_to_one_core()
         report({source.path: time_source(source, given) for source in sources})
 
 
