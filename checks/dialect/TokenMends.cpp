@@ -74,8 +74,9 @@ private:
     const SourceManager &Sources = PP->getSourceManager();
     const char *Text =
         Sources.getCharacterData(Sources.getSpellingLoc(Name.getLocation())) + Name.getLength();
-    if (*Text != '<' || !isAsciiIdentifierContinue(*++Text))
+    if (Text[0] != '<' || !isAsciiIdentifierContinue(Text[1]))
       return false;
+    ++Text;
     while (isAsciiIdentifierContinue(*Text) || *Text == ':')
       ++Text;
     return Text[0] == '>' && Text[1] == '(';

@@ -59,12 +59,16 @@ def lint_command(source: Source, given: argparse.Namespace, *options: str) -> li
     return [given.tool, f"--cuda-path={given.toolkit}", source.path, *options, "--", *given.flags]
 
 
+def absolute_path(path: str) -> str:
+    return os.path.abspath(path)
+
+
 def argument_parser(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     add = parser.add_argument
     add("folder", type=Path, help="a project, or a folder of programs")
     add("--flags", type=shlex.split, default=[], help="for every compiler, as in --flags='-DA -Ib'")
-    add("--tool", type=os.path.abspath, default=str(BUILD / "bin" / "smem-tidy"))
+    add("--tool", type=absolute_path, default=str(BUILD / "bin" / "smem-tidy"))
     add("--clang", default="clang++-22")
     add("--toolkit", default=os.environ.get("CUDA_PATH", "/usr/local/cuda"))
     add("--repeat", type=int, default=3, metavar="N", help="keep the best of N runs (default: 3)")
