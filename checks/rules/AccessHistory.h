@@ -39,6 +39,9 @@ public:
   /// Those that hold the outcome of two unordered writes, which nobody has read yet.
   uint8_t ContestedBytes = 0;
   std::array<SiteId, 4> LastWriters{}; ///< By byte.
+  /// The store whose value the present one replaced. Whoever repeats the present value differs
+  /// from it.
+  PastAccess Replaced;
 
 private:
   uint8_t Count = 0;

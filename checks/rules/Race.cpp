@@ -34,18 +34,25 @@ public:
                       Event.Strong,
                       Event.ByWholeWarp,
                       Event.GarbageSource != 0};
+    if (Event.writes() && !Event.Unchanged)
+      for (int64_t Word = Event.Offset / 4; Word * 4 < End; ++Word)
+        Block[Word].Replaced = replacedBy(Event, Block[Word], bytesIn(Word, Event));
     IsDisturbed = false;
     for (int64_t Byte = Event.writes() ? Event.Offset : End; Byte < End; ++Byte)
       IsDisturbed |= std::exchange(Block[Byte / 4].LastWriters[Byte % 4], Event.Site) != Event.Site;
     for (int64_t Word = Event.Offset / 4; Word * 4 < End; ++Word) {
-      const int64_t From = std::max(Event.Offset - Word * 4, int64_t{0});
-      const int64_t To = std::min(End - Word * 4, int64_t{4});
-      Latest.Bytes = (1U << To) - (1U << From);
+      Latest.Bytes = bytesIn(Word, Event);
       visit(Block[Word], Word, Event, Latest);
     }
   }
 
 private:
+  static uint8_t bytesIn(int64_t Word, const Access &Event) {
+    const int64_t From = std::max(Event.Offset - Word * 4, int64_t{0});
+    const int64_t To = std::min(Event.Offset + Event.Size - Word * 4, int64_t{4});
+    return (1U << To) - (1U << From);
+  }
+
   bool isOrdered(const PastAccess &Past, Agent Thread) const {
     if (Past.Transfer != 0) {
       const Transfer &Work = State.Transfers[Past.Transfer];
@@ -68,6 +75,29 @@ private:
     });
   }
 
+  static bool storesKnownValue(const Access &Event) {
+    return Event.Kind == AccessKind::Write && Event.Transfer == 0 &&
+           (Event.ValueTaint & taint::Sliced) == 0;
+  }
+
+  static PastAccess replacedBy(const Access &Event, WordHistory &History, uint8_t Bytes) {
+    const SiteId LastWriter = History.LastWriters[std::countr_zero(Bytes)];
+    if (storesKnownValue(Event) && LastWriter != Event.Site)
+      for (const PastAccess &Past : History.entries())
+        if (Past.Site == LastWriter && Past.Bytes == Bytes && Past.Kind == AccessKind::Write &&
+            Past.Transfer == 0)
+          return Past;
+    return {};
+  }
+
+  /// As when one thread clears a flag and many raise it: only the first of them changes the value.
+  bool racesWithReplaced(const PastAccess &Replaced, const Access &Event,
+                         const PastAccess &Latest) const {
+    return Event.Unchanged && Replaced.Bytes == Latest.Bytes && storesKnownValue(Event) &&
+           Replaced.Site != Latest.Site && State.Unmodelled == NoSite &&
+           !areBothStrong(Replaced.Strong, Latest.Strong) && !isOrdered(Replaced, Event.Thread);
+  }
+
   void visit(WordHistory &History, int64_t Word, const Access &Event, PastAccess Latest) {
     if (const unsigned Seen = History.ContestedBytes & Latest.Bytes;
         Seen != 0 && Event.Kind != AccessKind::Write) {
@@ -75,7 +105,13 @@ private:
       History.ContestedBytes &= ~Seen;
     }
 
-    bool Contested = false;
+    bool Contested = racesWithReplaced(History.Replaced, Event, Latest);
+    if (Contested) {
+      const Conflict Pair{History.Replaced, Latest, Word, Event.Owner};
+      const Conflict *Standing = contestAt(History, Pair, std::countr_zero(Latest.Bytes));
+      if (!Standing || needsWiderBarrier(Pair, *Standing))
+        contest(History, Pair);
+    }
     for (unsigned Index = History.entries().size(); Index-- > 0;) {
       const PastAccess &Past = History.entries()[Index];
       if (Past.Transfer == 0 && State.Blocks == 1 && Past.When <= State.Settled[0]) {
@@ -176,10 +212,28 @@ private:
   /// Which of two stores wins matters only if the place is read, and not if it is a spare slot.
   void contest(WordHistory &History, const Conflict &Pair) {
     const unsigned Common = Pair.Earlier.Bytes & Pair.Later.Bytes;
-    History.ContestedBytes |= Common;
     const Conflict Placed = Report.placed(Pair);
-    for (unsigned Left = Common; Left != 0; Left &= Left - 1)
-      Contests[{Pair.Owner, Pair.Word * 4 + std::countr_zero(Left)}] = Placed;
+    for (unsigned Left = Common; Left != 0; Left &= Left - 1) {
+      const unsigned Byte = std::countr_zero(Left);
+      const Conflict *Standing = contestAt(History, Pair, Byte);
+      if (!Standing || !needsWiderBarrier(*Standing, Pair))
+        Contests[{Pair.Owner, Pair.Word * 4 + Byte}] = Placed;
+    }
+    History.ContestedBytes |= Common;
+  }
+
+  const Conflict *contestAt(const WordHistory &History, const Conflict &Pair, unsigned Byte) const {
+    const bool IsContested = (History.ContestedBytes & 1U << Byte) != 0;
+    return IsContested ? &Contests.at({Pair.Owner, Pair.Word * 4 + Byte}) : nullptr;
+  }
+
+  /// A __syncwarp() between two statements is no repair if they also race across warps.
+  bool needsWiderBarrier(const Conflict &Left, const Conflict &Right) const {
+    return Left.Earlier.Site != Left.Later.Site &&
+           std::minmax(Left.Earlier.Site, Left.Later.Site) ==
+               std::minmax(Right.Earlier.Site, Right.Later.Site) &&
+           !State.inSameWarp(Left.Earlier.Thread, Left.Later.Thread) &&
+           State.inSameWarp(Right.Earlier.Thread, Right.Later.Thread);
   }
 
   RaceReport Report;

@@ -6,7 +6,7 @@ namespace smem {
 
 /// One thread runs a whole stretch before the next starts, so the run's order is not the
 /// program's. A thread that runs both sites shows which comes first. Failing that, a stretch goes
-/// from the last sync down the source, and then round the enclosing loop.
+/// from the last sync that could order the two down the source, and then round the enclosing loop.
 bool RaceReport::isInProgramOrder(const Conflict &Pair) const {
   const PastAccess &Earlier = Pair.Earlier;
   const PastAccess &Later = Pair.Later;
@@ -14,9 +14,12 @@ bool RaceReport::isInProgramOrder(const Conflict &Pair) const {
       State.hasJustRun(Later.Thread, Earlier.Site))
     return true;
   if (State.hasJustRun(Earlier.Thread, Later.Site))
-    return State.tallyOf(Earlier.Thread, Earlier.Site).Turn <
-           State.tallyOf(Earlier.Thread, Later.Site).Turn;
-  const SiteId LastSync = State.Threads[Later.Thread].LastSync;
+    return !State.hasJustRun(Earlier.Thread, Earlier.Site) ||
+           State.tallyOf(Earlier.Thread, Earlier.Site).Turn <
+               State.tallyOf(Earlier.Thread, Later.Site).Turn;
+  const ThreadState &Own = State.Threads[Later.Thread];
+  const SiteId LastSync =
+      State.inSameWarp(Earlier.Thread, Later.Thread) ? Own.LastSync : Own.LastSyncAcrossWarps;
   const auto Rank = [&](SiteId Place) {
     return std::pair(LastSync != NoSite && Place < LastSync, Place);
   };

@@ -73,6 +73,7 @@ struct ThreadState {
   uint16_t Interval = 1; ///< Counts its syncs of any kind.
   uint16_t Turns = 0;    ///< Counts the sites that it has come to since then.
   SiteId LastSync = NoSite;
+  SiteId LastSyncAcrossWarps = NoSite;
   SiteId LastBarrier = NoSite;
   Time LastProxyFence = 0;
   uint32_t ClusterArrivals = 0;

@@ -28,6 +28,11 @@ uint8_t Context::tally(const Thread &Runner, SiteId Place) {
 }
 
 void Context::passSync(const Thread &Runner, SiteId Place) {
+  passWarpSync(Runner, Place);
+  State.Threads[Runner.Id].LastSyncAcrossWarps = Place;
+}
+
+void Context::passWarpSync(const Thread &Runner, SiteId Place) {
   ThreadState &Own = State.Threads[Runner.Id];
   Own.Interval = Own.Interval == UINT16_MAX ? 1 : Own.Interval + 1;
   Own.Turns = 0;

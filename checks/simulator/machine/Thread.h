@@ -92,6 +92,7 @@ struct Context {
   uint8_t tally(const Thread &Runner, SiteId Place);
   /// Starts the thread's next stretch between syncs.
   void passSync(const Thread &Runner, SiteId Place);
+  void passWarpSync(const Thread &Runner, SiteId Place);
   /// Gives every result a made-up value that stands for input.
   static void setResultsFromInput(const Thread &Runner, const EffectInfo &Call, uint64_t Seed,
                                   Taints Also = 0);

@@ -90,7 +90,7 @@ void WarpOps::order(const Warp &Group, uint32_t Lanes) {
   Run.forEachLane(Group, Lanes, [&](const Thread &Lane) { Order.release(Lane.Id, Met); });
   Run.forEachLane(Group, Lanes, [&](const Thread &Lane) {
     Order.adopt(Lane.Id, Met.sealed());
-    Run.passSync(Lane, Lane.WaitingAt->Site);
+    Run.passWarpSync(Lane, Lane.WaitingAt->Site);
     Run.State.SyncGuards |= Lane.operand(*Lane.WaitingAt, 0).Taint;
   });
 }
