@@ -1,8 +1,8 @@
 #include "checks/Analyze.h"
 #include "checks/TargetAnalysis.h"
-#include "checks/dialect/FileParser.h"
-#include "checks/dialect/Flags.h"
 #include "checks/fixes/Fixes.h"
+#include "checks/frontend/dialect/FileParser.h"
+#include "checks/frontend/dialect/Flags.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
@@ -42,7 +42,7 @@ FileReport finish(TargetReport Analysed, CheckSet Enabled) {
     const KernelReport &Entry = Kernel.Entry;
     (Kernel.ReachesSharedMemory ? Report.Kernels : Report.KernelsWithoutSharedMemory)
         .push_back(Entry);
-    if (Entry.Status == KernelStatus::Skipped && !Kernel.ExplainedByLesson &&
+    if (Entry.Status == KernelStatus::Skipped && !Kernel.ExplainedByFinding &&
         Enabled.contains(Check::NotAnalyzed))
       Report.Findings.push_back(
           {Check::NotAnalyzed, Entry.Where,
@@ -57,7 +57,7 @@ void mergeKernel(KernelOutcome &Kernel, const KernelOutcome &Newer) {
   std::erase_if(Kernel.Hidden,
                 [&](const auto &Branch) { return !Newer.Hidden.contains(Branch.first); });
   if (!Kernel.ReachesSharedMemory) {
-    Kernel = {Newer.Entry, Newer.ReachesSharedMemory, Newer.ExplainedByLesson, Kernel.Hidden};
+    Kernel = {Newer.Entry, Newer.ReachesSharedMemory, Newer.ExplainedByFinding, Kernel.Hidden};
   } else if (Kernel.Entry.Status == KernelStatus::Checked &&
              Newer.Entry.Status != KernelStatus::Checked) {
     Kernel.Entry.Status = KernelStatus::Partial;

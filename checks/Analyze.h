@@ -1,7 +1,7 @@
 // The one entry to the analysis, for the tool and the plugin alike.
 #pragma once
 
-#include "checks/dialect/ParseRequest.h"
+#include "checks/frontend/dialect/ParseRequest.h"
 #include "checks/model/Report.h"
 #include "llvm/Support/Error.h"
 

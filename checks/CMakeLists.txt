@@ -1,18 +1,16 @@
 # The engine needs LLVM alone, so it builds and is tested without Clang.
-file(GLOB engine_sources CONFIGURE_DEPENDS
-     model/*.cpp simulator/*.cpp simulator/*/*.cpp scenarios/*.cpp rules/*.cpp)
+file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS
+     model/*.cpp kernel/*.cpp simulator/*.cpp rules/*.cpp explore/*.cpp verdict/*.cpp)
 add_library(smem-engine STATIC ${engine_sources})
 target_link_libraries(smem-engine PUBLIC smem-options)
 
-file(GLOB frontend_sources CONFIGURE_DEPENDS
-     *.cpp dialect/*.cpp lowering/*.cpp launches/*.cpp rules/ast/*.cpp fixes/*.cpp
-     fixes/*/*.cpp)
+file(GLOB frontend_sources CONFIGURE_DEPENDS *.cpp frontend/*/*.cpp fixes/*.cpp fixes/*/*.cpp)
 add_library(smem-frontend STATIC ${frontend_sources})
 target_link_libraries(smem-frontend PUBLIC smem-engine ${CLANG_CPP_LIBRARY})
 
 include(Embed.cmake)
-smem_embed(smem-frontend embeddedHeaders checks/dialect/EmbeddedHeaders.h
-           ${CMAKE_CURRENT_SOURCE_DIR}/dialect/include)
+smem_embed(smem-frontend embeddedHeaders checks/frontend/dialect/EmbeddedHeaders.h
+           ${CMAKE_CURRENT_SOURCE_DIR}/frontend/dialect/include)
 
 # clang-tidy itself provides its symbols when it loads the plugin.
 file(GLOB plugin_sources CONFIGURE_DEPENDS plugin/*.cpp)

@@ -1,9 +1,9 @@
 #include "checks/TargetAnalysis.h"
-#include "checks/dialect/ParsedFile.h"
-#include "checks/dialect/SourcePlaces.h"
+#include "checks/explore/KernelAnalysis.h"
+#include "checks/frontend/declarations/SourceRules.h"
+#include "checks/frontend/dialect/ParsedFile.h"
+#include "checks/frontend/dialect/SourcePlaces.h"
 #include "checks/model/Profile.h"
-#include "checks/rules/ast/AstRules.h"
-#include "checks/scenarios/KernelAnalysis.h"
 #include "clang/AST/Decl.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -52,11 +52,11 @@ class TargetAnalysis {
 public:
   TargetAnalysis(const TargetCode &Code, const AnalysisOptions &Options)
       : Code(Code), Parsed(Code.Parsed), Options(Options),
-        Lessons(checkAst(Parsed, Options.Enabled)) {}
+        SourceFindings(checkSource(Parsed, Options.Enabled)) {}
 
   TargetReport run() {
-    for (const Lesson &Taught : Lessons)
-      Report.Findings.push_back(Taught.Reported);
+    for (const SourceFinding &Known : SourceFindings)
+      Report.Findings.push_back(Known.Reported);
     for (const FoundKernel &Kernel : Code.Kernels)
       Report.Kernels.push_back(analyze(Kernel));
     profileEndOf("simulation");
@@ -78,13 +78,13 @@ private:
     if (Kernel.Error) {
       const bool SomeRan = Outcome.ReachesSharedMemory && Entry.Status != KernelStatus::Skipped;
       Entry.Status = SomeRan ? KernelStatus::Partial : KernelStatus::Skipped;
-      Outcome.ExplainedByLesson = isExplained(Kernel.Error->Where);
+      Outcome.ExplainedByFinding = isExplained(Kernel.Error->Where);
       Entry.Reason = llvm::formatv(
           "{0} does not compile ({1}:{2}: {3}); {4}", SomeRan ? "an instantiation" : "it",
           llvm::sys::path::filename(Kernel.Error->Where.File), Kernel.Error->Where.Line,
           Kernel.Error->Message,
-          Outcome.ExplainedByLesson ? "see the finding on that line"
-                                    : cureFor(Parsed.facts(), Code.Request.HasToolkit));
+          Outcome.ExplainedByFinding ? "see the finding on that line"
+                                     : cureFor(Parsed.facts(), Code.Request.HasToolkit));
     } else if (Kernel.Uninstantiated) {
       Entry.Status = KernelStatus::Uninstantiated;
       Entry.Reason =
@@ -124,8 +124,8 @@ private:
       if (Variable->getName() != Found.Variable)
         continue;
       const Location Declared = locationOf(Parsed.sources(), Variable->getLocation());
-      if (llvm::any_of(Lessons, [&](const Lesson &Taught) {
-            return llvm::is_contained(Taught.Declarations, Declared);
+      if (llvm::any_of(SourceFindings, [&](const SourceFinding &Known) {
+            return llvm::is_contained(Known.Declarations, Declared);
           }))
         return;
       if (Found.Id == Check::UninitializedRead && Options.Enabled.contains(Check::Declaration))
@@ -137,15 +137,15 @@ private:
   }
 
   bool isExplained(const Location &Error) const {
-    return llvm::any_of(Lessons, [&](const Lesson &Taught) {
-      return Taught.Reported.Where.File == Error.File && Taught.Reported.Where.Line == Error.Line;
+    return llvm::any_of(SourceFindings, [&](const SourceFinding &Known) {
+      return Known.Reported.Where.File == Error.File && Known.Reported.Where.Line == Error.Line;
     });
   }
 
   const TargetCode &Code;
   ParsedFile &Parsed;
   const AnalysisOptions &Options;
-  std::vector<Lesson> Lessons;
+  std::vector<SourceFinding> SourceFindings;
   std::set<std::tuple<Check, Location, std::string>> Reported;
   TargetReport Report;
 };

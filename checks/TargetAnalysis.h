@@ -1,8 +1,8 @@
 // Analyses one parse of a file: finds its kernels, applies the rules, and gives each a status.
 #pragma once
 
-#include "checks/launches/Launches.h"
-#include "checks/lowering/KernelFinder.h"
+#include "checks/frontend/host/Launches.h"
+#include "checks/frontend/lowering/KernelFinder.h"
 #include "checks/model/Report.h"
 #include <set>
 
@@ -12,7 +12,7 @@ namespace smem {
 struct KernelOutcome {
   KernelReport Entry; ///< Its status takes no account of `Hidden`.
   bool ReachesSharedMemory = false;
-  bool ExplainedByLesson = false; ///< A finding names the error that it was skipped for.
+  bool ExplainedByFinding = false; ///< A finding names the error that it was skipped for.
   HiddenBranches Hidden;
   std::vector<SourceSpan> Code;
   uint64_t Steps = 0; ///< What its analysis cost.

@@ -1,8 +1,8 @@
 // smem-misaligned: aligns the array or a member, pads its rows, or moves a partition.
-#include "checks/dialect/SourcePlaces.h"
 #include "checks/fixes/layout/Carving.h"
 #include "checks/fixes/layout/LaunchSite.h"
 #include "checks/fixes/source/Syntax.h"
+#include "checks/frontend/dialect/SourcePlaces.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/TypeLoc.h"
@@ -53,9 +53,9 @@ static const FieldDecl *memberAt(QualType Type, int64_t Offset, const ASTContext
 static bool ignoresPitch(const CodePath &ToName, size_t Rank) {
   size_t Subscripts = 0;
   bool IsAddress = true;
-  for (const PathStep &Step : llvm::drop_begin(llvm::reverse(ToName))) {
-    const auto *Unary = dyn_cast<UnaryOperator>(Step.Node);
-    const auto *Element = dyn_cast<ArraySubscriptExpr>(Step.Node);
+  for (const PathNode &Outer : llvm::drop_begin(llvm::reverse(ToName))) {
+    const auto *Unary = dyn_cast<UnaryOperator>(Outer.Node);
+    const auto *Element = dyn_cast<ArraySubscriptExpr>(Outer.Node);
     if (Element && IsAddress) {
       // `&a[0][0]` is how the whole array is walked as one row.
       const auto *Row = dyn_cast<IntegerLiteral>(Element->getIdx()->IgnoreParenImpCasts());
@@ -64,9 +64,9 @@ static bool ignoresPitch(const CodePath &ToName, size_t Rank) {
       IsAddress = ++Subscripts < Rank;
     } else if (Unary && Unary->getOpcode() == UO_AddrOf) {
       IsAddress = true;
-    } else if (!isa<ImplicitCastExpr, ParenExpr>(Step.Node) &&
-               !(IsAddress && isa<BinaryOperator>(Step.Node))) {
-      return Subscripts + 1 >= Rank && (!IsAddress || isa<ExplicitCastExpr>(Step.Node));
+    } else if (!isa<ImplicitCastExpr, ParenExpr>(Outer.Node) &&
+               !(IsAddress && isa<BinaryOperator>(Outer.Node))) {
+      return Subscripts + 1 >= Rank && (!IsAddress || isa<ExplicitCastExpr>(Outer.Node));
     }
   }
   return false;

@@ -1,9 +1,9 @@
 // smem-async-wait: adds the wait or the proxy fence that an asynchronous operation lacks.
+#include "checks/explore/sizes/SizeFormula.h"
 #include "checks/fixes/Proposal.h"
 #include "checks/fixes/barriers/Barriers.h"
 #include "checks/fixes/barriers/Separation.h"
 #include "checks/fixes/source/Syntax.h"
-#include "checks/scenarios/SizeFormula.h"
 
 using namespace clang;
 
@@ -38,8 +38,8 @@ static std::string libraryWait(const CallExpr &Copy, const ASTContext &AST) {
 }
 
 /// What would supply the missing step, in the dialect of the statement after `Issue`.
-static std::vector<std::string> spellings(MissingStep Missing, const Gap &Issue) {
-  if (Missing == MissingStep::ProxyFence)
+static std::vector<std::string> spellings(MissingOrder Missing, const Gap &Issue) {
+  if (Missing == MissingOrder::ProxyFence)
     return {assembly(Issue, "fence.proxy.async.shared::cta;", 900)};
   if (const CallExpr *Copy = findCall(Issue.next(), "memcpy_async"); Copy && Copy->getNumArgs() > 0)
     return {libraryWait(*Copy, Issue.ast())};
@@ -50,12 +50,12 @@ static std::vector<std::string> spellings(MissingStep Missing, const Gap &Issue)
     return {"__pipeline_commit();\n__pipeline_wait_prior(0);"};
   }
   switch (Missing) {
-  case MissingStep::CopyWait:
+  case MissingOrder::CopyWait:
     return {assembly(Issue, "cp.async.wait_all;", 800)};
-  case MissingStep::BulkWait:
+  case MissingOrder::BulkWait:
     return {assembly(Issue, "cp.async.bulk.wait_group 0;", 900),
             assembly(Issue, "cp.async.bulk.commit_group; cp.async.bulk.wait_group 0;", 900)};
-  case MissingStep::MatrixWait:
+  case MissingOrder::MatrixWait:
     return {assembly(Issue, "wgmma.wait_group.sync.aligned 0;", 900)};
   default:
     return {};
@@ -83,7 +83,7 @@ static void addMendedWaits(Plan &Fixes, const Stretch &Gaps) {
   }
 }
 
-static void addStep(Plan &Fixes, const Gap &Place, const std::string &Code) {
+static void addStatement(Plan &Fixes, const Gap &Place, const std::string &Code) {
   std::string Shown;
   for (const llvm::StringRef Line : llvm::split(Code, '\n'))
     Shown += Line.starts_with("#") ? "" : (Shown.empty() ? "" : " ") + Line.str();
@@ -104,9 +104,9 @@ static void addSteps(Plan &Fixes, const FixRequest &Request, const Stretch &Gaps
     // A library's wait is a collective, and so needs the same place as a barrier.
     const bool IsCollective = !llvm::StringRef(Code).contains("asm ") && !Code.starts_with("__");
     if (Barrier || !IsCollective)
-      addStep(Fixes, Place, Code);
+      addStatement(Fixes, Place, Code);
     if (Barrier && !IsCollective && !BarrierFollows)
-      addStep(Fixes, Place, Code + "\n" + Barrier->Barrier);
+      addStatement(Fixes, Place, Code + "\n" + Barrier->Barrier);
   }
 }
 

@@ -101,8 +101,8 @@ static std::optional<Operation> fromValue(const Expr &Target, const Expr &Value,
 
 static std::optional<Operation> operationOf(const Expr &Update, const ASTContext &AST) {
   const Expr &Target = *modifiedBy(Update);
-  if (const auto *Step = dyn_cast<UnaryOperator>(&Update))
-    return arithmetic(Step->isIncrementOp() ? BO_Add : BO_Sub, "1", Target.getType());
+  if (const auto *Increment = dyn_cast<UnaryOperator>(&Update))
+    return arithmetic(Increment->isIncrementOp() ? BO_Add : BO_Sub, "1", Target.getType());
   const auto *Assignment = dyn_cast<BinaryOperator>(&Update);
   if (!Assignment)
     return std::nullopt;
@@ -144,12 +144,12 @@ static void addAtomic(Plan &Fixes, const Gap &Statement, const Expr &Update) {
   const std::optional<Operation> Atomic = operationOf(Update, AST);
   const std::optional<Span> Text = spanOf(AST, Update.getSourceRange());
   std::string Call = Atomic ? spellCall(*Atomic, Target, AST) : "";
-  const auto *Step = dyn_cast<UnaryOperator>(&Update);
-  if (Call.empty() || !Text || (ResultIsUsed && !Step))
+  const auto *Increment = dyn_cast<UnaryOperator>(&Update);
+  if (Call.empty() || !Text || (ResultIsUsed && !Increment))
     return;
   // An atomic gives the old value, as `n++` does.
-  if (ResultIsUsed && Step->isPrefix())
-    Call = "(" + Call + (Step->isIncrementOp() ? " + 1)" : " - 1)");
+  if (ResultIsUsed && Increment->isPrefix())
+    Call = "(" + Call + (Increment->isIncrementOp() ? " + 1)" : " - 1)");
   Fixes.add({Text->replace(Call)}, Text->where(), "use '" + Call + "'");
 }
 
@@ -160,11 +160,11 @@ Plan planAtomic(const FixRequest &Request) {
     const std::vector<Gap> Levels = gapsAlong(Path);
     if (Levels.empty())
       continue;
-    for (const PathStep &Step :
+    for (const PathNode &Outer :
          llvm::reverse(llvm::drop_begin(Path, Levels.back().Block.size() - 1)))
-      if (const Expr *Target = modifiedBy(*Step.Node);
+      if (const Expr *Target = modifiedBy(*Outer.Node);
           Target && (!namedVariable(Target) || !isInert(*Target)))
-        addAtomic(Fixes, Levels.back(), *cast<Expr>(Step.Node));
+        addAtomic(Fixes, Levels.back(), *cast<Expr>(Outer.Node));
   }
   return Fixes;
 }

@@ -25,7 +25,7 @@ Plan planClusterBarrier(const FixRequest &Request) {
     return Fixes;
   for (const Gap &Access : gapsAlong(Request.pathOf(*Remote))) {
     const size_t End = Access.statements().size();
-    if (Request.Witness.Missing == MissingStep::ClusterExit) {
+    if (Request.Witness.Missing == MissingOrder::ClusterExit) {
       for (Gap Place = Access.at(Access.Index + 1); Place.Index < End; ++Place.Index)
         if (barrierScope(Place.next()) == Scope::Block)
           addClusterBarrier(Fixes, Request, Place, true);

@@ -86,12 +86,13 @@ static bool analysesLess(const FileReport &Before, const FileReport &After) {
   });
 }
 
-const Trial *Confirmation::attempt(const std::vector<Edit> &Edits) {
-  if (const auto Done = Trials.find(Edits); Done != Trials.end())
+const EditOutcome *Confirmation::attempt(const std::vector<Edit> &Edits) {
+  if (const auto Done = Outcomes.find(Edits); Done != Outcomes.end())
     return &Done->second;
-  if (Trials.size() == MaxTriesPerFile)
+  if (Outcomes.size() == MaxTriesPerFile)
     return nullptr;
-  Trial &Outcome = Trials.emplace(Edits, Trial{Places(Unedited.ast(), Edits)}).first->second;
+  EditOutcome &Outcome =
+      Outcomes.emplace(Edits, EditOutcome{Places(Unedited.ast(), Edits)}).first->second;
   const std::optional<Reanalysis> After = Again(Edits);
   Outcome.Breaks =
       !After || After->ParseErrors > ParseErrors || analysesLess(Original, After->Report);

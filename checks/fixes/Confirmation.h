@@ -17,7 +17,7 @@ FaultKey keyOf(const Finding &Fault, const Places &Source);
 bool needsUnboundedRoom(const Finding &Fault);
 
 /// The outcome of one set of edits.
-struct Trial {
+struct EditOutcome {
   Places Source;
   bool Breaks = false; ///< It parses worse, or leaves some kernel less well analysed.
   std::set<FaultKey> Present;
@@ -32,8 +32,8 @@ public:
                Reanalyze Again);
 
   /// `Edits` are sorted and do not collide. Null once the file's tries are spent.
-  const Trial *attempt(const std::vector<Edit> &Edits);
-  unsigned tries() const { return Trials.size(); }
+  const EditOutcome *attempt(const std::vector<Edit> &Edits);
+  unsigned tries() const { return Outcomes.size(); }
 
 private:
   bool isNew(const Finding &Fault, const FaultKey &Key, const Places &Edited);
@@ -45,7 +45,7 @@ private:
   Reanalyze Again;
   std::set<FaultKey> Known;
   std::optional<std::vector<Finding>> Unreported;
-  std::map<std::vector<Edit>, Trial> Trials;
+  std::map<std::vector<Edit>, EditOutcome> Outcomes;
 };
 
 } // namespace smem::fixes

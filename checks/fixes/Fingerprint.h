@@ -1,7 +1,7 @@
 // Tells whether a file is still the one that an edit was made for.
 #pragma once
 
-#include "checks/dialect/Chevrons.h"
+#include "checks/frontend/dialect/Chevrons.h"
 #include "llvm/Support/xxhash.h"
 
 namespace smem {

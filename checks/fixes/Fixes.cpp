@@ -36,10 +36,10 @@ private:
   std::vector<Task *> nextWave();
   void confirmTogether(llvm::ArrayRef<Task *> Wave);
   void confirmAlone(Task &Open);
-  bool search(const Plan &Proposed, std::vector<FaultKey> Targets, Repair &Steps);
-  const Trial *attempt(const Repair &Steps);
-  bool cures(const Trial *Outcome, llvm::ArrayRef<FaultKey> Targets) const;
-  void accept(llvm::ArrayRef<Choice> Chosen, const Trial &Outcome);
+  bool search(const Plan &Proposed, std::vector<FaultKey> Targets, Repair &Parts);
+  const EditOutcome *attempt(const Repair &Parts);
+  bool cures(const EditOutcome *Outcome, llvm::ArrayRef<FaultKey> Targets) const;
+  void accept(llvm::ArrayRef<Choice> Chosen, const EditOutcome &Outcome);
 
   Confirmation Judge;
   std::vector<Task> Tasks;
@@ -62,21 +62,21 @@ Repairer::Repairer(FileReport &Report, unsigned ParseErrors, clang::ASTContext &
   }
 }
 
-const Trial *Repairer::attempt(const Repair &Steps) {
+const EditOutcome *Repairer::attempt(const Repair &Parts) {
   std::optional<std::vector<Edit>> All = Accepted;
-  for (const Proposal &Step : Steps)
-    All = All ? mergeEdits(*All, Step.Edits) : std::nullopt;
+  for (const Proposal &Part : Parts)
+    All = All ? mergeEdits(*All, Part.Edits) : std::nullopt;
   return All ? Judge.attempt(*All) : nullptr;
 }
 
-bool Repairer::cures(const Trial *Outcome, llvm::ArrayRef<FaultKey> Targets) const {
+bool Repairer::cures(const EditOutcome *Outcome, llvm::ArrayRef<FaultKey> Targets) const {
   const auto Remains = [&](const FaultKey &Key) { return Outcome->Present.contains(Key); };
   return Outcome && !Outcome->Breaks && llvm::none_of(Targets, Remains) &&
          llvm::none_of(Cured, Remains);
 }
 
 /// Gives each finding that is now gone the edits for its kernel, or else all that were chosen.
-void Repairer::accept(llvm::ArrayRef<Choice> Chosen, const Trial &Outcome) {
+void Repairer::accept(llvm::ArrayRef<Choice> Chosen, const EditOutcome &Outcome) {
   Accepted = Outcome.Source.applied();
   for (Task &Open : Tasks) {
     if (!Open.Fault->Fix.empty() || Outcome.Present.contains(Open.Key) ||
@@ -86,10 +86,10 @@ void Repairer::accept(llvm::ArrayRef<Choice> Chosen, const Trial &Outcome) {
       return Made.first->Fault->Kernel == Open.Fault->Kernel;
     });
     for (const Choice &Made : Own == Chosen.end() ? Chosen : llvm::ArrayRef(*Own)) {
-      for (const Proposal &Step : Made.second) {
-        Open.Fault->Fix = *mergeEdits(Open.Fault->Fix, Step.Edits);
-        if (!Step.Summary.Message.empty())
-          Open.Fault->Notes.push_back(Step.Summary);
+      for (const Proposal &Part : Made.second) {
+        Open.Fault->Fix = *mergeEdits(Open.Fault->Fix, Part.Edits);
+        if (!Part.Summary.Message.empty())
+          Open.Fault->Notes.push_back(Part.Summary);
       }
     }
     Open.Settled = true;
@@ -117,7 +117,7 @@ void Repairer::confirmTogether(llvm::ArrayRef<Task *> Wave) {
     Repair All;
     for (const Choice &Made : Chosen)
       llvm::append_range(All, Made.second);
-    const Trial *Outcome = attempt(All);
+    const EditOutcome *Outcome = attempt(All);
     if (!cures(Outcome, {}))
       return;
     const size_t Failed = std::erase_if(Chosen, [&](const Choice &Made) {
@@ -131,13 +131,13 @@ void Repairer::confirmTogether(llvm::ArrayRef<Task *> Wave) {
   }
 }
 
-/// Extends `Steps`, depth first, until `Targets` and all that they hid are gone.
-bool Repairer::search(const Plan &Proposed, std::vector<FaultKey> Targets, Repair &Steps) {
+/// Extends `Parts`, depth first, until `Targets` and all that they hid are gone.
+bool Repairer::search(const Plan &Proposed, std::vector<FaultKey> Targets, Repair &Parts) {
   for (const Proposal &Option : Proposed.Options) {
     if (Judge.tries() >= LastTry)
       return false;
-    Steps.push_back(Option);
-    const Trial *Outcome = attempt(Steps);
+    Parts.push_back(Option);
+    const EditOutcome *Outcome = attempt(Parts);
     if (cures(Outcome, Targets)) {
       if (Outcome->isClean())
         return true;
@@ -145,29 +145,29 @@ bool Repairer::search(const Plan &Proposed, std::vector<FaultKey> Targets, Repai
       Targets.push_back(keyOf(Next, Outcome->Source));
       const bool AllFixable =
           llvm::all_of(Outcome->New, [](const Finding &Fault) { return infoOf(Fault.Id).HasFix; });
-      if (AllFixable && search(planFor(Next, Outcome->Source), Targets, Steps))
+      if (AllFixable && search(planFor(Next, Outcome->Source), Targets, Parts))
         return true;
       Targets.pop_back();
     }
-    Steps.pop_back();
+    Parts.pop_back();
   }
   return false;
 }
 
 void Repairer::confirmAlone(Task &Open) {
   LastTry = Judge.tries() + MaxTriesPerFault;
-  Repair Steps;
-  if (search(Open.Proposed, {Open.Key}, Steps)) {
+  Repair Parts;
+  if (search(Open.Proposed, {Open.Key}, Parts)) {
     // A later barrier may have made the first one needless.
-    while (Steps.size() > 1 &&
+    while (Parts.size() > 1 &&
            (Open.Key.first == Check::MissingSync || Open.Key.first == Check::WarpSync)) {
-      const Repair Fewer(Steps.begin() + 1, Steps.end());
-      const Trial *Outcome = attempt(Fewer);
+      const Repair Fewer(Parts.begin() + 1, Parts.end());
+      const EditOutcome *Outcome = attempt(Fewer);
       if (!cures(Outcome, Open.Key) || !Outcome->isClean())
         break;
-      Steps = Fewer;
+      Parts = Fewer;
     }
-    accept(Choice(&Open, Steps), *attempt(Steps));
+    accept(Choice(&Open, Parts), *attempt(Parts));
   }
   Open.Settled = true;
 }

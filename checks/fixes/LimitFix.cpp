@@ -1,8 +1,8 @@
 // smem-limit: opts the kernel in to the bytes that it is launched with.
+#include "checks/explore/sizes/SizeFormula.h"
 #include "checks/fixes/barriers/Hoisting.h"
 #include "checks/fixes/layout/LaunchSite.h"
 #include "checks/fixes/source/Syntax.h"
-#include "checks/scenarios/SizeFormula.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
 

@@ -1,6 +1,6 @@
 #include "checks/fixes/Planner.h"
 #include "checks/fixes/Confirmation.h"
-#include "checks/lowering/KernelSymbol.h"
+#include "checks/frontend/lowering/KernelSymbol.h"
 #include "clang/AST/DeclTemplate.h"
 
 namespace smem::fixes {

@@ -29,7 +29,7 @@ struct AccessEvidence {
 };
 
 /// What an asynchronous operation or a cluster lacks.
-enum class MissingStep : uint8_t {
+enum class MissingOrder : uint8_t {
   None,
   CopyWait,     ///< `cp.async.wait_group` or a library's form of it.
   BulkWait,     ///< `cp.async.bulk.wait_group`.
@@ -51,7 +51,7 @@ struct Evidence {
   std::optional<AccessEvidence> Second;
   uint64_t NeededBytes = 0; ///< Dynamic bytes touched, or, over a limit, asked for.
   unsigned NeededAlignment = 0;
-  MissingStep Missing = MissingStep::None;
+  MissingOrder Missing = MissingOrder::None;
   bool RestsOnInput = false; ///< It takes input that the program may never be given.
 };
 

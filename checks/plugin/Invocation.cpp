@@ -1,6 +1,6 @@
 #include "checks/plugin/Invocation.h"
-#include "checks/dialect/Flags.h"
-#include "checks/dialect/SourcePlaces.h"
+#include "checks/frontend/dialect/Flags.h"
+#include "checks/frontend/dialect/SourcePlaces.h"
 #include "clang/Basic/LangStandard.h"
 #include "clang/Basic/OffloadArch.h"
 #include "clang/Basic/TargetInfo.h"

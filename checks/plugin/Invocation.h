@@ -1,7 +1,7 @@
 // Recovers, from the parse that clang-tidy has set up, how to run a parse of our own.
 #pragma once
 
-#include "checks/dialect/ParseRequest.h"
+#include "checks/frontend/dialect/ParseRequest.h"
 
 namespace clang {
 class Preprocessor;

@@ -2,7 +2,7 @@
 // and its flags; the analysis then runs as it does in the tool.
 
 #include "checks/Analyze.h"
-#include "checks/dialect/SharedAttribute.h"
+#include "checks/frontend/dialect/SharedAttribute.h"
 #include "checks/model/CheckSelection.h"
 #include "checks/plugin/Invocation.h"
 #include "checks/plugin/Reporter.h"

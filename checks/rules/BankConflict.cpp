@@ -15,8 +15,8 @@ static std::optional<int64_t> paddingFor(const WarpRequests::Request &Worst,
     return std::nullopt;
   const auto ElementSize = static_cast<int64_t>(Variable.ElementSize);
   const int64_t RowBytes = static_cast<int64_t>(Variable.Extents.back()) * ElementSize;
-  const int64_t Step = std::max<int64_t>(ElementSize, Worst.First.Size);
-  for (int64_t Padding = Step; RowBytes != 0 && Padding <= MaxPaddingBytes; Padding += Step) {
+  const int64_t Stride = std::max<int64_t>(ElementSize, Worst.First.Size);
+  for (int64_t Padding = Stride; RowBytes != 0 && Padding <= MaxPaddingBytes; Padding += Stride) {
     LaneOffsets Padded = Worst.Offsets;
     for (int64_t &Offset : Padded)
       if (Offset >= 0)

@@ -18,7 +18,7 @@ public:
     if (Own.ClusterWaits == 0 && llvm::none_of(threadsOf(Event.Owner), [&](Agent Peer) {
           return State.Order.precedes({Peer, 1}, Event.Thread);
         }))
-      report(Event, MissingStep::ClusterEntry, "before that block is known to have started");
+      report(Event, MissingOrder::ClusterEntry, "before that block is known to have started");
     // A copy or an arrival is for the peer to wait on, which is what keeps it from exiting.
     if (Event.Transfer == 0 && State.Sites[Event.Site].Spec.Kind == Effect::Nothing)
       Latest[{Event.Thread, Event.Owner}] = {Event, State.Order.now(Event.Thread),
@@ -33,7 +33,7 @@ public:
             return State.Threads[Peer].ClusterWaits > Last.Arrivals ||
                    State.Order.precedes(Last.At, Peer);
           }))
-        report(Last.Event, MissingStep::ClusterExit,
+        report(Last.Event, MissingOrder::ClusterExit,
                "with nothing to keep that block from having exited");
   }
 
@@ -48,8 +48,8 @@ private:
     return llvm::seq<Agent>(Rank * State.BlockThreads, (Rank + 1) * State.BlockThreads);
   }
 
-  void report(const Access &Event, MissingStep Missing, llvm::StringRef Why) {
-    const SiteId Second = Missing == MissingStep::ClusterExit ? Event.Site : NoSite;
+  void report(const Access &Event, MissingOrder Missing, llvm::StringRef Why) {
+    const SiteId Second = Missing == MissingOrder::ClusterExit ? Event.Site : NoSite;
     if (!Log.wants(Check::ClusterLifetime, Event.Site, Second, Event.ControlTaint & ~taint::Loaded))
       return;
     Sighting Seen = sightingAt(Check::ClusterLifetime, Event);

@@ -19,7 +19,7 @@ public:
       return;
     }
     // As an integer it is a number to look at, not a pointer to follow.
-    const auto *Store = llvm::dyn_cast<llvm::StoreInst>(State.Sites[Event.Site].Step);
+    const auto *Store = llvm::dyn_cast<llvm::StoreInst>(State.Sites[Event.Site].Inst);
     if (Store ? Store->getValueOperand()->getType()->isPointerTy() : Event.Address.Bits % 8 == 0)
       Left[Event.Address.Bits] = Event;
   }

@@ -52,7 +52,7 @@ private:
     Write.Kind = AccessKind::Write;
     Write.Transfer = 0;
     Seen.Notes.push_back(noteAt(Seen.Facts.First.emplace(evidenceOf(Write))));
-    Seen.Facts.Missing = MissingStep::ProxyFence;
+    Seen.Facts.Missing = MissingOrder::ProxyFence;
     Seen.Message = {
         State.Sites[Event.Site].Spec.Kind == Effect::GroupMma ? "a wgmma" : "a bulk copy", "read",
         nameElement(evidenceOf(Event)) + " with no fence.proxy.async after " +

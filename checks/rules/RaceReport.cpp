@@ -39,37 +39,37 @@ Conflict RaceReport::placed(Conflict Pair) const {
 
 bool RaceReport::ranAhead(const PastAccess &Read, const PastAccess &Copy) const {
   return Read.ReadGarbage && Copy.Transfer != 0 &&
-         State.Transfers[Copy.Transfer].Wait == MissingStep::MbarrierWait;
+         State.Transfers[Copy.Transfer].Wait == MissingOrder::MbarrierWait;
 }
 
-MissingStep RaceReport::missingWait(const Conflict &Pair) const {
+MissingOrder RaceReport::missingWait(const Conflict &Pair) const {
   if (ranAhead(Pair.Earlier, Pair.Later))
-    return MissingStep::MbarrierWait;
+    return MissingOrder::MbarrierWait;
   if (Pair.Earlier.Transfer == 0)
-    return MissingStep::None;
+    return MissingOrder::None;
   const Transfer &Work = State.Transfers[Pair.Earlier.Transfer];
-  if (Work.Wait == MissingStep::CopyWait && Work.Tracked.When != 0)
-    return MissingStep::MbarrierWait;
-  if (Work.Wait == MissingStep::MbarrierWait)
+  if (Work.Wait == MissingOrder::CopyWait && Work.Tracked.When != 0)
+    return MissingOrder::MbarrierWait;
+  if (Work.Wait == MissingOrder::MbarrierWait)
     return Work.Wait;
-  if (Work.Wait == MissingStep::MatrixWait)
-    return State.Order.precedes(Work.Tracked, Pair.Earlier.Thread) ? MissingStep::None : Work.Wait;
+  if (Work.Wait == MissingOrder::MatrixWait)
+    return State.Order.precedes(Work.Tracked, Pair.Earlier.Thread) ? MissingOrder::None : Work.Wait;
   // A read that the program puts before the copy wants the old bytes, and no wait would keep them.
-  if (Work.Wait == MissingStep::CopyWait && !Pair.Later.writes() &&
+  if (Work.Wait == MissingOrder::CopyWait && !Pair.Later.writes() &&
       State.hasJustRun(Pair.Earlier.Thread, Pair.Later.Site) && !isInProgramOrder(Pair))
-    return MissingStep::None;
+    return MissingOrder::None;
   // Threads copy in step, so one that has passed the wait for its own share lacks only a barrier.
-  if (Work.Wait == MissingStep::CopyWait &&
+  if (Work.Wait == MissingOrder::CopyWait &&
       State.tallyOf(Pair.Later.Thread, Pair.Earlier.Site).Intervals != 0)
-    return State.Threads[Pair.Later.Thread].CopyGroupsDone > Work.Group ? MissingStep::None
+    return State.Threads[Pair.Later.Thread].CopyGroupsDone > Work.Group ? MissingOrder::None
                                                                         : Work.Wait;
   const bool Waited =
-      Work.Waited.When != 0 || (Work.Wait == MissingStep::CopyWait &&
+      Work.Waited.When != 0 || (Work.Wait == MissingOrder::CopyWait &&
                                 State.Threads[Pair.Later.Thread].CopyGroupsDone > Work.Group);
-  return Waited ? MissingStep::None : Work.Wait;
+  return Waited ? MissingOrder::None : Work.Wait;
 }
 
-Check RaceReport::classify(const Conflict &Pair, MissingStep Wait) const {
+Check RaceReport::classify(const Conflict &Pair, MissingOrder Wait) const {
   const PastAccess &Earlier = Pair.Earlier;
   const PastAccess &Later = Pair.Later;
   const bool ByInput = (Later.AddressTaint & taint::Input) != 0;
@@ -83,7 +83,7 @@ Check RaceReport::classify(const Conflict &Pair, MissingStep Wait) const {
       State.tallyOf(Earlier.Thread, Earlier.Site).Intervals >=
           State.tallyOf(Later.Thread, Later.Site).Intervals)
     return Check::WriteRace;
-  if (Wait != MissingStep::None)
+  if (Wait != MissingOrder::None)
     return Check::AsyncWait;
   return State.inSameWarp(Earlier.Thread, Later.Thread) ? Check::WarpSync : Check::MissingSync;
 }
@@ -102,11 +102,11 @@ Access RaceReport::asAccess(const PastAccess &Past, const Conflict &Pair) const 
           .ControlTaint = Past.ControlTaint};
 }
 
-static const char *waitFor(MissingStep Wait) {
+static const char *waitFor(MissingOrder Wait) {
   switch (Wait) {
-  case MissingStep::MatrixWait:
+  case MissingOrder::MatrixWait:
     return "the wgmma that reads it";
-  case MissingStep::BulkWait:
+  case MissingOrder::BulkWait:
     return "the bulk copy that reads it";
   default:
     return "the asynchronous copy that writes it";
@@ -135,7 +135,7 @@ Phrase RaceReport::word(const Sighting &Seen, Agent First, Agent Second, bool Is
 }
 
 void RaceReport::report(const Conflict &Seen) {
-  const MissingStep Wait = Seen.At ? Seen.At->Wait : missingWait(Seen);
+  const MissingOrder Wait = Seen.At ? Seen.At->Wait : missingWait(Seen);
   const Check Id = classify(Seen, Wait);
   const Taints Addresses = Seen.Earlier.AddressTaint | Seen.Later.AddressTaint;
   const Taints Control = Seen.Earlier.ControlTaint | Seen.Later.ControlTaint;
@@ -167,7 +167,7 @@ void RaceReport::report(const Conflict &Seen) {
       Race.SpoiltRead = {Past.Site, At.Intervals[Index]};
   Race.Intervals =
       Pair.Earlier.Site == Low ? At.Intervals : std::array{At.Intervals[1], At.Intervals[0]};
-  Race.Facts.Missing = Id == Check::AsyncWait ? Wait : MissingStep::None;
+  Race.Facts.Missing = Id == Check::AsyncWait ? Wait : MissingOrder::None;
   const AccessEvidence &Before = Race.Facts.First.emplace(evidenceOf(asAccess(First, Pair)));
   Race.Message = word(Race, First.Thread, Second.Thread, Pair.IsUpdate);
   if (Id != Check::WriteRace) {

@@ -16,7 +16,7 @@ struct Conflict {
   /// Where the later thread stood.
   struct Position {
     bool IsInOrder; ///< Whether `Earlier` also comes first in the program.
-    MissingStep Wait;
+    MissingOrder Wait;
     SiteId LastBarrier;
     std::array<uint8_t, 2> Intervals;
   };
@@ -35,8 +35,8 @@ public:
 
 private:
   bool isInProgramOrder(const Conflict &Pair) const;
-  MissingStep missingWait(const Conflict &Pair) const;
-  Check classify(const Conflict &Pair, MissingStep Wait) const;
+  MissingOrder missingWait(const Conflict &Pair) const;
+  Check classify(const Conflict &Pair, MissingOrder Wait) const;
   Access asAccess(const PastAccess &Past, const Conflict &Pair) const;
   Phrase word(const Sighting &Seen, Agent First, Agent Second, bool IsUpdate) const;
 };

@@ -80,8 +80,8 @@ public:
       const Effect Kind = Place.Spec.Kind;
       return Kind == Effect::Nothing || Kind == Effect::Wide || Kind == Effect::WarpSync ||
              exchangesInWarp(Kind) || Kind == Effect::MatrixRows || Kind == Effect::MatrixTile ||
-             (Kind == Effect::Barrier && llvm::isa<llvm::Constant>(Place.Step->getOperand(2)) &&
-              llvm::cast<llvm::Constant>(Place.Step->getOperand(2))->isNullValue());
+             (Kind == Effect::Barrier && llvm::isa<llvm::Constant>(Place.Inst->getOperand(2)) &&
+              llvm::cast<llvm::Constant>(Place.Inst->getOperand(2))->isNullValue());
     });
     if (!IsPlain || State.End != Ending::Finished || State.Blocks > 1)
       return;

@@ -39,7 +39,7 @@ void SightingLog::add(Sighting Seen) {
 }
 
 CallStack Rule::stackOf(SiteId Place) const {
-  return callStackOf(*State.Sites[Place].Step, State.Subject);
+  return callStackOf(*State.Sites[Place].Inst, State.Subject);
 }
 
 AccessEvidence Rule::evidenceOf(const Access &Event) const {

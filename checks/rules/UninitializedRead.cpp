@@ -14,7 +14,7 @@ public:
     if (Event.GarbageSource == 0 || State.Unmodelled != NoSite)
       return;
     // Copying a structure copies its padding too.
-    if (Event.PartlyWritten && llvm::isa<llvm::MemTransferInst>(State.Sites[Event.Site].Step))
+    if (Event.PartlyWritten && llvm::isa<llvm::MemTransferInst>(State.Sites[Event.Site].Inst))
       return;
     if (!Log.wants(Check::UninitializedRead, Event.Site, NoSite,
                    Event.AddressTaint | Event.ControlTaint))

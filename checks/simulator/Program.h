@@ -1,8 +1,8 @@
 // A kernel as the simulator runs it: a slice of its IR, in a compact register form.
 #pragma once
 
+#include "checks/kernel/Site.h"
 #include "checks/model/Kernel.h"
-#include "checks/simulator/Site.h"
 #include "checks/simulator/Value.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/Support/AtomicOrdering.h"

@@ -1,9 +1,9 @@
 // What a run is given, and what can be seen of it while it goes and afterwards.
 #pragma once
 
+#include "checks/kernel/Site.h"
 #include "checks/model/Evidence.h"
 #include "checks/simulator/Ordering.h"
-#include "checks/simulator/Site.h"
 #include "checks/simulator/Value.h"
 
 namespace smem {
@@ -53,7 +53,7 @@ struct OriginInfo {
 
 /// An asynchronous operation. It is done for whoever is ordered after either stamp.
 struct Transfer {
-  MissingStep Wait = MissingStep::None;
+  MissingOrder Wait = MissingOrder::None;
   uint32_t Group = 0; ///< How many groups its thread had committed before it.
   Stamp Waited;       ///< When its own thread saw it complete.
   Stamp Tracked;      ///< As an mbarrier or a warpgroup knows it.

@@ -7,12 +7,12 @@ from pathlib import Path
 MODEL = ["checks/model/"]
 SIMULATOR = [*MODEL, "checks/simulator/"]
 RULES = [*SIMULATOR, "checks/rules/"]
-ENGINE = [*RULES, "checks/scenarios/"]
-DIALECT = [*MODEL, "clang/", "checks/dialect/"]
-LOWERING = [*DIALECT, "checks/lowering/"]
+ENGINE = [*RULES, "checks/explore/"]
+DIALECT = [*MODEL, "clang/", "checks/frontend/dialect/"]
+LOWERING = [*DIALECT, "checks/frontend/lowering/"]
 SUPPORT = [*MODEL, "clang/", "clang-tidy/", "tool/support/"]
 FLAGS = [*SUPPORT, "tool/flags/"]
-PROJECT = [*FLAGS, "checks/Analyze.h", "checks/dialect/", "tool/project/"]
+PROJECT = [*FLAGS, "checks/Analyze.h", "checks/frontend/dialect/", "tool/project/"]
 RUN = [*PROJECT, "tool/run/"]
 
 # What each folder may include, besides LLVM. The longest matching folder applies.
@@ -20,13 +20,13 @@ ALLOWED = {
     "checks/model/": MODEL,
     "checks/simulator/": SIMULATOR,
     "checks/rules/": RULES,
-    "checks/rules/Limit": [*RULES, "checks/scenarios/Assignments.h"],  # It observes no run.
-    "checks/scenarios/": ENGINE,
-    "checks/dialect/": DIALECT,
-    "checks/lowering/": LOWERING,
-    "checks/launches/": [*LOWERING, "checks/launches/"],
-    "checks/rules/ast/": [*LOWERING, "checks/rules/ast/"],
-    "checks/fixes/": [*LOWERING, "checks/scenarios/", "checks/fixes/"],
+    "checks/rules/Limit": [*RULES, "checks/explore/values/Assignments.h"],  # It observes no run.
+    "checks/explore/": ENGINE,
+    "checks/frontend/dialect/": DIALECT,
+    "checks/frontend/lowering/": LOWERING,
+    "checks/frontend/host/": [*LOWERING, "checks/frontend/host/"],
+    "checks/frontend/declarations/": [*LOWERING, "checks/frontend/declarations/"],
+    "checks/fixes/": [*LOWERING, "checks/explore/", "checks/fixes/"],
     "checks/": ["checks/", "clang/", "clang-tidy/"],
     "tool/support/": SUPPORT,
     "tool/flags/": FLAGS,
@@ -41,7 +41,7 @@ root = Path(sys.argv[1])
 problems = []
 for path in sorted([*root.glob("checks/**/*"), *root.glob("tool/**/*")]):
     name = path.relative_to(root).as_posix()
-    if path.suffix not in (".h", ".cpp") or name.startswith("checks/dialect/include/"):
+    if path.suffix not in (".h", ".cpp") or name.startswith("checks/frontend/dialect/include/"):
         continue
     folder = max((f for f in ALLOWED if name.startswith(f)), key=len)
     for header in re.findall(r'^#include "(.+)"', path.read_text(), re.M):

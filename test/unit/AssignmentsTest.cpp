@@ -1,4 +1,4 @@
-#include "checks/scenarios/Assignments.h"
+#include "checks/explore/values/Assignments.h"
 #include "llvm/ADT/STLExtras.h"
 #include <gmock/gmock.h>
 

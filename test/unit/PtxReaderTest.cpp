@@ -1,4 +1,4 @@
-#include "checks/simulator/ptx/PtxReader.h"
+#include "checks/kernel/ptx/PtxReader.h"
 #include "gmock/gmock.h"
 #include <random>
 

@@ -1,5 +1,5 @@
 #include "checks/simulator/Simulator.h"
-#include "checks/simulator/compile/KernelCode.h"
+#include "checks/kernel/KernelCode.h"
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/SourceMgr.h"

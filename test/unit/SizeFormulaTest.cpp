@@ -1,5 +1,5 @@
-#include "checks/scenarios/SizeFormula.h"
-#include "checks/scenarios/SparseFit.h"
+#include "checks/explore/sizes/SizeFormula.h"
+#include "checks/explore/sizes/SparseFit.h"
 #include "gtest/gtest.h"
 
 namespace smem {

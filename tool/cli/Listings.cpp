@@ -28,7 +28,7 @@ Expected<ExitStatus> listJobs(const LintRequest &Request) {
   Expected<Plan> Planned = planRun(Request.Paths, **Sources);
   if (!Planned)
     return Planned.takeError();
-  for (const Step &Each : Planned->shard(Request.Shard, Request.ShardCount))
+  for (const PlannedFile &Each : Planned->shard(Request.Shard, Request.ShardCount))
     for (const Job &Work : Each.Main->Jobs) {
       llvm::sys::printArg(llvm::outs(), displayPath(Work.Request.File), /*Quote=*/false);
       llvm::outs() << " --";

@@ -1,6 +1,6 @@
 // `smem-tidy translate-db`: a database that stock Clang tools accept, from one written for nvcc.
-#include "checks/dialect/EmbeddedHeaders.h"
-#include "checks/dialect/Flags.h"
+#include "checks/frontend/dialect/EmbeddedHeaders.h"
+#include "checks/frontend/dialect/Flags.h"
 #include "tool/cli/CommandLine.h"
 #include "tool/project/Project.h"
 #include "tool/support/Json.h"

@@ -1,5 +1,5 @@
 #include "tool/project/Includes.h"
-#include "checks/dialect/Flags.h"
+#include "checks/frontend/dialect/Flags.h"
 #include "tool/project/Tree.h"
 #include "tool/support/Paths.h"
 #include "llvm/ADT/STLExtras.h"

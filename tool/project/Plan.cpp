@@ -36,7 +36,7 @@ public:
       if (isFragment(*Main, Mains))
         Headers.push_back(Main);
       else
-        Result.Steps.push_back({Main});
+        Result.Files.push_back({Main});
     }
     // A header comes before those that it includes, which are then linted through it.
     llvm::sort(Headers, [](const Unit *Left, const Unit *Right) {
@@ -75,16 +75,16 @@ private:
   Error place(const Unit &Header) {
     const std::string Real = realPath(Header.File);
     const auto Includer = llvm::find_if(
-        Result.Steps, [&](const Step &Each) { return Each.Main->Files.contains(Real); });
-    if (Includer != Result.Steps.end()) {
+        Result.Files, [&](const PlannedFile &Each) { return Each.Main->Files.contains(Real); });
+    if (Includer != Result.Files.end()) {
       Includer->Headers.push_back(Header.File);
       return Error::success();
     }
     Expected<const Unit *> Outside = nearestIncluder(Header.File);
     if (!Outside)
       return Outside.takeError();
-    Result.Steps.push_back(*Outside ? Step{*Outside, {Header.File}, /*OnlyForHeaders=*/true}
-                                    : Step{&Header});
+    Result.Files.push_back(*Outside ? PlannedFile{*Outside, {Header.File}, /*OnlyForHeaders=*/true}
+                                    : PlannedFile{&Header});
     return Error::success();
   }
 
@@ -113,10 +113,10 @@ private:
 
 } // namespace
 
-std::vector<Step> Plan::shard(size_t Index, size_t Count) const {
-  std::vector<Step> Share;
-  for (; Index < Steps.size(); Index += Count)
-    Share.push_back(Steps[Index]);
+std::vector<PlannedFile> Plan::shard(size_t Index, size_t Count) const {
+  std::vector<PlannedFile> Share;
+  for (; Index < Files.size(); Index += Count)
+    Share.push_back(Files[Index]);
   return Share;
 }
 

@@ -5,7 +5,7 @@
 
 namespace smem::tool {
 
-struct Step {
+struct PlannedFile {
   const Unit *Main = nullptr;
   /// The input headers that it seems to include. Any that no parse reads is then linted alone.
   std::vector<std::string> Headers;
@@ -14,11 +14,11 @@ struct Step {
 };
 
 struct Plan {
-  std::vector<Step> Steps; ///< The same for the same tree, so that shards can divide them.
+  std::vector<PlannedFile> Files; ///< The same for the same tree, so that shards can divide them.
   std::vector<Failure> Failures;
 
-  /// Every `Count`th step, starting at `Index`.
-  std::vector<Step> shard(size_t Index, size_t Count) const;
+  /// Every `Count`th file, starting at `Index`.
+  std::vector<PlannedFile> shard(size_t Index, size_t Count) const;
 };
 
 llvm::Expected<Plan> planRun(llvm::ArrayRef<std::string> Paths, Project &Sources);

@@ -46,9 +46,9 @@ class Run {
 public:
   Run(const LintRequest &Request, const Cache *Results) : Request(Request), Results(Results) {}
 
-  void perform(llvm::ArrayRef<Step> Steps) {
-    std::vector<std::pair<const Step *, const Job *>> Jobs;
-    for (const Step &Each : Steps) {
+  void perform(llvm::ArrayRef<PlannedFile> Files) {
+    std::vector<std::pair<const PlannedFile *, const Job *>> Jobs;
+    for (const PlannedFile &Each : Files) {
       for (const std::string &Header : Each.Headers)
         Focus.insert(realPath(Header));
       for (const Job &Work : Each.Main->Jobs)
@@ -103,7 +103,7 @@ private:
     return serialize(*Report);
   }
 
-  FileReport receive(const Step &Asked, Expected<std::string> Bytes) {
+  FileReport receive(const PlannedFile &Asked, Expected<std::string> Bytes) {
     std::optional<FileReport> Report = Bytes ? deserialize(*Bytes) : std::nullopt;
     if (!Report) {
       Result.Failures.push_back({Asked.Main->File, Bytes ? "the worker's report was cut short"
@@ -148,13 +148,13 @@ Expected<LintResult> lint(const LintRequest &Request) {
     if (llvm::Error Failure = Cache::forUser().moveInto(Results))
       return Failure;
 
-  const std::vector<Step> Steps = Whole->shard(Request.Shard, Request.ShardCount);
+  const std::vector<PlannedFile> Files = Whole->shard(Request.Shard, Request.ShardCount);
   Run Linting(Request, Results ? &*Results : nullptr);
-  Linting.perform(Steps);
+  Linting.perform(Files);
 
   // An include under a false condition brought nothing in.
-  std::vector<Step> Alone;
-  for (const Step &Each : Steps)
+  std::vector<PlannedFile> Alone;
+  for (const PlannedFile &Each : Files)
     for (const std::string &Header : Each.Headers)
       if (!Linting.hasRead(Header))
         Alone.push_back({&llvm::cantFail((*Sources)->unitFor(Header))});

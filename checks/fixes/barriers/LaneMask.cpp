@@ -16,10 +16,10 @@ struct LaneEvaluator {
   Dim3 Thread;
   int64_t Uniform;
 
-  std::optional<int64_t> evaluate(const Expr &Value, llvm::ArrayRef<PathStep> Path) const;
-  std::optional<int64_t> compute(const Expr &Value, llvm::ArrayRef<PathStep> Path) const;
-  std::optional<int64_t> valueOf(const VarDecl &Variable, llvm::ArrayRef<PathStep> Path) const;
-  std::optional<bool> arrives(llvm::ArrayRef<PathStep> Path) const;
+  std::optional<int64_t> evaluate(const Expr &Value, llvm::ArrayRef<PathNode> Path) const;
+  std::optional<int64_t> compute(const Expr &Value, llvm::ArrayRef<PathNode> Path) const;
+  std::optional<int64_t> valueOf(const VarDecl &Variable, llvm::ArrayRef<PathNode> Path) const;
+  std::optional<bool> arrives(llvm::ArrayRef<PathNode> Path) const;
 };
 
 } // namespace
@@ -67,7 +67,7 @@ static std::optional<int64_t> apply(BinaryOperatorKind Operator, int64_t Left, i
 }
 
 std::optional<int64_t> LaneEvaluator::valueOf(const VarDecl &Variable,
-                                              llvm::ArrayRef<PathStep> Path) const {
+                                              llvm::ArrayRef<PathNode> Path) const {
   while (!Path.empty() && !(endsInBody(Path) && Variable.getDeclContext() == Path.back().Function))
     Path = Path.drop_back();
   if (Path.empty() || mayChange(Path.back().Node, Variable))
@@ -81,7 +81,7 @@ std::optional<int64_t> LaneEvaluator::valueOf(const VarDecl &Variable,
 }
 
 std::optional<int64_t> LaneEvaluator::compute(const Expr &Value,
-                                              llvm::ArrayRef<PathStep> Path) const {
+                                              llvm::ArrayRef<PathNode> Path) const {
   if (const auto [Builtin, Member] = builtinMember(Value);
       Builtin == "threadIdx" || Builtin == "blockDim")
     return (Builtin == "threadIdx" ? Thread : Block)[Member.front() - 'x'];
@@ -99,7 +99,7 @@ std::optional<int64_t> LaneEvaluator::compute(const Expr &Value,
 }
 
 std::optional<int64_t> LaneEvaluator::evaluate(const Expr &Value,
-                                               llvm::ArrayRef<PathStep> Path) const {
+                                               llvm::ArrayRef<PathNode> Path) const {
   if (const auto Constant = constantValue(Value, Path.back().Function->getASTContext()))
     return Constant;
   if (const std::optional<int64_t> Computed = compute(*Value.IgnoreParenCasts(), Path))
@@ -107,7 +107,7 @@ std::optional<int64_t> LaneEvaluator::evaluate(const Expr &Value,
   return Threads.varies(&Value) ? std::nullopt : std::optional(Uniform);
 }
 
-std::optional<bool> LaneEvaluator::arrives(llvm::ArrayRef<PathStep> Path) const {
+std::optional<bool> LaneEvaluator::arrives(llvm::ArrayRef<PathNode> Path) const {
   for (size_t Index = 0; Index + 1 < Path.size(); ++Index) {
     const Expr *Condition = conditionOf(*Path[Index].Node);
     if (!Threads.varies(Condition))
@@ -123,7 +123,7 @@ std::optional<bool> LaneEvaluator::arrives(llvm::ArrayRef<PathStep> Path) const 
   return true;
 }
 
-std::optional<uint32_t> arrivingLanes(llvm::ArrayRef<PathStep> Path,
+std::optional<uint32_t> arrivingLanes(llvm::ArrayRef<PathNode> Path,
                                       const ThreadDependence &Threads, const Dim3 &Block) {
   // A mask that is the same for all of these does not depend on the unknown values.
   constexpr int64_t UniformValues[] = {1, 5, 37};

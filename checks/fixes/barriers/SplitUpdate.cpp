@@ -81,18 +81,18 @@ static std::vector<std::pair<Gap, Update>> runOfUpdates(const Gap &Start) {
 
 /// `Name` is the temporary.
 static std::optional<std::string> splitText(const FixRequest &Request, const Gap &Place,
-                                            const Update &Step, const std::string &Name,
+                                            const Update &Change, const std::string &Name,
                                             bool Declare, const std::string &Barrier) {
-  const std::string Read = Name + " = " + Step.Value + ";";
-  const std::string Write = Step.Store + Name + ";";
-  if (!Step.Guard)
-    return (Declare ? Step.Type + " " : "") + Read + "\n" + Barrier + "\n" + Write;
+  const std::string Read = Name + " = " + Change.Value + ";";
+  const std::string Write = Change.Store + Name + ";";
+  if (!Change.Guard)
+    return (Declare ? Change.Type + " " : "") + Read + "\n" + Barrier + "\n" + Write;
   const auto Condition =
-      repeatCondition(*Step.Guard->getCond(), *Step.Guard, Place.function(), Request.Source);
+      repeatCondition(*Change.Guard->getCond(), *Change.Guard, Place.function(), Request.Source);
   if (!Condition)
     return std::nullopt;
   return (Condition->Setup.empty() ? "" : Condition->Setup + "\n") +
-         (Declare ? Step.Type + " " + Name + "{};\n" : "") +
+         (Declare ? Change.Type + " " + Name + "{};\n" : "") +
          Condition->guard(Read, Place.function()) + "\n" + Barrier + "\n" +
          Condition->guard(Write, Place.function());
 }
@@ -105,8 +105,8 @@ static std::vector<Edit> splitRun(const FixRequest &Request, const Gap &Start,
     return {};
   const std::vector Run = runOfUpdates(Start);
   std::vector<Edit> Edits;
-  for (const auto &[Place, Step] : Run) {
-    auto Code = splitText(Request, Place, Step, Name, Place == Start, Barrier->Barrier);
+  for (const auto &[Place, Change] : Run) {
+    auto Code = splitText(Request, Place, Change, Name, Place == Start, Barrier->Barrier);
     if (!Code)
       return {};
     if ((Closed || Place != Run.back().first) &&
@@ -130,11 +130,11 @@ void addSplitUpdate(Plan &Fixes, const FixRequest &Request, const Gap &Place, Sc
     for (const Gap &At : {Start, Place})
       Fixes.add(splitRun(Request, At, Name, Group, Closed), Place.where(), Message);
 
-  if (const std::optional<Update> Step = asUpdate(Place.next(), Place.function());
-      Step && Start == Place && !placeBarrier(Place, Group, Request.Witness.Values.Block))
+  if (const std::optional<Update> Change = asUpdate(Place.next(), Place.function());
+      Change && Start == Place && !placeBarrier(Place, Group, Request.Witness.Values.Block))
     Fixes.add(divideIf(Request, Place, Group,
-                       Halves{Step->Type + " " + Name + "{};", Name + " = " + Step->Value + ";",
-                              Step->Store + Name + ";"}),
+                       Halves{Change->Type + " " + Name + "{};", Name + " = " + Change->Value + ";",
+                              Change->Store + Name + ";"}),
               Place.where(), Message);
 }
 

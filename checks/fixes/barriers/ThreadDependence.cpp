@@ -5,7 +5,7 @@ using namespace clang;
 
 namespace smem::fixes {
 
-ThreadDependence::ThreadDependence(llvm::ArrayRef<PathStep> Path) {
+ThreadDependence::ThreadDependence(llvm::ArrayRef<PathNode> Path) {
   for (size_t Size = 1; Size <= Path.size(); ++Size) {
     const llvm::ArrayRef Entered = Path.take_front(Size);
     if (!endsInBody(Entered))

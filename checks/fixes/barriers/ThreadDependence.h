@@ -11,7 +11,7 @@ namespace smem::fixes {
 class ThreadDependence {
 public:
   /// For the functions on `Path`, as `Path` calls them.
-  explicit ThreadDependence(llvm::ArrayRef<PathStep> Path);
+  explicit ThreadDependence(llvm::ArrayRef<PathNode> Path);
 
   bool varies(const clang::Stmt *Value) const;
 

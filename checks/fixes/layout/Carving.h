@@ -1,9 +1,9 @@
 // Writes the address at which one partition follows another.
 #pragma once
 
+#include "checks/explore/sizes/SizeFitter.h"
 #include "checks/fixes/Proposal.h"
 #include "checks/fixes/source/Gap.h"
-#include "checks/scenarios/SizeFitter.h"
 
 namespace smem::fixes {
 

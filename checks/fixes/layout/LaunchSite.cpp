@@ -1,6 +1,6 @@
 #include "checks/fixes/layout/LaunchSite.h"
+#include "checks/explore/sizes/SizeFormula.h"
 #include "checks/fixes/source/Syntax.h"
-#include "checks/scenarios/SizeFormula.h"
 #include "clang/AST/ASTContext.h"
 
 using namespace clang;

@@ -1,8 +1,8 @@
 // Passes a byte count through the function or macro that launches on a caller's behalf.
 #pragma once
 
+#include "checks/explore/sizes/SizeFormula.h"
 #include "checks/fixes/layout/LaunchSite.h"
-#include "checks/scenarios/SizeFormula.h"
 
 namespace smem::fixes {
 

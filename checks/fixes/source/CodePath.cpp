@@ -9,7 +9,7 @@ namespace smem::fixes {
 
 static void descend(CodePath &Path, const SourceManager &Sources, SourceLocation Place) {
   for (;;) {
-    const PathStep Last = Path.back();
+    const PathNode Last = Path.back();
     const auto Children = Last.Node->children();
     const auto Inner = llvm::find_if(Children, [&](const Stmt *Child) {
       return Child && covers(Sources, Child->getSourceRange(), Place);
@@ -50,7 +50,7 @@ CodePath pathTo(const Places &Source, const FunctionDecl &Kernel, const CallStac
 }
 
 static bool extendTo(CodePath &Path, const Stmt &Target) {
-  const PathStep Last = Path.back();
+  const PathNode Last = Path.back();
   if (Last.Node == &Target)
     return true;
   for (const Stmt *Child : Last.Node->children()) {
@@ -67,11 +67,11 @@ CodePath pathTo(const FunctionDecl &Function, const Stmt &Target) {
   return Function.getBody() && extendTo(Path, Target) ? Path : CodePath();
 }
 
-bool endsInBody(llvm::ArrayRef<PathStep> Path) {
+bool endsInBody(llvm::ArrayRef<PathNode> Path) {
   return Path.back().Node == Path.back().Function->getBody();
 }
 
-bool endsInBlock(llvm::ArrayRef<PathStep> Path) {
+bool endsInBlock(llvm::ArrayRef<PathNode> Path) {
   const Stmt *Node = Path.back().Node;
   if (isa<CompoundStmt>(Node) || Path.size() < 2)
     return isa<CompoundStmt>(Node);
@@ -83,7 +83,7 @@ bool endsInBlock(llvm::ArrayRef<PathStep> Path) {
   return isLoop(*Parent) && Node == llvm::to_vector(Parent->children()).back();
 }
 
-const Expr *argumentFor(llvm::ArrayRef<PathStep> Path, const ParmVarDecl &Parameter) {
+const Expr *argumentFor(llvm::ArrayRef<PathNode> Path, const ParmVarDecl &Parameter) {
   const auto *Call = Path.size() < 2 ? nullptr : dyn_cast<CallExpr>(Path[Path.size() - 2].Node);
   if (!Call || Parameter.getDeclContext() != Path.back().Function)
     return nullptr;

@@ -6,15 +6,15 @@
 
 namespace smem::fixes {
 
-struct PathStep {
+struct PathNode {
   const clang::Stmt *Node = nullptr;
   const clang::FunctionDecl *Function = nullptr;
 
-  bool operator==(const PathStep &) const = default;
+  bool operator==(const PathNode &) const = default;
 };
 
 /// Each step is a child of the one before, or the body of the function that it calls.
-using CodePath = std::vector<PathStep>;
+using CodePath = std::vector<PathNode>;
 
 /// Follows `Stack` from `Kernel` as far as it stays in direct calls of the user's functions.
 CodePath pathTo(const Places &Source, const clang::FunctionDecl &Kernel, const CallStack &Stack);
@@ -22,10 +22,10 @@ CodePath pathTo(const Places &Source, const clang::FunctionDecl &Kernel, const C
 CodePath pathTo(const clang::FunctionDecl &Function, const clang::Stmt &Target);
 
 /// Whether the last step holds statements: a `{}` block, or a branch or loop body with no braces.
-bool endsInBlock(llvm::ArrayRef<PathStep> Path);
+bool endsInBlock(llvm::ArrayRef<PathNode> Path);
 /// Whether the last step is a function's body.
-bool endsInBody(llvm::ArrayRef<PathStep> Path);
+bool endsInBody(llvm::ArrayRef<PathNode> Path);
 /// What the call before the body at the end of `Path` passes for `Parameter`; null if unknown.
-const clang::Expr *argumentFor(llvm::ArrayRef<PathStep> Path, const clang::ParmVarDecl &Parameter);
+const clang::Expr *argumentFor(llvm::ArrayRef<PathNode> Path, const clang::ParmVarDecl &Parameter);
 
 } // namespace smem::fixes

@@ -1,6 +1,6 @@
 #include "checks/fixes/source/Gap.h"
-#include "checks/dialect/SourcePlaces.h"
 #include "checks/fixes/source/Syntax.h"
+#include "checks/frontend/dialect/SourcePlaces.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/StmtCXX.h"
 

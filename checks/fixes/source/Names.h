@@ -1,8 +1,8 @@
 // Spells types, constants and new variables as the surrounding code would.
 #pragma once
 
+#include "checks/explore/sizes/SizeFormula.h"
 #include "checks/fixes/source/Places.h"
-#include "checks/scenarios/SizeFormula.h"
 
 namespace smem::fixes {
 

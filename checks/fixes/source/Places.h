@@ -1,7 +1,7 @@
 // Finds the AST at a finding's locations, also where the finding is one of edited source.
 #pragma once
 
-#include "checks/dialect/SourcePlaces.h"
+#include "checks/frontend/dialect/SourcePlaces.h"
 #include "checks/model/Finding.h"
 #include "clang/AST/Decl.h"
 

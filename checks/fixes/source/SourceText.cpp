@@ -1,5 +1,5 @@
 #include "checks/fixes/source/SourceText.h"
-#include "checks/dialect/SourcePlaces.h"
+#include "checks/frontend/dialect/SourcePlaces.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/CharInfo.h"
 #include "clang/Lex/Lexer.h"

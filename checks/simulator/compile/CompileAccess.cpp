@@ -1,8 +1,8 @@
+#include "checks/kernel/Idioms.h"
+#include "checks/kernel/KernelCode.h"
+#include "checks/kernel/MemoryUse.h"
 #include "checks/simulator/ScalarFunctions.h"
-#include "checks/simulator/compile/Idioms.h"
-#include "checks/simulator/compile/KernelCode.h"
-#include "checks/simulator/compile/MemoryUse.h"
-#include "checks/simulator/compile/StepCompiler.h"
+#include "checks/simulator/compile/InstructionCompiler.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
@@ -18,37 +18,37 @@ static ScalarKind kindOf(const Type &Scalar) {
   return Scalar.isFloatingPointTy() ? ScalarKind::Floating : ScalarKind::Integer;
 }
 
-static Slot addAccess(const Instruction &Step, Type *Element, unsigned Count, Align Stated,
+static Slot addAccess(const Instruction &Inst, Type *Element, unsigned Count, Align Stated,
                       Program &Output) {
   AccessInfo Info;
-  Info.Site = Output.Code->siteOf(Step);
+  Info.Site = Output.Code->siteOf(Inst);
   Info.Count = Count;
-  Info.ElementBytes = Step.getDataLayout().getTypeStoreSize(Element);
+  Info.ElementBytes = Inst.getDataLayout().getTypeStoreSize(Element);
   Info.ElementBits = widthOf(*Element);
   Info.Alignment =
       MinAlign(MinAlign(Stated.value(), uint64_t{Count} * Info.ElementBytes), LargestAlignment);
   Info.Kind = kindOf(*Element);
-  Info.Ordering = orderingOf(Step);
-  Info.IsVolatile = Step.isVolatile();
-  Info.IsAlwaysShared = memoryUseOf(Step).IsAlwaysShared;
-  const auto *Update = dyn_cast<AtomicRMWInst>(&Step);
+  Info.Ordering = orderingOf(Inst);
+  Info.IsVolatile = Inst.isVolatile();
+  Info.IsAlwaysShared = memoryUseOf(Inst).IsAlwaysShared;
+  const auto *Update = dyn_cast<AtomicRMWInst>(&Inst);
   Info.Update = Update ? Update->getOperation() : AtomicRMWInst::BAD_BINOP;
   Output.Accesses.push_back(Info);
   return Output.Accesses.size() - 1;
 }
 
 /// A vector is one access, and a structure one for each member.
-static void compileLoadOrStore(const Instruction &Step, SlotMap &Slots, Program &Output) {
-  const bool Loads = isa<LoadInst>(Step);
+static void compileLoadOrStore(const Instruction &Inst, SlotMap &Slots, Program &Output) {
+  const bool Loads = isa<LoadInst>(Inst);
   const Opcode Code = Loads ? Opcode::Load : Opcode::Store;
-  const Slot Values = Slots.of(Loads ? &Step : Step.getOperand(0));
-  const Slot Address = Slots.of(getLoadStorePointerOperand(&Step));
-  const Align Stated = getLoadStoreAlignment(&Step);
-  Type *Whole = getLoadStoreType(&Step);
+  const Slot Values = Slots.of(Loads ? &Inst : Inst.getOperand(0));
+  const Slot Address = Slots.of(getLoadStorePointerOperand(&Inst));
+  const Align Stated = getLoadStoreAlignment(&Inst);
+  Type *Whole = getLoadStoreType(&Inst);
   const auto Leaves = leavesOf(Whole, Slots.Layout);
   if (!Whole->isAggregateType()) {
     Output.Ops.push_back({Code, 64, 0, Values, Address, 0,
-                          addAccess(Step, Leaves[0].Type, Leaves.size(), Stated, Output)});
+                          addAccess(Inst, Leaves[0].Type, Leaves.size(), Stated, Output)});
     return;
   }
   for (const auto [Index, Member] : enumerate(Leaves)) {
@@ -56,60 +56,60 @@ static void compileLoadOrStore(const Instruction &Step, SlotMap &Slots, Program 
     Output.Ops.push_back({Opcode::Add, 64, 0, Inside, Address, Slots.number(Member.Offset)});
     Output.Ops.push_back(
         {Code, 64, 0, static_cast<Slot>(Values + Index), Inside, 0,
-         addAccess(Step, Member.Type, 1, commonAlignment(Stated, Member.Offset), Output)});
+         addAccess(Inst, Member.Type, 1, commonAlignment(Stated, Member.Offset), Output)});
   }
 }
 
-static void compileAtomic(const Instruction &Step, SlotMap &Slots, Program &Output) {
-  Type *Whole = Step.getOperand(1)->getType();
+static void compileAtomic(const Instruction &Inst, SlotMap &Slots, Program &Output) {
+  Type *Whole = Inst.getOperand(1)->getType();
   if (Slots.countOf(Whole) != 1) {
-    compileAsEffect(Step, {Effect::Call}, 0, Slots, Output);
+    compileAsEffect(Inst, {Effect::Call}, 0, Slots, Output);
     return;
   }
-  Slot Operand = Slots.of(Step.getOperand(1));
-  if (isa<AtomicCmpXchgInst>(Step)) {
+  Slot Operand = Slots.of(Inst.getOperand(1));
+  if (isa<AtomicCmpXchgInst>(Inst)) {
     const Slot Pair = Slots.fresh(2);
     Output.Ops.push_back({Opcode::Move, 64, 0, Pair, Operand});
-    Output.Ops.push_back({Opcode::Move, 64, 0, Pair + 1, Slots.of(Step.getOperand(2))});
+    Output.Ops.push_back({Opcode::Move, 64, 0, Pair + 1, Slots.of(Inst.getOperand(2))});
     Operand = Pair;
   }
   Output.Ops.push_back(
-      {Opcode::Update, 64, 0, Slots.of(&Step), Slots.of(Step.getOperand(0)), Operand,
-       addAccess(Step, Whole->getScalarType(), 1, Align(LargestAlignment), Output)});
+      {Opcode::Update, 64, 0, Slots.of(&Inst), Slots.of(Inst.getOperand(0)), Operand,
+       addAccess(Inst, Whole->getScalarType(), 1, Align(LargestAlignment), Output)});
 }
 
-void compileAsEffect(const Instruction &Step, EffectSpec Spec, unsigned First, SlotMap &Slots,
+void compileAsEffect(const Instruction &Inst, EffectSpec Spec, unsigned First, SlotMap &Slots,
                      Program &Output) {
-  EffectInfo Info{Spec, Output.Code->siteOf(Step)};
-  const auto *Call = dyn_cast<CallInst>(&Step);
-  for (const llvm::Value *Operand : drop_begin(Call ? Call->args() : Step.operands(), First))
+  EffectInfo Info{Spec, Output.Code->siteOf(Inst)};
+  const auto *Call = dyn_cast<CallInst>(&Inst);
+  for (const llvm::Value *Operand : drop_begin(Call ? Call->args() : Inst.operands(), First))
     for (unsigned Index = 0; Index < Slots.countOf(Operand->getType()); ++Index)
       Info.Operands.push_back(Slots.of(Operand) + Index);
-  if (Slots.isRead(Step))
-    for (const Leaf &Result : leavesOf(Step.getType(), Slots.Layout))
+  if (Slots.isRead(Inst))
+    for (const Leaf &Result : leavesOf(Inst.getType(), Slots.Layout))
       Info.ResultWidths.push_back(widthOf(*Result.Type));
   if (!Info.ResultWidths.empty())
-    Info.Results = Slots.of(&Step);
+    Info.Results = Slots.of(&Inst);
   Output.Ops.push_back({Opcode::Effect, 64, 0, 0, static_cast<Slot>(Output.Effects.size())});
   Output.Effects.push_back(std::move(Info));
 }
 
-bool compileAccessOrEffect(const Instruction &Step, SlotMap &Slots, Program &Output) {
-  if (auto Spec = effectOf(Step)) {
+bool compileAccessOrEffect(const Instruction &Inst, SlotMap &Slots, Program &Output) {
+  if (auto Spec = effectOf(Inst)) {
     // A pointer that moves with a loop names no fixed part of an array.
-    if (Spec->Kind == Effect::Carve && Output.Code->Loops.getLoopFor(Step.getParent()))
-      Output.Ops.push_back({Opcode::Move, 64, 0, Slots.of(&Step), Slots.of(Step.getOperand(1))});
+    if (Spec->Kind == Effect::Carve && Output.Code->Loops.getLoopFor(Inst.getParent()))
+      Output.Ops.push_back({Opcode::Move, 64, 0, Slots.of(&Inst), Slots.of(Inst.getOperand(1))});
     else
-      compileAsEffect(Step, *Spec, 1, Slots, Output);
-  } else if (isa<LoadInst, StoreInst>(Step)) {
-    compileLoadOrStore(Step, Slots, Output);
-  } else if (isa<AtomicRMWInst, AtomicCmpXchgInst>(Step)) {
-    compileAtomic(Step, Slots, Output);
-  } else if (const auto *Bulk = dyn_cast<MemIntrinsic>(&Step)) {
+      compileAsEffect(Inst, *Spec, 1, Slots, Output);
+  } else if (isa<LoadInst, StoreInst>(Inst)) {
+    compileLoadOrStore(Inst, Slots, Output);
+  } else if (isa<AtomicRMWInst, AtomicCmpXchgInst>(Inst)) {
+    compileAtomic(Inst, Slots, Output);
+  } else if (const auto *Bulk = dyn_cast<MemIntrinsic>(&Inst)) {
     Output.Ops.push_back(
-        {isa<MemSetInst>(Step) ? Opcode::Fill : Opcode::Copy, 64, 0, Slots.of(Bulk->getLength()),
+        {isa<MemSetInst>(Inst) ? Opcode::Fill : Opcode::Copy, 64, 0, Slots.of(Bulk->getLength()),
          Slots.of(Bulk->getRawDest()), Slots.of(Bulk->getArgOperand(1)),
-         addAccess(Step, Type::getInt8Ty(Step.getContext()), 1, Align(1), Output)});
+         addAccess(Inst, Type::getInt8Ty(Inst.getContext()), 1, Align(1), Output)});
   } else {
     return false;
   }

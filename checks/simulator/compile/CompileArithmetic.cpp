@@ -1,5 +1,5 @@
 #include "checks/simulator/ScalarFunctions.h"
-#include "checks/simulator/compile/StepCompiler.h"
+#include "checks/simulator/compile/InstructionCompiler.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Operator.h"
 
@@ -10,8 +10,8 @@ namespace smem {
 /// A wider mask unpacks a field, and says nothing of which values the field takes.
 static constexpr uint64_t WidestBoundingMask = 0x7FFF;
 
-static std::optional<Opcode> opcodeOf(const Instruction &Step) {
-  switch (Step.getOpcode()) {
+static std::optional<Opcode> opcodeOf(const Instruction &Inst) {
+  switch (Inst.getOpcode()) {
   case Instruction::Add:
     return Opcode::Add;
   case Instruction::Sub:
@@ -84,11 +84,11 @@ static std::optional<ScalarFunction> functionOfIntrinsic(Intrinsic::ID Id) {
   return std::nullopt;
 }
 
-static std::optional<ScalarFunction> functionOf(const Instruction &Step) {
+static std::optional<ScalarFunction> functionOf(const Instruction &Inst) {
   using enum ScalarFunction;
-  if (const auto *Call = dyn_cast<IntrinsicInst>(&Step))
+  if (const auto *Call = dyn_cast<IntrinsicInst>(&Inst))
     return functionOfIntrinsic(Call->getIntrinsicID());
-  switch (Step.getOpcode()) {
+  switch (Inst.getOpcode()) {
   case Instruction::FAdd:
     return FAdd;
   case Instruction::FSub:
@@ -118,10 +118,10 @@ static std::optional<ScalarFunction> functionOf(const Instruction &Step) {
   }
 }
 
-static bool boundsItsResult(const Instruction &Step) {
-  if (Step.getOpcode() != Instruction::And)
-    return Step.isIntDivRem();
-  const auto *Mask = dyn_cast<ConstantInt>(Step.getOperand(1));
+static bool boundsItsResult(const Instruction &Inst) {
+  if (Inst.getOpcode() != Instruction::And)
+    return Inst.isIntDivRem();
+  const auto *Mask = dyn_cast<ConstantInt>(Inst.getOperand(1));
   return Mask && Mask->getValue().ule(WidestBoundingMask);
 }
 
@@ -129,25 +129,25 @@ namespace {
 
 class ArithmeticCompiler {
 public:
-  ArithmeticCompiler(const Instruction &Step, SlotMap &Slots, Program &Output)
-      : Step(Step), Slots(Slots), Output(Output), Dest(Slots.of(&Step)),
-        Count(Slots.countOf(Step.getType())) {}
+  ArithmeticCompiler(const Instruction &Inst, SlotMap &Slots, Program &Output)
+      : Inst(Inst), Slots(Slots), Output(Output), Dest(Slots.of(&Inst)),
+        Count(Slots.countOf(Inst.getType())) {}
 
   void compile() {
-    if (isa<GetElementPtrInst>(Step) && Count == 1)
+    if (isa<GetElementPtrInst>(Inst) && Count == 1)
       elementAddress();
-    else if (isa<SelectInst>(Step))
+    else if (isa<SelectInst>(Inst))
       select();
-    else if (isa<InsertValueInst, InsertElementInst, ExtractElementInst, ShuffleVectorInst>(Step))
+    else if (isa<InsertValueInst, InsertElementInst, ExtractElementInst, ShuffleVectorInst>(Inst))
       rearrange();
-    else if (isa<BitCastInst>(Step))
+    else if (isa<BitCastInst>(Inst))
       repack();
     else if (!laneByLane())
-      compileAsEffect(Step, {Effect::Opaque, Mode::None, 0, Step.getOpcode()}, 0, Slots, Output);
+      compileAsEffect(Inst, {Effect::Opaque, Mode::None, 0, Inst.getOpcode()}, 0, Slots, Output);
   }
 
 private:
-  Slot operand(unsigned Index) { return Slots.of(Step.getOperand(Index)); }
+  Slot operand(unsigned Index) { return Slots.of(Inst.getOperand(Index)); }
   void emit(Op Next) { Output.Ops.push_back(Next); }
   void move(Slot To, Slot From) { emit({Opcode::Move, 64, 0, To, From}); }
   Slot temporary(Opcode Code, Slot A, Slot B) {
@@ -157,8 +157,8 @@ private:
 
   void elementAddress() {
     SmallMapVector<llvm::Value *, APInt, 4> Scaled;
-    APInt Offset(Slots.Layout.getIndexTypeSizeInBits(Step.getType()), 0);
-    cast<GEPOperator>(Step).collectOffset(Slots.Layout, Offset.getBitWidth(), Scaled, Offset);
+    APInt Offset(Slots.Layout.getIndexTypeSizeInBits(Inst.getType()), 0);
+    cast<GEPOperator>(Inst).collectOffset(Slots.Layout, Offset.getBitWidth(), Scaled, Offset);
     Slot Base = operand(0);
     for (const auto &[Index, Scale] : Scaled) {
       emit({Opcode::Index, static_cast<uint8_t>(widthOf(*Index->getType())), 0, Dest, Base,
@@ -170,22 +170,22 @@ private:
   }
 
   void select() {
-    const unsigned Stride = Step.getOperand(0)->getType()->isVectorTy() ? 1 : 0;
+    const unsigned Stride = Inst.getOperand(0)->getType()->isVectorTy() ? 1 : 0;
     for (unsigned Lane = 0; Lane < Count; ++Lane)
       emit({Opcode::Select, 64, 0, Dest + Lane, operand(0) + Lane * Stride, operand(1) + Lane,
             operand(2) + Lane});
   }
 
   void rearrange() {
-    const unsigned Sources = Slots.countOf(Step.getOperand(0)->getType());
-    if (const auto *Shuffle = dyn_cast<ShuffleVectorInst>(&Step)) {
+    const unsigned Sources = Slots.countOf(Inst.getOperand(0)->getType());
+    if (const auto *Shuffle = dyn_cast<ShuffleVectorInst>(&Inst)) {
       for (const auto [Lane, Picked] : enumerate(Shuffle->getShuffleMask())) {
         const unsigned From = std::max(Picked, 0);
         move(Dest + Lane, operand(From / Sources) + From % Sources);
       }
       return;
     }
-    if (isa<ExtractElementInst>(Step)) {
+    if (isa<ExtractElementInst>(Inst)) {
       move(Dest, operand(0));
       for (unsigned Lane = 1; Lane < Sources; ++Lane)
         emit({Opcode::Select, 64, 0, Dest, temporary(Opcode::Equal, operand(1), Slots.number(Lane)),
@@ -193,9 +193,9 @@ private:
       return;
     }
     unsigned First = 0;
-    if (const auto *Insert = dyn_cast<InsertValueInst>(&Step)) {
-      First = leavesBefore(Step.getType(), Insert->getIndices(), Slots.Layout);
-    } else if (const auto *Known = dyn_cast<ConstantInt>(Step.getOperand(2))) {
+    if (const auto *Insert = dyn_cast<InsertValueInst>(&Inst)) {
+      First = leavesBefore(Inst.getType(), Insert->getIndices(), Slots.Layout);
+    } else if (const auto *Known = dyn_cast<ConstantInt>(Inst.getOperand(2))) {
       First = Known->getZExtValue();
     } else {
       for (unsigned Lane = 0; Lane < Count; ++Lane)
@@ -204,7 +204,7 @@ private:
               operand(0) + Lane});
       return;
     }
-    const unsigned Inserted = Slots.countOf(Step.getOperand(1)->getType());
+    const unsigned Inserted = Slots.countOf(Inst.getOperand(1)->getType());
     for (unsigned Lane = 0; Lane < Count; ++Lane)
       move(Dest + Lane, Lane - First < Inserted ? operand(1) + Lane - First : operand(0) + Lane);
   }
@@ -214,9 +214,9 @@ private:
     const auto LeafBits = [](const Type *Whole) {
       return std::min(Whole->getScalarSizeInBits(), 64U);
     };
-    const unsigned From = LeafBits(Step.getOperand(0)->getType());
-    const unsigned To = LeafBits(Step.getType());
-    const unsigned Sources = Slots.countOf(Step.getOperand(0)->getType());
+    const unsigned From = LeafBits(Inst.getOperand(0)->getType());
+    const unsigned To = LeafBits(Inst.getType());
+    const unsigned Sources = Slots.countOf(Inst.getOperand(0)->getType());
     for (unsigned Lane = 0; Lane < Count; ++Lane) {
       const unsigned Begin = Lane * To;
       Slot Packed = temporary(Opcode::LShr, operand(0) + Begin / From, Slots.number(Begin % From));
@@ -241,23 +241,23 @@ private:
   }
 
   bool laneByLane() {
-    const auto Code = opcodeOf(Step);
-    const auto Function = functionOf(Step);
-    if (!Code && !Function && !isa<ICmpInst>(Step))
+    const auto Code = opcodeOf(Inst);
+    const auto Function = functionOf(Inst);
+    if (!Code && !Function && !isa<ICmpInst>(Inst))
       return false;
-    const Type *Source = Step.getOperand(0)->getType()->getScalarType();
-    if (Source->getPrimitiveSizeInBits() > 64 || Step.getType()->getScalarSizeInBits() > 64)
+    const Type *Source = Inst.getOperand(0)->getType()->getScalarType();
+    if (Source->getPrimitiveSizeInBits() > 64 || Inst.getType()->getScalarSizeInBits() > 64)
       return false;
     const unsigned Given =
-        isa<CallInst>(Step) ? cast<CallInst>(Step).arg_size() : Step.getNumOperands();
+        isa<CallInst>(Inst) ? cast<CallInst>(Inst).arg_size() : Inst.getNumOperands();
     for (unsigned Lane = 0; Lane < Count; ++Lane) {
       const auto In = [&](unsigned Index) {
         if (Index >= Given)
-          return Slots.number(isa<CastInst>(Step) ? widthOf(*Source) : 0);
-        return operand(Index) + (Step.getOperand(Index)->getType()->isVectorTy() ? Lane : 0);
+          return Slots.number(isa<CastInst>(Inst) ? widthOf(*Source) : 0);
+        return operand(Index) + (Inst.getOperand(Index)->getType()->isVectorTy() ? Lane : 0);
       };
       const unsigned Width =
-          widthOf(isa<CmpInst>(Step) ? *Source : *Step.getType()->getScalarType());
+          widthOf(isa<CmpInst>(Inst) ? *Source : *Inst.getType()->getScalarType());
       Op Next{Code.value_or(Opcode::Compute),
               static_cast<uint8_t>(Width),
               0,
@@ -266,18 +266,18 @@ private:
               In(1)};
       if (Function) {
         Next.Extra = static_cast<uint16_t>(*Function);
-        Next.C = isa<FCmpInst>(Step) ? Slots.number(cast<FCmpInst>(Step).getPredicate()) : In(2);
-      } else if (const auto *Compare = dyn_cast<ICmpInst>(&Step)) {
+        Next.C = isa<FCmpInst>(Inst) ? Slots.number(cast<FCmpInst>(Inst).getPredicate()) : In(2);
+      } else if (const auto *Compare = dyn_cast<ICmpInst>(&Inst)) {
         Next = comparison(*Compare, Next);
       } else {
-        Next.Extra = Code == Opcode::SignExtend ? widthOf(*Source) : boundsItsResult(Step);
+        Next.Extra = Code == Opcode::SignExtend ? widthOf(*Source) : boundsItsResult(Inst);
       }
       emit(Next);
     }
     return true;
   }
 
-  const Instruction &Step;
+  const Instruction &Inst;
   SlotMap &Slots;
   Program &Output;
   Slot Dest;
@@ -286,8 +286,8 @@ private:
 
 } // namespace
 
-void compileArithmetic(const Instruction &Step, SlotMap &Slots, Program &Output) {
-  ArithmeticCompiler(Step, Slots, Output).compile();
+void compileArithmetic(const Instruction &Inst, SlotMap &Slots, Program &Output) {
+  ArithmeticCompiler(Inst, Slots, Output).compile();
 }
 
 } // namespace smem

@@ -1,8 +1,8 @@
 // Lays a slice out as ops: blocks, the moves on their edges, and the bookkeeping of loops.
+#include "checks/kernel/KernelCode.h"
+#include "checks/kernel/LoopShape.h"
 #include "checks/simulator/ScalarFunctions.h"
-#include "checks/simulator/compile/KernelCode.h"
-#include "checks/simulator/compile/LoopShape.h"
-#include "checks/simulator/compile/StepCompiler.h"
+#include "checks/simulator/compile/InstructionCompiler.h"
 #include "llvm/IR/Instructions.h"
 
 using namespace llvm;
@@ -14,10 +14,10 @@ static bool comparesIndices(const llvm::Value *Condition, unsigned Depth = 0) {
   if (const auto *Compare = dyn_cast<ICmpInst>(Condition))
     return none_of(Compare->operand_values(), IsaPred<Constant>) ||
            any_of(Compare->operand_values(), IsaPred<BinaryOperator>);
-  const auto *Step = dyn_cast<Instruction>(Condition);
-  return Step && Depth < 4 && !isa<FCmpInst, LoadInst>(Step) &&
+  const auto *Inst = dyn_cast<Instruction>(Condition);
+  return Inst && Depth < 4 && !isa<FCmpInst, LoadInst>(Inst) &&
          any_of(
-             Step->operand_values(),
+             Inst->operand_values(),
              [&](const llvm::Value *Part) { return comparesIndices(Part, Depth + 1); });
 }
 
@@ -108,15 +108,15 @@ private:
     Info.Start = Output.Ops.size();
     if (Info.JoinId != BranchInfo::AtExit)
       emit({Opcode::Join, 64, 0, Info.FirstMerged, Info.Merged, Info.JoinId});
-    for (const Instruction &Step : Block) {
-      if (Step.isTerminator() || !Kept.contains(&Step) || Slots.isFree(Step))
+    for (const Instruction &Inst : Block) {
+      if (Inst.isTerminator() || !Kept.contains(&Inst) || Slots.isFree(Inst))
         continue;
-      if (!compileAccessOrEffect(Step, Slots, Output))
-        compileArithmetic(Step, Slots, Output);
-      if (const auto Distance = Distances.find(&Step); Distance != Distances.end()) {
-        const unsigned Width = widthOf(*Step.getOperand(0)->getType());
-        emit({Opcode::Sub, 64, 0, Distance->second, Slots.of(Step.getOperand(0)),
-              Slots.of(Step.getOperand(1))});
+      if (!compileAccessOrEffect(Inst, Slots, Output))
+        compileArithmetic(Inst, Slots, Output);
+      if (const auto Distance = Distances.find(&Inst); Distance != Distances.end()) {
+        const unsigned Width = widthOf(*Inst.getOperand(0)->getType());
+        emit({Opcode::Sub, 64, 0, Distance->second, Slots.of(Inst.getOperand(0)),
+              Slots.of(Inst.getOperand(1))});
         emit({Opcode::SignExtend, 64, static_cast<uint16_t>(Width), Distance->second,
               Distance->second});
       }

@@ -1,6 +1,6 @@
 #include "checks/simulator/compile/SlotMap.h"
+#include "checks/kernel/KernelCode.h"
 #include "checks/simulator/ScalarFunctions.h"
-#include "checks/simulator/compile/KernelCode.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Instructions.h"
@@ -89,19 +89,19 @@ Slot SlotMap::of(const llvm::Value *Operand) {
 }
 
 /// Values are kept zero-extended and untyped, so these casts change nothing.
-static bool keepsBits(const Instruction &Step) {
+static bool keepsBits(const Instruction &Inst) {
   const auto Bits = [](const Type *Typed) {
     return Typed->isPtrOrPtrVectorTy() ? 64 : Typed->getScalarSizeInBits();
   };
-  if (!isa<ZExtInst, BitCastInst, AddrSpaceCastInst, IntToPtrInst, PtrToIntInst, FreezeInst>(Step))
+  if (!isa<ZExtInst, BitCastInst, AddrSpaceCastInst, IntToPtrInst, PtrToIntInst, FreezeInst>(Inst))
     return false;
-  const unsigned From = Bits(Step.getOperand(0)->getType());
-  const unsigned To = Bits(Step.getType());
-  return From == To || (!isa<BitCastInst>(Step) && From < To && To <= 64);
+  const unsigned From = Bits(Inst.getOperand(0)->getType());
+  const unsigned To = Bits(Inst.getType());
+  return From == To || (!isa<BitCastInst>(Inst) && From < To && To <= 64);
 }
 
-static const ConstantInt *constantLane(const Instruction &Step) {
-  const auto *Pick = dyn_cast<ExtractElementInst>(&Step);
+static const ConstantInt *constantLane(const Instruction &Inst) {
+  const auto *Pick = dyn_cast<ExtractElementInst>(&Inst);
   const auto *Lane = Pick ? dyn_cast<ConstantInt>(Pick->getIndexOperand()) : nullptr;
   return Lane && Lane->getValue().ult(
                      cast<FixedVectorType>(Pick->getVectorOperandType())->getNumElements())
@@ -109,15 +109,15 @@ static const ConstantInt *constantLane(const Instruction &Step) {
              : nullptr;
 }
 
-bool SlotMap::isFree(const Instruction &Step) const {
-  const auto Spec = effectOf(Step);
-  return keepsBits(Step) || constantLane(Step) ||
-         isa<ExtractValueInst, AllocaInst, PHINode>(Step) ||
+bool SlotMap::isFree(const Instruction &Inst) const {
+  const auto Spec = effectOf(Inst);
+  return keepsBits(Inst) || constantLane(Inst) ||
+         isa<ExtractValueInst, AllocaInst, PHINode>(Inst) ||
          (Spec && Spec->Kind == Effect::Special);
 }
 
-bool SlotMap::isRead(const Instruction &Step) const {
-  return any_of(Step.users(),
+bool SlotMap::isRead(const Instruction &Inst) const {
+  return any_of(Inst.users(),
                 [&](const User *Reader) { return Kept.contains(cast<Instruction>(Reader)); });
 }
 
@@ -129,24 +129,24 @@ Value SlotMap::allocateLocal(uint64_t Size, uint64_t Alignment) {
   return {address::Local + Offset};
 }
 
-Slot SlotMap::placeInstruction(const Instruction &Step) {
-  const unsigned Count = countOf(Step.getType());
-  if (!Kept.contains(&Step)) {
+Slot SlotMap::placeInstruction(const Instruction &Inst) {
+  const unsigned Count = countOf(Inst.getType());
+  if (!Kept.contains(&Inst)) {
     const Value Missing{0, taint::Sliced};
     return Count == 1 ? constant(Missing) : placeAll(SmallVector<Value>(Count, Missing));
   }
-  if (keepsBits(Step))
-    return of(Step.getOperand(0));
-  if (const ConstantInt *Lane = constantLane(Step))
-    return of(Step.getOperand(0)) + Lane->getZExtValue() * Count;
-  if (const auto *Member = dyn_cast<ExtractValueInst>(&Step))
-    return of(Step.getOperand(0)) +
-           leavesBefore(Step.getOperand(0)->getType(), Member->getIndices(), Layout);
-  if (const auto *Local = dyn_cast<AllocaInst>(&Step))
+  if (keepsBits(Inst))
+    return of(Inst.getOperand(0));
+  if (const ConstantInt *Lane = constantLane(Inst))
+    return of(Inst.getOperand(0)) + Lane->getZExtValue() * Count;
+  if (const auto *Member = dyn_cast<ExtractValueInst>(&Inst))
+    return of(Inst.getOperand(0)) +
+           leavesBefore(Inst.getOperand(0)->getType(), Member->getIndices(), Layout);
+  if (const auto *Local = dyn_cast<AllocaInst>(&Inst))
     return constant(
         allocateLocal(Local->getAllocationSize(Layout).value_or(TypeSize::getFixed(UINT32_MAX)),
                       Local->getAlign().value()));
-  if (const auto Spec = effectOf(Step); Spec && Spec->Kind == Effect::Special) {
+  if (const auto Spec = effectOf(Inst); Spec && Spec->Kind == Effect::Special) {
     const auto [Entry, IsNew] =
         Specials.try_emplace(std::bit_cast<uint64_t>(*Spec), Output.Registers);
     if (IsNew)
@@ -157,8 +157,8 @@ Slot SlotMap::placeInstruction(const Instruction &Step) {
 }
 
 Slot SlotMap::place(const llvm::Value *Operand) {
-  if (const auto *Step = dyn_cast<Instruction>(Operand))
-    return placeInstruction(*Step);
+  if (const auto *Inst = dyn_cast<Instruction>(Operand))
+    return placeInstruction(*Inst);
   if (const auto *Given = dyn_cast<llvm::Argument>(Operand)) {
     Program::Parameter &Parameter = Output.Parameters[Given->getArgNo()].emplace();
     if (!Given->hasByValAttr()) {

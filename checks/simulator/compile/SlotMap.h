@@ -1,8 +1,8 @@
 // Gives each IR value its registers, and each local and global variable its address.
 #pragma once
 
+#include "checks/kernel/Slice.h"
 #include "checks/simulator/Program.h"
-#include "checks/simulator/compile/Slice.h"
 #include "llvm/ADT/DenseMap.h"
 #include <map>
 
@@ -34,9 +34,9 @@ public:
   /// The first slot of a value. One outside the slice reads as `taint::Sliced`.
   Slot of(const llvm::Value *Operand);
   /// Whether the instruction needs no op, as its slots are another's or are set before the run.
-  bool isFree(const llvm::Instruction &Step) const;
+  bool isFree(const llvm::Instruction &Inst) const;
   /// Whether an instruction of the slice uses its result.
-  bool isRead(const llvm::Instruction &Step) const;
+  bool isRead(const llvm::Instruction &Inst) const;
   Slot fresh(unsigned Count = 1);
   Slot number(uint64_t Bits) { return constant({Bits}); }
   Slot constant(Value Known);
@@ -47,7 +47,7 @@ public:
 
 private:
   Slot place(const llvm::Value *Operand);
-  Slot placeInstruction(const llvm::Instruction &Step);
+  Slot placeInstruction(const llvm::Instruction &Inst);
   Slot placeAll(llvm::ArrayRef<Value> Known);
   void flatten(const llvm::Constant &Whole, llvm::SmallVectorImpl<Value> &Scalars);
   Value evaluate(const llvm::Constant &Scalar);

@@ -11,7 +11,7 @@ public:
   AsyncWork(Context &Run, Memory &Storage, Mbarriers &Barriers)
       : Run(Run), Storage(Storage), Barriers(Barriers) {}
 
-  void execute(Thread &Runner, const EffectInfo &Call);
+  void execute(Thread &Self, const EffectInfo &Call);
 
 private:
   /// The four warps that run `wgmma` together. Whichever thread gets to one first issues it.
@@ -21,13 +21,13 @@ private:
     std::map<TransferId, Clock> Completions;
   };
 
-  TransferId begin(MissingStep Wait, uint32_t Group = 0);
-  TransferId enqueue(Thread &Runner, Mode Queue, MissingStep Wait);
-  void copyIntoShared(Thread &Runner, const EffectInfo &Call);
-  void copyOutOfShared(Thread &Runner, const EffectInfo &Call);
-  void multiply(Thread &Runner, const EffectInfo &Call);
-  void wait(Thread &Runner, const EffectInfo &Call);
-  WarpGroup &groupOf(const Thread &Runner);
+  TransferId begin(MissingOrder Wait, uint32_t Group = 0);
+  TransferId enqueue(Thread &Self, Mode Queue, MissingOrder Wait);
+  void copyIntoShared(Thread &Self, const EffectInfo &Call);
+  void copyOutOfShared(Thread &Self, const EffectInfo &Call);
+  void multiply(Thread &Self, const EffectInfo &Call);
+  void wait(Thread &Self, const EffectInfo &Call);
+  WarpGroup &groupOf(const Thread &Self);
 
   Context &Run;
   Memory &Storage;

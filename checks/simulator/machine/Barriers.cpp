@@ -10,17 +10,17 @@ Barriers::Barriers(Context &Run)
       Gates(size_t{PerBlock} * Run.State.Blocks), LiveWarps(Run.State.Blocks, WarpsPerBlock),
       ClusterPending(Run.State.Threads.size()) {}
 
-void Barriers::arrive(Thread &Runner, const EffectInfo &Call) {
-  Barrier &Gate = Gates[Runner.Rank * PerBlock + Runner.operand(Call, 0).Bits % PerBlock];
-  Run.tally(Runner, Call.Site);
-  Runner.State = Status::AtBarrier;
-  Runner.WaitingAt = &Call;
-  Runner.WaitOperand = Gate.Expected = Runner.operand(Call, 1).Bits;
-  const Taints Basis = Runner.operand(Call, 0).Taint | Runner.operand(Call, 1).Taint;
+void Barriers::arrive(Thread &Self, const EffectInfo &Call) {
+  Barrier &Gate = Gates[Self.Rank * PerBlock + Self.operand(Call, 0).Bits % PerBlock];
+  Run.tally(Self, Call.Site);
+  Self.State = Status::AtBarrier;
+  Self.WaitingAt = &Call;
+  Self.WaitOperand = Gate.Expected = Self.operand(Call, 1).Bits;
+  const Taints Basis = Self.operand(Call, 0).Taint | Self.operand(Call, 1).Taint;
   Run.State.SyncGuards |= Basis;
   Run.State.Consulted |= Basis;
-  Gate.Gathering[Runner.Warp % WarpsPerBlock] |= 1U << Runner.Lane;
-  admitWarp(Gate, Runner);
+  Gate.Gathering[Self.Warp % WarpsPerBlock] |= 1U << Self.Lane;
+  admitWarp(Gate, Self);
 }
 
 void Barriers::admitWarp(Barrier &Gate, const Thread &Member) {
@@ -40,14 +40,14 @@ void Barriers::admitWarp(Barrier &Gate, const Thread &Member) {
 }
 
 void Barriers::reduce(const Barrier &Gate) {
-  Value Ayes;
+  Value Votes;
   uint64_t Voters = 0;
   for (const Waiter &Member : Gate.Arrived) {
     if (Member.Site == NoSite)
       continue;
     const Thread &Voter = Run.Threads[Member.Thread];
     const Value Vote = Voter.operand(*Voter.WaitingAt, 2);
-    Ayes = {Ayes.Bits + (Vote.Bits != 0), Ayes.Taint | Vote.Taint};
+    Votes = {Votes.Bits + (Vote.Bits != 0), Votes.Taint | Vote.Taint};
     ++Voters;
   }
   for (const Waiter &Member : Gate.Arrived) {
@@ -55,9 +55,9 @@ void Barriers::reduce(const Barrier &Gate) {
       continue;
     const Thread &Voter = Run.Threads[Member.Thread];
     const Mode Variant = Voter.WaitingAt->Spec.Variant;
-    const bool Carried = Variant == Mode::And ? Ayes.Bits == Voters : Ayes.Bits != 0;
+    const bool Carried = Variant == Mode::And ? Votes.Bits == Voters : Votes.Bits != 0;
     Voter.setResult(*Voter.WaitingAt, 0,
-                    {Variant == Mode::Count ? Ayes.Bits : Carried, Ayes.Taint});
+                    {Variant == Mode::Count ? Votes.Bits : Carried, Votes.Taint});
   }
 }
 
@@ -113,17 +113,17 @@ void Barriers::leave(const Thread &Gone) {
   }
 }
 
-void Barriers::arriveAtCluster(Thread &Runner, const EffectInfo &Call) {
-  Run.tally(Runner, Call.Site);
-  uint32_t &Arrivals = Run.State.Threads[Runner.Id].ClusterArrivals;
+void Barriers::arriveAtCluster(Thread &Self, const EffectInfo &Call) {
+  Run.tally(Self, Call.Site);
+  uint32_t &Arrivals = Run.State.Threads[Self.Id].ClusterArrivals;
   if (Arrivals != ClusterPhase)
     return;
   ++Arrivals;
   if (!Call.Spec.has(flag::Relaxed)) {
-    Run.State.Order.release(Runner.Id, ClusterPublished);
-  } else if (Runner.FencedClock) {
-    ClusterPublished.add(Runner.FencedClock);
-    ClusterPublished.add(Runner.FencedAt);
+    Run.State.Order.release(Self.Id, ClusterPublished);
+  } else if (Self.FencedClock) {
+    ClusterPublished.add(Self.FencedClock);
+    ClusterPublished.add(Self.FencedAt);
   }
   --ClusterPending;
   tryOpenCluster();
@@ -142,18 +142,18 @@ void Barriers::tryOpenCluster() {
   }
 }
 
-void Barriers::waitForCluster(Thread &Runner, const EffectInfo &Call) {
-  ThreadState &Own = Run.State.Threads[Runner.Id];
+void Barriers::waitForCluster(Thread &Self, const EffectInfo &Call) {
+  ThreadState &Own = Run.State.Threads[Self.Id];
   if (Own.ClusterWaits == ClusterPhase) {
-    Runner.State = Status::AtCluster;
-    Runner.WaitingAt = &Call;
-    --Runner.Next;
+    Self.State = Status::AtCluster;
+    Self.WaitingAt = &Call;
+    --Self.Next;
     return;
   }
   ++Own.ClusterWaits;
-  Run.tally(Runner, Call.Site);
-  Run.State.Order.acquire(Runner.Id, ClusterCompleted);
-  Run.passSync(Runner, Call.Site);
+  Run.tally(Self, Call.Site);
+  Run.State.Order.acquire(Self.Id, ClusterCompleted);
+  Run.passSync(Self, Call.Site);
   Own.LastBarrier = Call.Site;
 }
 

@@ -9,9 +9,9 @@ class Barriers {
 public:
   explicit Barriers(Context &Run);
 
-  void arrive(Thread &Runner, const EffectInfo &Call);
-  void arriveAtCluster(Thread &Runner, const EffectInfo &Call);
-  void waitForCluster(Thread &Runner, const EffectInfo &Call);
+  void arrive(Thread &Self, const EffectInfo &Call);
+  void arriveAtCluster(Thread &Self, const EffectInfo &Call);
+  void waitForCluster(Thread &Self, const EffectInfo &Call);
   /// A thread that has exited holds nobody up.
   void leave(const Thread &Gone);
 

@@ -4,33 +4,33 @@
 
 namespace smem {
 
-static Value hashOperands(const Thread &Runner, const EffectInfo &Call) {
+static Value hashOperands(const Thread &Self, const EffectInfo &Call) {
   Value Hash{Call.Spec.Immediate};
   for (const Slot Operand : Call.Operands)
-    Hash = {mix(Hash.Bits, Runner.Registers[Operand].Bits),
-            Hash.Taint | Runner.Registers[Operand].Taint};
+    Hash = {mix(Hash.Bits, Self.Registers[Operand].Bits),
+            Hash.Taint | Self.Registers[Operand].Taint};
   return Hash;
 }
 
-static void computeOpaquely(const Thread &Runner, const EffectInfo &Call) {
-  Value Hash = hashOperands(Runner, Call);
+static void computeOpaquely(const Thread &Self, const EffectInfo &Call) {
+  Value Hash = hashOperands(Self, Call);
   // Whatever comes of input is input. With several operands, it is not known that garbage matters.
   Hash.Taint |= (Hash.Taint & taint::Input) != 0 ? taint::Data | taint::Hashed : taint::Opaque;
   if (Call.Operands.size() > 1)
     Hash.Taint &= ~taint::GarbageSources;
   for (unsigned Index = 0; Index < Call.ResultWidths.size(); ++Index)
-    Runner.setResult(Call, Index, {standInBits(mix(Hash.Bits, Index)), Hash.Taint});
+    Self.setResult(Call, Index, {standInBits(mix(Hash.Bits, Index)), Hash.Taint});
 }
 
-static void fetch(const Thread &Runner, const EffectInfo &Call, Fill Pattern) {
-  const uint64_t Hash = hashOperands(Runner, Call).Bits;
+static void fetch(const Thread &Self, const EffectInfo &Call, Fill Pattern) {
+  const uint64_t Hash = hashOperands(Self, Call).Bits;
   for (unsigned Index = 0; Index < Call.ResultWidths.size(); ++Index) {
     // A call with no operands, such as `malloc` or the clock, may well yield a pointer.
     const bool IsPointer = Call.Operands.empty() && Call.ResultWidths[Index] == 64;
     Value Result = inputAt(mix(Hash, Index) % 1024 * 4, 4,
                            IsPointer ? ScalarKind::Pointer : ScalarKind::Integer, Pattern);
     Result.Taint |= taint::Hashed;
-    Runner.setResult(Call, Index, Result);
+    Self.setResult(Call, Index, Result);
   }
 }
 
@@ -58,11 +58,11 @@ void Machine::assume(Value Condition) {
     Run.State.End = Ending::Rejected;
 }
 
-void Machine::carve(Thread &Runner, const EffectInfo &Call) {
-  Value Pointer = Runner.operand(Call, 0);
+void Machine::carve(Thread &Self, const EffectInfo &Call) {
+  Value Pointer = Self.operand(Call, 0);
   if (Pointer.Origin != 0 && (Pointer.Taint & (taint::Thread | taint::Input)) == 0) {
     std::vector<OriginInfo> &Origins = Run.State.Origins;
-    const int64_t Start = static_cast<int32_t>(Pointer.Bits - address::ofShared(Runner.Rank, 0));
+    const int64_t Start = static_cast<int32_t>(Pointer.Bits - address::ofShared(Self.Rank, 0));
     const auto [Entry, IsNew] = Carvings.try_emplace(&Call, Origins.size());
     if (IsNew)
       Origins.push_back(
@@ -73,95 +73,95 @@ void Machine::carve(Thread &Runner, const EffectInfo &Call) {
     if (!Carved.Moves)
       Pointer.Origin = Entry->second;
   }
-  Runner.setResult(Call, 0, Pointer);
+  Self.setResult(Call, 0, Pointer);
 }
 
-void Machine::giveUpOn(Thread &Runner, const EffectInfo &Call) {
-  Run.tally(Runner, Call.Site);
+void Machine::giveUpOn(Thread &Self, const EffectInfo &Call) {
+  Run.tally(Self, Call.Site);
   if (Run.State.Unmodelled == NoSite)
     Run.State.Unmodelled = Call.Site;
-  Context::setResultsFromInput(Runner, Call, Runner.Id);
+  Context::setResultsFromInput(Self, Call, Self.Id);
 }
 
-void Machine::call(Thread &Runner, const EffectInfo &Call) {
+void Machine::call(Thread &Self, const EffectInfo &Call) {
   for (const Slot Operand : Call.Operands)
-    if (const uint64_t Offset = Runner.Registers[Operand].Bits - address::Local;
+    if (const uint64_t Offset = Self.Registers[Operand].Bits - address::Local;
         Offset < Run.Code.FrameBytes)
-      Storage.Locals.taint(Runner.Frame + Offset, Run.Code.FrameBytes - Offset,
+      Storage.Locals.taint(Self.Frame + Offset, Run.Code.FrameBytes - Offset,
                            taint::Data | taint::Hashed);
   if (Call.Site != NoSite && Run.State.Sites[Call.Site].MayBeShared)
-    giveUpOn(Runner, Call);
+    giveUpOn(Self, Call);
   else
-    Context::setResultsFromInput(Runner, Call, hashOperands(Runner, Call).Bits);
+    Context::setResultsFromInput(Self, Call, hashOperands(Self, Call).Bits);
 }
 
-void Machine::perform(Thread &Runner, const EffectInfo &Call) {
+void Machine::perform(Thread &Self, const EffectInfo &Call) {
   const Effect Kind = Call.Spec.Kind;
   Run.State.Steps += 4 + Call.Operands.size() + Call.ResultWidths.size();
-  const Value First = Call.Operands.empty() ? Value() : Runner.operand(Call, 0);
+  const Value First = Call.Operands.empty() ? Value() : Self.operand(Call, 0);
   switch (Kind) {
   case Effect::Nothing:
   case Effect::Special:
   case Effect::Exit:
     break;
   case Effect::Opaque:
-    computeOpaquely(Runner, Call);
+    computeOpaquely(Self, Call);
     break;
   case Effect::Fetch:
-    fetch(Runner, Call, Run.State.Spec.Input);
+    fetch(Self, Call, Run.State.Spec.Input);
     break;
   case Effect::Carve:
-    carve(Runner, Call);
+    carve(Self, Call);
     break;
   case Effect::MapRank: {
-    const Value Rank = Runner.operand(Call, 1);
+    const Value Rank = Self.operand(Call, 1);
     assume({Rank.Bits < Run.State.Blocks, Rank.Taint});
-    Runner.setResult(
+    Self.setResult(
         Call, 0,
         {address::ofShared(Rank.Bits % Run.State.Blocks, First.Bits & address::OffsetMask),
          First.Taint | Rank.Taint, First.Origin});
     break;
   }
   case Effect::RankOf:
-    Runner.setResult(Call, 0, {address::rankOf(First.Bits), First.Taint});
+    Self.setResult(Call, 0, {address::rankOf(First.Bits), First.Taint});
     break;
   case Effect::IsInSpace:
-    Runner.setResult(Call, 0, {isInSpace(First, Call.Spec.Variant, Runner.Rank)});
+    Self.setResult(Call, 0, {isInSpace(First, Call.Spec.Variant, Self.Rank)});
     break;
   case Effect::Call:
-    call(Runner, Call);
+    call(Self, Call);
     break;
   case Effect::Assume:
-    assume({First.Bits, First.Taint | Runner.LocalControl});
+    assume({First.Bits, First.Taint | Self.LocalControl});
     break;
   case Effect::Unmodelled:
-    giveUpOn(Runner, Call);
+    giveUpOn(Self, Call);
     break;
   case Effect::Barrier:
-    Gates.arrive(Runner, Call);
+    Gates.arrive(Self, Call);
     break;
   case Effect::ClusterArrive:
-    Gates.arriveAtCluster(Runner, Call);
+    Gates.arriveAtCluster(Self, Call);
     break;
   case Effect::ClusterWait:
-    Gates.waitForCluster(Runner, Call);
+    Gates.waitForCluster(Self, Call);
     break;
   case Effect::Fence:
-    Storage.fence(Runner);
+    Storage.fence(Self);
     break;
   case Effect::Wide:
-    Storage.announceWide(Runner, Call);
+    Storage.announceWide(Self, Call);
     break;
   default:
     if (Kind == Effect::MatrixTile && Call.Site == NoSite)
-      Context::setResultsFromInput(Runner, Call, Runner.Id);
+      Context::setResultsFromInput(Self, Call, Self.Id);
     else if (exchangesInWarp(Kind) || Kind == Effect::WarpSync || Kind == Effect::MatrixRows ||
              Kind == Effect::MatrixTile)
-      Lanes.arrive(Runner, Call);
+      Lanes.arrive(Self, Call);
     else if (usesMbarrier(Kind))
-      SharedBarriers.execute(Runner, Call);
+      SharedBarriers.execute(Self, Call);
     else
-      Async.execute(Runner, Call);
+      Async.execute(Self, Call);
   }
 }
 

@@ -23,51 +23,51 @@ static Value withAddressKept(uint64_t Bits, Taints Taint, OriginId Origin) {
   return {Bits, Taint, address::isShared(Bits) ? Origin : 0};
 }
 
-void Machine::divide(Thread &Runner, const Op &Step) {
-  const Value A = Runner.Registers[Step.A];
-  const Value B = Runner.Registers[Step.B];
-  Value &Result = Runner.Registers[Step.Dest];
-  const bool IsRemainder = Step.Code == Opcode::URem || Step.Code == Opcode::SRem;
+void Machine::divide(Thread &Self, const Op &Inst) {
+  const Value A = Self.Registers[Inst.A];
+  const Value B = Self.Registers[Inst.B];
+  Value &Result = Self.Registers[Inst.Dest];
+  const bool IsRemainder = Inst.Code == Opcode::URem || Inst.Code == Opcode::SRem;
   Result = {0, (IsRemainder ? bounded(A.Taint) : A.Taint) | B.Taint};
-  const int64_t Divisor = SignExtend64(B.Bits, Step.Width);
+  const int64_t Divisor = SignExtend64(B.Bits, Inst.Width);
   if (B.Bits == 0) {
     // A GPU gives no fault here, but a guess that leads to it is not one that the kernel expects.
     Result.Taint |= taint::Opaque;
     if ((B.Taint & (taint::Guess | taint::Shape)) != 0 && (B.Taint & taint::Input) == 0)
       assume({0, B.Taint});
-  } else if (Step.Code == Opcode::UDiv || Step.Code == Opcode::URem) {
+  } else if (Inst.Code == Opcode::UDiv || Inst.Code == Opcode::URem) {
     Result.Bits = IsRemainder ? A.Bits % B.Bits : A.Bits / B.Bits;
   } else if (Divisor == -1) {
-    Result.Bits = IsRemainder ? 0 : cut(-A.Bits, Step.Width);
+    Result.Bits = IsRemainder ? 0 : cut(-A.Bits, Inst.Width);
   } else {
-    const int64_t Dividend = SignExtend64(A.Bits, Step.Width);
-    Result.Bits = cut(IsRemainder ? Dividend % Divisor : Dividend / Divisor, Step.Width);
+    const int64_t Dividend = SignExtend64(A.Bits, Inst.Width);
+    Result.Bits = cut(IsRemainder ? Dividend % Divisor : Dividend / Divisor, Inst.Width);
   }
 }
 
 /// Notes what a branch on an uncertain value makes uncertain, and returns where to go.
-uint32_t Machine::decide(Thread &Runner, const Op &Step, uint32_t Target) {
+uint32_t Machine::decide(Thread &Self, const Op &Inst, uint32_t Target) {
   RunState &State = Run.State;
-  const BranchInfo &Branch = Run.Code.Branches[Step.Dest];
-  Taints Basis = Runner.Registers[Step.A].Taint & taint::Uncertain;
+  const BranchInfo &Branch = Run.Code.Branches[Inst.Dest];
+  Taints Basis = Self.Registers[Inst.A].Taint & taint::Uncertain;
   if ((Basis & taint::Data) != 0 && Branch.ComparesIndices)
     Basis |= taint::DataBound;
   State.SyncGuards |= Branch.GuardsSync ? Basis : 0;
   State.WriteGuards |= Branch.GuardsWrites ? Basis : 0;
 
-  if (Runner.Decisions.empty() || Runner.Decisions.back().Join != Branch.Join)
-    Runner.Decisions.push_back({Branch.Join, Runner.Control, Runner.LocalControl, 0});
-  Runner.Decisions.back().Own |= Basis;
-  Runner.Control |= Basis;
-  Runner.LocalControl |= Branch.Join == BranchInfo::AtExit ? 0 : Basis;
+  if (Self.Decisions.empty() || Self.Decisions.back().Join != Branch.Join)
+    Self.Decisions.push_back({Branch.Join, Self.Control, Self.LocalControl, 0});
+  Self.Decisions.back().Own |= Basis;
+  Self.Control |= Basis;
+  Self.LocalControl |= Branch.Join == BranchInfo::AtExit ? 0 : Basis;
   if (Branch.Leaves == BranchInfo::NoLoop)
     return Target;
 
   const LoopRecord &Loop = Run.Code.Loops[Branch.Leaves];
-  Value &Iteration = Runner.Registers[Loop.State];
+  Value &Iteration = Self.Registers[Loop.State];
   Iteration.Taint |= Basis;
   if (Iteration.Bits != 0 && Target != Branch.WayOut)
-    State.BranchTaints[Step.Dest] |= taint::Repeated;
+    State.BranchTaints[Inst.Dest] |= taint::Repeated;
   const bool IsLate = Loop.Scope == LoopScope::Thread && 2 * State.Steps > State.Spec.MaxSteps;
   if ((Basis & (taint::Data | taint::Opaque | taint::Garbage)) == 0 || Target == Branch.WayOut ||
       Iteration.Bits < (IsLate ? MaxRoundsOnInputLate : MaxRoundsOnInput))
@@ -76,26 +76,26 @@ uint32_t Machine::decide(Thread &Runner, const Op &Step, uint32_t Target) {
   return Branch.WayOut;
 }
 
-void Machine::repeatLoop(Thread &Runner, uint32_t LoopIndex) {
+void Machine::repeatLoop(Thread &Self, uint32_t LoopIndex) {
   const LoopRecord &Loop = Run.Code.Loops[LoopIndex];
-  Value &Iteration = Runner.Registers[Loop.State];
+  Value &Iteration = Self.Registers[Loop.State];
   // A counter has come this far only because the loop's test let it.
   if (Iteration.Taint != 0)
     for (unsigned Index = 0; Index < Loop.Values.size(); ++Index)
-      Runner.Registers[Loop.FirstCarried + Index].Taint |= Iteration.Taint & ~taint::DataBound;
+      Self.Registers[Loop.FirstCarried + Index].Taint |= Iteration.Taint & ~taint::DataBound;
   if (Iteration.Origin != LoopSkipper::Settled && Iteration.Bits % Loop.Period == 0)
-    Skipper.checkpoint(Runner, LoopIndex);
+    Skipper.checkpoint(Self, LoopIndex);
   ++Iteration.Bits;
-  if (std::exchange(Runner.HasPolled, false))
-    Runner.State = Thread::Status::Yielded;
+  if (std::exchange(Self.HasPolled, false))
+    Self.State = Thread::Status::Yielded;
 }
 
-static void join(Thread &Runner, const Op &Step) {
-  const Thread::Decision Made = Runner.Decisions.pop_back_val();
-  Runner.Control = Made.Outer;
-  Runner.LocalControl = Made.OuterLocal;
-  for (Slot Merged = Step.Dest; Merged < Step.Dest + Step.A; ++Merged)
-    Runner.Registers[Merged].Taint |= Made.Own & ~taint::DataBound;
+static void join(Thread &Self, const Op &Inst) {
+  const Thread::Decision Made = Self.Decisions.pop_back_val();
+  Self.Control = Made.Outer;
+  Self.LocalControl = Made.OuterLocal;
+  for (Slot Merged = Inst.Dest; Merged < Inst.Dest + Inst.A; ++Merged)
+    Self.Registers[Merged].Taint |= Made.Own & ~taint::DataBound;
 }
 
 static uint32_t caseOf(const BranchInfo &Switch, uint64_t Bits, uint32_t Default) {
@@ -106,11 +106,11 @@ static uint32_t caseOf(const BranchInfo &Switch, uint64_t Bits, uint32_t Default
 }
 
 // One flat switch, since nearly all of a run's time is spent here.
-void Machine::interpret(Thread &Runner) {
+void Machine::interpret(Thread &Self) {
   RunState &State = Run.State;
   const Op *const Ops = Run.Code.Ops.data();
-  Value *const R = Runner.Registers;
-  const Op *Next = Ops + Runner.Next;
+  Value *const R = Self.Registers;
+  const Op *Next = Ops + Self.Next;
   const Op *Counted = Next;
   const auto JumpTo = [&](uint32_t Target) {
     State.Steps += Next - Counted;
@@ -120,26 +120,26 @@ void Machine::interpret(Thread &Runner) {
     return State.End == Ending::Finished;
   };
   while (true) {
-    const Op &Step = *Next++;
+    const Op &Inst = *Next++;
     const auto Binary = [&](uint64_t Bits, OriginId Origin = 0) {
-      R[Step.Dest] = {cut(Bits, Step.Width), R[Step.A].Taint | R[Step.B].Taint, Origin};
+      R[Inst.Dest] = {cut(Bits, Inst.Width), R[Inst.A].Taint | R[Inst.B].Taint, Origin};
     };
     const auto Bitwise = [&](uint64_t Bits) {
-      R[Step.Dest] = withAddressKept(Bits, R[Step.A].Taint | R[Step.B].Taint,
-                                     R[Step.A].Origin ? R[Step.A].Origin : R[Step.B].Origin);
+      R[Inst.Dest] = withAddressKept(Bits, R[Inst.A].Taint | R[Inst.B].Taint,
+                                     R[Inst.A].Origin ? R[Inst.A].Origin : R[Inst.B].Origin);
     };
-    const auto Signed = [&](Slot Operand) { return SignExtend64(R[Operand].Bits, Step.Width); };
-    const auto A = [&] { return R[Step.A].Bits; };
-    const auto B = [&] { return R[Step.B].Bits; };
-    switch (Step.Code) {
+    const auto Signed = [&](Slot Operand) { return SignExtend64(R[Operand].Bits, Inst.Width); };
+    const auto A = [&] { return R[Inst.A].Bits; };
+    const auto B = [&] { return R[Inst.B].Bits; };
+    switch (Inst.Code) {
     case Opcode::Move:
-      R[Step.Dest] = R[Step.A];
+      R[Inst.Dest] = R[Inst.A];
       break;
     case Opcode::Add:
-      Binary(A() + B(), R[Step.A].Origin ? R[Step.A].Origin : R[Step.B].Origin);
+      Binary(A() + B(), R[Inst.A].Origin ? R[Inst.A].Origin : R[Inst.B].Origin);
       break;
     case Opcode::Sub:
-      Binary(A() - B(), R[Step.B].Origin ? 0 : R[Step.A].Origin);
+      Binary(A() - B(), R[Inst.B].Origin ? 0 : R[Inst.A].Origin);
       break;
     case Opcode::Mul:
       Binary(A() * B());
@@ -148,21 +148,21 @@ void Machine::interpret(Thread &Runner) {
     case Opcode::SDiv:
     case Opcode::URem:
     case Opcode::SRem:
-      divide(Runner, Step);
+      divide(Self, Inst);
       break;
     case Opcode::Shl:
       Binary(B() < 64 ? A() << B() : 0);
       break;
     case Opcode::LShr:
-      Binary(B() < 64 ? A() >> B() : 0, B() == 0 ? R[Step.A].Origin : 0);
+      Binary(B() < 64 ? A() >> B() : 0, B() == 0 ? R[Inst.A].Origin : 0);
       break;
     case Opcode::AShr:
-      Binary(Signed(Step.A) >> std::min<uint64_t>(B(), 63));
+      Binary(Signed(Inst.A) >> std::min<uint64_t>(B(), 63));
       break;
     case Opcode::And:
       Bitwise(A() & B());
-      if (Step.Extra != 0)
-        R[Step.Dest].Taint = bounded(R[Step.Dest].Taint);
+      if (Inst.Extra != 0)
+        R[Inst.Dest].Taint = bounded(R[Inst.Dest].Taint);
       break;
     case Opcode::Or:
       Bitwise(A() | B());
@@ -183,97 +183,97 @@ void Machine::interpret(Thread &Runner) {
       Binary(A() <= B());
       break;
     case Opcode::Less:
-      Binary(Signed(Step.A) < Signed(Step.B));
+      Binary(Signed(Inst.A) < Signed(Inst.B));
       break;
     case Opcode::LessOrEqual:
-      Binary(Signed(Step.A) <= Signed(Step.B));
+      Binary(Signed(Inst.A) <= Signed(Inst.B));
       break;
     case Opcode::Truncate:
-      R[Step.Dest] = {cut(A(), Step.Width), R[Step.A].Taint,
-                      Step.Width >= 32 ? R[Step.A].Origin : 0};
+      R[Inst.Dest] = {cut(A(), Inst.Width), R[Inst.A].Taint,
+                      Inst.Width >= 32 ? R[Inst.A].Origin : 0};
       break;
     case Opcode::SignExtend:
-      R[Step.Dest] = {cut(SignExtend64(A(), Step.Extra), Step.Width), R[Step.A].Taint,
-                      R[Step.A].Origin};
+      R[Inst.Dest] = {cut(SignExtend64(A(), Inst.Extra), Inst.Width), R[Inst.A].Taint,
+                      R[Inst.A].Origin};
       break;
     case Opcode::Select: {
-      const Taints Basis = R[Step.A].Taint;
-      R[Step.Dest] = R[A() != 0 ? Step.B : Step.C];
-      R[Step.Dest].Taint |= Basis;
+      const Taints Basis = R[Inst.A].Taint;
+      R[Inst.Dest] = R[A() != 0 ? Inst.B : Inst.C];
+      R[Inst.Dest].Taint |= Basis;
       break;
     }
     case Opcode::Index:
-      R[Step.Dest] = {A() + static_cast<uint64_t>(Signed(Step.B)) * Step.C,
-                      R[Step.A].Taint | R[Step.B].Taint, R[Step.A].Origin};
+      R[Inst.Dest] = {A() + static_cast<uint64_t>(Signed(Inst.B)) * Inst.C,
+                      R[Inst.A].Taint | R[Inst.B].Taint, R[Inst.A].Origin};
       break;
     case Opcode::Compute:
-      R[Step.Dest] = {
-          compute(static_cast<ScalarFunction>(Step.Extra), A(), B(), R[Step.C].Bits, Step.Width),
-          R[Step.A].Taint | R[Step.B].Taint | R[Step.C].Taint};
+      R[Inst.Dest] = {
+          compute(static_cast<ScalarFunction>(Inst.Extra), A(), B(), R[Inst.C].Bits, Inst.Width),
+          R[Inst.A].Taint | R[Inst.B].Taint | R[Inst.C].Taint};
       State.Steps += 2;
       break;
     case Opcode::Load:
-      Storage.load(Runner, Step);
+      Storage.load(Self, Inst);
       break;
     case Opcode::Store:
-      Storage.store(Runner, Step);
+      Storage.store(Self, Inst);
       break;
     case Opcode::Update:
-      Storage.update(Runner, Step);
+      Storage.update(Self, Inst);
       break;
     case Opcode::Fill:
-      Storage.fill(Runner, Step);
+      Storage.fill(Self, Inst);
       break;
     case Opcode::Copy:
-      Storage.copy(Runner, Step);
+      Storage.copy(Self, Inst);
       break;
     case Opcode::Effect: {
       const uint64_t Progress = Run.Progress;
-      Runner.Next = Next - Ops;
-      perform(Runner, Run.Code.Effects[Step.A]);
-      if (!JumpTo(Runner.Next) || Runner.State != Thread::Status::Ready || Run.Progress != Progress)
+      Self.Next = Next - Ops;
+      perform(Self, Run.Code.Effects[Inst.A]);
+      if (!JumpTo(Self.Next) || Self.State != Thread::Status::Ready || Run.Progress != Progress)
         return;
       break;
     }
     case Opcode::Jump:
-      if (!JumpTo(Step.A))
+      if (!JumpTo(Inst.A))
         return;
       break;
     case Opcode::Branch:
     case Opcode::Switch: {
-      const Taints Basis = R[Step.A].Taint;
-      State.BranchTaints[Step.Dest] |= Basis | taint::Reached;
-      const uint32_t Target = Step.Code == Opcode::Switch
-                                  ? caseOf(Run.Code.Branches[Step.Dest], A(), Step.B)
-                                  : (A() != 0 ? Step.B : Step.C);
-      if (!JumpTo((Basis & taint::Uncertain) != 0 ? decide(Runner, Step, Target) : Target))
+      const Taints Basis = R[Inst.A].Taint;
+      State.BranchTaints[Inst.Dest] |= Basis | taint::Reached;
+      const uint32_t Target = Inst.Code == Opcode::Switch
+                                  ? caseOf(Run.Code.Branches[Inst.Dest], A(), Inst.B)
+                                  : (A() != 0 ? Inst.B : Inst.C);
+      if (!JumpTo((Basis & taint::Uncertain) != 0 ? decide(Self, Inst, Target) : Target))
         return;
       break;
     }
     case Opcode::Join:
-      if (!Runner.Decisions.empty() && Runner.Decisions.back().Join == Step.B)
-        join(Runner, Step);
+      if (!Self.Decisions.empty() && Self.Decisions.back().Join == Inst.B)
+        join(Self, Inst);
       break;
     case Opcode::EnterLoop: {
-      const LoopRecord &Loop = Run.Code.Loops[Step.Dest];
+      const LoopRecord &Loop = Run.Code.Loops[Inst.Dest];
       R[Loop.State] = {0, 0,
                        Loop.Period == 0 || !State.Spec.SkipRepeats ? LoopSkipper::Settled : 0};
       break;
     }
     case Opcode::RepeatLoop:
-      repeatLoop(Runner, Step.Dest);
-      if (Runner.State == Thread::Status::Yielded) {
-        Runner.Next = Next - Ops;
-        JumpTo(Runner.Next);
+      repeatLoop(Self, Inst.Dest);
+      if (Self.State == Thread::Status::Yielded) {
+        Self.Next = Next - Ops;
+        JumpTo(Self.Next);
         return;
       }
       break;
     case Opcode::Trap:
-      assume({0, Runner.Control});
+      assume({0, Self.Control});
       [[fallthrough]];
     case Opcode::Return:
       JumpTo(0);
-      exit(Runner);
+      exit(Self);
       return;
     }
   }

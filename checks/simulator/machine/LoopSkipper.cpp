@@ -21,8 +21,8 @@ static bool cameRoundAgain(const LoopRecord::Carried &Kind, Value Now, Value Bef
   return Kind.IsAffine || Now.Bits == Before.Bits;
 }
 
-uint64_t LoopSkipper::plan(const Thread &Runner, const LoopRecord &Loop, uint64_t Windows) const {
-  const Value *State = Runner.Registers + Loop.State;
+uint64_t LoopSkipper::plan(const Thread &Self, const LoopRecord &Loop, uint64_t Windows) const {
+  const Value *State = Self.Registers + Loop.State;
   const auto Repeats = [&](uint64_t Pattern, unsigned Old) {
     return Pattern - State[Old].Bits == State[Old + 1].Bits;
   };
@@ -33,7 +33,7 @@ uint64_t LoopSkipper::plan(const Thread &Runner, const LoopRecord &Loop, uint64_
                                                                  : WorthSkippingNewReads))
     return 0;
   for (unsigned Index = 0; Index < Loop.Values.size(); ++Index) {
-    const Value Now = Runner.Registers[Loop.FirstCarried + Index];
+    const Value Now = Self.Registers[Loop.FirstCarried + Index];
     if (!cameRoundAgain(Loop.Values[Index], Now, State[LoopRecord::Snapshot + Index]) &&
         (Now.Taint & taint::Input) == 0)
       return 0;
@@ -41,10 +41,10 @@ uint64_t LoopSkipper::plan(const Thread &Runner, const LoopRecord &Loop, uint64_
   return Windows;
 }
 
-void LoopSkipper::skip(const Thread &Runner, const LoopRecord &Loop, uint64_t Windows) {
+void LoopSkipper::skip(const Thread &Self, const LoopRecord &Loop, uint64_t Windows) {
   for (unsigned Index = 0; Index < Loop.Values.size(); ++Index) {
-    Value &Now = Runner.Registers[Loop.FirstCarried + Index];
-    const Value Before = Runner.Registers[Loop.State + LoopRecord::Snapshot + Index];
+    Value &Now = Self.Registers[Loop.FirstCarried + Index];
+    const Value Before = Self.Registers[Loop.State + LoopRecord::Snapshot + Index];
     if (Loop.Values[Index].IsAffine)
       Now.Bits = (Now.Bits + (Now.Bits - Before.Bits) * Windows) &
                  llvm::maskTrailingOnes<uint64_t>(Loop.Values[Index].Width);
@@ -54,9 +54,9 @@ void LoopSkipper::skip(const Thread &Runner, const LoopRecord &Loop, uint64_t Wi
   Run.State.Abridged = true;
 }
 
-void LoopSkipper::checkpoint(const Thread &Runner, uint32_t LoopIndex) {
+void LoopSkipper::checkpoint(const Thread &Self, uint32_t LoopIndex) {
   const LoopRecord &Loop = Run.Code.Loops[LoopIndex];
-  Value *State = Runner.Registers + Loop.State;
+  Value *State = Self.Registers + Loop.State;
   Value &Iteration = State[LoopRecord::Iteration];
   const uint64_t Checkpoints = Iteration.Bits / Loop.Period;
   const uint64_t Distance = magnitude(State[LoopRecord::Distance].Bits);
@@ -70,14 +70,14 @@ void LoopSkipper::checkpoint(const Thread &Runner, uint32_t LoopIndex) {
     // At least one round is left, for what the last one does differently.
     const uint64_t Closing = OldDistance - Distance;
     const uint64_t Windows = (Distance - std::min(Distance, 2 * Closing / Loop.Period)) / Closing;
-    uint64_t Skipped = plan(Runner, Loop, Windows);
+    uint64_t Skipped = plan(Self, Loop, Windows);
     if (Loop.Scope != LoopScope::Thread) {
-      const uint64_t Company = Loop.Scope == LoopScope::Warp ? Runner.Warp : 0;
+      const uint64_t Company = Loop.Scope == LoopScope::Warp ? Self.Warp : 0;
       Skipped = Decisions.try_emplace({LoopIndex, Company, Iteration.Bits, Windows}, Skipped)
                     .first->second;
     }
     if (Skipped != 0) {
-      skip(Runner, Loop, Skipped);
+      skip(Self, Loop, Skipped);
       Iteration.Origin = Settled;
       return;
     }
@@ -90,8 +90,7 @@ void LoopSkipper::checkpoint(const Thread &Runner, uint32_t LoopIndex) {
   Record(Storage.WritePattern, LoopRecord::OldWrites);
   Record(Storage.ReadPattern, LoopRecord::OldReads);
   State[LoopRecord::OldDistance].Bits = Distance;
-  std::copy_n(Runner.Registers + Loop.FirstCarried, Loop.Values.size(),
-              State + LoopRecord::Snapshot);
+  std::copy_n(Self.Registers + Loop.FirstCarried, Loop.Values.size(), State + LoopRecord::Snapshot);
 }
 
 } // namespace smem

@@ -16,11 +16,11 @@ public:
   static constexpr OriginId Settled = 1;
 
   /// Called on the way round, once in each period.
-  void checkpoint(const Thread &Runner, uint32_t LoopIndex);
+  void checkpoint(const Thread &Self, uint32_t LoopIndex);
 
 private:
-  uint64_t plan(const Thread &Runner, const LoopRecord &Loop, uint64_t Windows) const;
-  void skip(const Thread &Runner, const LoopRecord &Loop, uint64_t Windows);
+  uint64_t plan(const Thread &Self, const LoopRecord &Loop, uint64_t Windows) const;
+  void skip(const Thread &Self, const LoopRecord &Loop, uint64_t Windows);
 
   Context &Run;
   const Memory &Storage;

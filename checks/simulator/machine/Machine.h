@@ -16,29 +16,29 @@ public:
 
 private:
   // Startup.cpp
-  void start(Thread &Runner);
-  Value specialRegister(const Thread &Runner, EffectSpec Spec) const;
+  void start(Thread &Self);
+  Value specialRegister(const Thread &Self, EffectSpec Spec) const;
   void passArguments();
 
   // Scheduler.cpp
   bool runWarp(Warp &Group);
   bool resumeYielded();
   bool failWaits();
-  void exit(Thread &Runner);
+  void exit(Thread &Self);
 
   // Interpreter.cpp
   /// Until the thread waits, yields or exits, or the run ends.
-  void interpret(Thread &Runner);
-  uint32_t decide(Thread &Runner, const Op &Step, uint32_t Target);
-  void divide(Thread &Runner, const Op &Step);
-  void repeatLoop(Thread &Runner, uint32_t LoopIndex);
+  void interpret(Thread &Self);
+  uint32_t decide(Thread &Self, const Op &Inst, uint32_t Target);
+  void divide(Thread &Self, const Op &Inst);
+  void repeatLoop(Thread &Self, uint32_t LoopIndex);
 
   // Effects.cpp
-  void perform(Thread &Runner, const EffectInfo &Call);
-  void carve(Thread &Runner, const EffectInfo &Call);
-  void call(Thread &Runner, const EffectInfo &Call);
+  void perform(Thread &Self, const EffectInfo &Call);
+  void carve(Thread &Self, const EffectInfo &Call);
+  void call(Thread &Self, const EffectInfo &Call);
   void assume(Value Condition);
-  void giveUpOn(Thread &Runner, const EffectInfo &Call);
+  void giveUpOn(Thread &Self, const EffectInfo &Call);
 
   Context Run;
   Memory Storage;

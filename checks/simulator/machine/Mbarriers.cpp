@@ -5,11 +5,11 @@ namespace smem {
 
 static constexpr uint32_t MbarrierBytes = 8;
 
-Mbarriers::Mbarrier *Mbarriers::find(const Thread &Runner, const EffectInfo &Call, Value Address,
+Mbarriers::Mbarrier *Mbarriers::find(const Thread &Self, const EffectInfo &Call, Value Address,
                                      bool Announce) {
   const bool Initializes = Call.Spec.Kind == Effect::MbarrierInit;
   // Only the initialisation is a plain write, which other threads must be ordered after.
-  Place Opened = Storage.open(Runner, Address,
+  Place Opened = Storage.open(Self, Address,
                               {.Site = Call.Site,
                                .Kind = Initializes ? AccessKind::Write : AccessKind::Atomic,
                                .Strong = Initializes ? Strength::Plain : Strength::Atomic,
@@ -18,11 +18,10 @@ Mbarriers::Mbarrier *Mbarriers::find(const Thread &Runner, const EffectInfo &Cal
                               true);
   const auto Key = address::ofShared(Opened.Event.Owner, Opened.Offset);
   const auto Known = Initializes ? ByAddress.find(Key) : ByAddress.end();
-  Opened.Event.Unchanged =
-      Known != ByAddress.end() &&
-      Known->second.Count == static_cast<int64_t>(Runner.operand(Call, 1).Bits);
+  Opened.Event.Unchanged = Known != ByAddress.end() &&
+                           Known->second.Count == static_cast<int64_t>(Self.operand(Call, 1).Bits);
   if (Announce)
-    Storage.close(Runner, Opened);
+    Storage.close(Self, Opened);
   if (Opened.In != Place::Space::Shared || taint::isSuspect(Address.Taint)) {
     Run.State.Unmodelled = Call.Site;
     return nullptr;
@@ -46,20 +45,20 @@ void Mbarriers::tryComplete(Mbarrier &Barrier) {
       Run.Threads[Waiter].State = Thread::Status::Ready;
 }
 
-void Mbarriers::arrive(Thread &Runner, const EffectInfo &Call, Mbarrier &Barrier) {
-  const auto Operand = static_cast<int64_t>(Runner.operand(Call, 1).Bits);
+void Mbarriers::arrive(Thread &Self, const EffectInfo &Call, Mbarrier &Barrier) {
+  const auto Operand = static_cast<int64_t>(Self.operand(Call, 1).Bits);
   const int64_t Arrivals = Call.Spec.has(flag::ExpectBytes) ? 1 : Operand;
   if (Call.Spec.has(flag::ExpectBytes))
     Barrier.PendingBytes += Operand;
   if (Call.Spec.has(flag::Drop))
     Barrier.Count -= Arrivals;
   if (!Call.Spec.has(flag::Relaxed)) {
-    Run.State.Order.release(Runner.Id, Barrier.Published);
-  } else if (Runner.FencedClock) {
-    Barrier.Published.add(Runner.FencedClock);
-    Barrier.Published.add(Runner.FencedAt);
+    Run.State.Order.release(Self.Id, Barrier.Published);
+  } else if (Self.FencedClock) {
+    Barrier.Published.add(Self.FencedClock);
+    Barrier.Published.add(Self.FencedAt);
   }
-  Runner.setResult(Call, 0, {Barrier.Phase});
+  Self.setResult(Call, 0, {Barrier.Phase});
   Barrier.Pending -= Arrivals;
 }
 
@@ -70,60 +69,60 @@ Stamp Mbarriers::follow(Mbarrier &Barrier, TransferId Copy) {
   return Done;
 }
 
-void Mbarriers::trackCopies(Thread &Runner, const EffectInfo &Call, Mbarrier &Barrier) {
-  WorkQueue &Copies = Runner.queue(Mode::Copies);
+void Mbarriers::trackCopies(Thread &Self, const EffectInfo &Call, Mbarrier &Barrier) {
+  WorkQueue &Copies = Self.queue(Mode::Copies);
   // The arrival comes after all the thread's copies, those that another barrier follows included.
-  for (const Stamp Earlier : Runner.TrackedCopies)
+  for (const Stamp Earlier : Self.TrackedCopies)
     Barrier.Published.add(Earlier);
   if (Copies.Tracked != Copies.Issued.size()) {
     Stamp Done;
     while (Copies.Tracked < Copies.Issued.size())
       Done = follow(Barrier, Copies.Issued[Copies.Tracked++]);
-    llvm::erase_if(Runner.TrackedCopies, [&](Stamp Earlier) { return Earlier.Who == Done.Who; });
-    Runner.TrackedCopies.push_back(Done);
+    llvm::erase_if(Self.TrackedCopies, [&](Stamp Earlier) { return Earlier.Who == Done.Who; });
+    Self.TrackedCopies.push_back(Done);
   }
   Barrier.Pending -= Call.Spec.has(flag::NoIncrement);
 }
 
-void Mbarriers::wait(Thread &Runner, const EffectInfo &Call) {
-  Mbarrier *Barrier = find(Runner, Call, Runner.operand(Call, 0), /*Announce=*/false);
-  const uint64_t Token = Runner.operand(Call, 1).Bits;
+void Mbarriers::wait(Thread &Self, const EffectInfo &Call) {
+  Mbarrier *Barrier = find(Self, Call, Self.operand(Call, 0), /*Announce=*/false);
+  const uint64_t Token = Self.operand(Call, 1).Bits;
   const bool Ended = !Barrier || (Call.Spec.has(flag::Parity) ? ((Barrier->Phase ^ Token) & 1) != 0
                                                               : Barrier->Phase != Token);
-  if (!Ended && !std::exchange(Runner.WaitMayFail, false)) {
-    find(Runner, Call, Runner.operand(Call, 0), /*Announce=*/!Barrier->IsValid);
-    Runner.State = Thread::Status::AtMbarrier;
-    Runner.WaitingAt = &Call;
-    Runner.WaitOperand = Barrier->Pending;
-    Barrier->Waiting.push_back(Runner.Id);
-    --Runner.Next;
+  if (!Ended && !std::exchange(Self.WaitMayFail, false)) {
+    find(Self, Call, Self.operand(Call, 0), /*Announce=*/!Barrier->IsValid);
+    Self.State = Thread::Status::AtMbarrier;
+    Self.WaitingAt = &Call;
+    Self.WaitOperand = Barrier->Pending;
+    Barrier->Waiting.push_back(Self.Id);
+    --Self.Next;
     return;
   }
-  find(Runner, Call, Runner.operand(Call, 0));
-  Runner.WaitMayFail = false;
-  Runner.setResult(Call, 0, {Ended});
+  find(Self, Call, Self.operand(Call, 0));
+  Self.WaitMayFail = false;
+  Self.setResult(Call, 0, {Ended});
   if (!Ended || !Barrier)
     return;
   if (Call.Spec.has(flag::Relaxed))
-    Runner.Observed.push_back(Barrier->Completed);
+    Self.Observed.push_back(Barrier->Completed);
   else
-    Run.State.Order.acquire(Runner.Id, Barrier->Completed);
-  Run.passSync(Runner, Call.Site);
+    Run.State.Order.acquire(Self.Id, Barrier->Completed);
+  Run.passSync(Self, Call.Site);
 }
 
-void Mbarriers::execute(Thread &Runner, const EffectInfo &Call) {
+void Mbarriers::execute(Thread &Self, const EffectInfo &Call) {
   for (const Slot Operand : Call.Operands) {
-    Run.State.SyncGuards |= Runner.Registers[Operand].Taint;
-    Run.State.Consulted |= Runner.Registers[Operand].Taint;
+    Run.State.SyncGuards |= Self.Registers[Operand].Taint;
+    Run.State.Consulted |= Self.Registers[Operand].Taint;
   }
   if (Call.Spec.Kind == Effect::MbarrierWait) {
-    wait(Runner, Call);
+    wait(Self, Call);
     return;
   }
-  Mbarrier *Barrier = find(Runner, Call, Runner.operand(Call, 0));
+  Mbarrier *Barrier = find(Self, Call, Self.operand(Call, 0));
   if (!Barrier)
     return;
-  const auto Number = [&] { return static_cast<int64_t>(Runner.operand(Call, 1).Bits); };
+  const auto Number = [&] { return static_cast<int64_t>(Self.operand(Call, 1).Bits); };
   switch (Call.Spec.Kind) {
   case Effect::MbarrierInit:
     *Barrier = {.IsValid = true,
@@ -131,10 +130,10 @@ void Mbarriers::execute(Thread &Runner, const EffectInfo &Call) {
                 .Pending = Number(),
                 .Engine = Barrier->Engine,
                 .Waiting = Barrier->Waiting};
-    Storage.assumeWritten(Runner, Runner.operand(Call, 0), MbarrierBytes);
+    Storage.assumeWritten(Self, Self.operand(Call, 0), MbarrierBytes);
     return;
   case Effect::MbarrierArrive:
-    arrive(Runner, Call, *Barrier);
+    arrive(Self, Call, *Barrier);
     break;
   case Effect::MbarrierExpect:
     Barrier->PendingBytes += Number();
@@ -143,7 +142,7 @@ void Mbarriers::execute(Thread &Runner, const EffectInfo &Call) {
     Barrier->PendingBytes -= Number();
     break;
   case Effect::CopyArrive:
-    trackCopies(Runner, Call, *Barrier);
+    trackCopies(Self, Call, *Barrier);
     break;
   default:
     return;

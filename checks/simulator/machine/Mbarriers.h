@@ -10,7 +10,7 @@ class Mbarriers {
 public:
   Mbarriers(Context &Run, Memory &Storage) : Run(Run), Storage(Storage) {}
 
-  void execute(Thread &Runner, const EffectInfo &Call);
+  void execute(Thread &Self, const EffectInfo &Call);
   /// Makes a bulk copy complete on the barrier at `Address`.
   void track(Thread &Issuer, const EffectInfo &Call, Value Address, TransferId Copy,
              uint64_t Bytes);
@@ -41,11 +41,11 @@ private:
     std::vector<Agent> Waiting;
   };
 
-  Mbarrier *find(const Thread &Runner, const EffectInfo &Call, Value Address, bool Announce = true);
+  Mbarrier *find(const Thread &Self, const EffectInfo &Call, Value Address, bool Announce = true);
   Stamp follow(Mbarrier &Barrier, TransferId Copy);
-  void arrive(Thread &Runner, const EffectInfo &Call, Mbarrier &Barrier);
-  void trackCopies(Thread &Runner, const EffectInfo &Call, Mbarrier &Barrier);
-  void wait(Thread &Runner, const EffectInfo &Call);
+  void arrive(Thread &Self, const EffectInfo &Call, Mbarrier &Barrier);
+  void trackCopies(Thread &Self, const EffectInfo &Call, Mbarrier &Barrier);
+  void wait(Thread &Self, const EffectInfo &Call);
   void tryComplete(Mbarrier &Barrier);
 
   Context &Run;

@@ -30,13 +30,13 @@ static OriginId variableAt(const Kernel &Subject, int64_t Offset) {
   return Found;
 }
 
-void Memory::locateShared(const Thread &Runner, Place &Opened) {
+void Memory::locateShared(const Thread &Self, Place &Opened) {
   RunState &State = Run.State;
   Access &Event = Opened.Event;
   // Shared addresses are 32 bits wide, so an unsigned index of minus one does step back.
   const auto Bits = static_cast<uint32_t>(Opened.Address.Bits);
   const uint32_t Nearest = address::rankOf(Bits + address::OffsetMask / 2);
-  Event.Owner = State.Blocks > 1 && Nearest < State.Blocks ? Nearest : Runner.Rank;
+  Event.Owner = State.Blocks > 1 && Nearest < State.Blocks ? Nearest : Self.Rank;
   Event.Offset = Event.Origin != 0 || address::isShared(Bits)
                      ? static_cast<int32_t>(Bits - address::ofShared(Event.Owner, 0))
                      : static_cast<int64_t>(Bits & address::OffsetMask);
@@ -61,7 +61,7 @@ void Memory::locateShared(const Thread &Runner, Place &Opened) {
   }
 }
 
-Place Memory::open(const Thread &Runner, Value Address, const Access &Shape, bool IsShared) {
+Place Memory::open(const Thread &Self, Value Address, const Access &Shape, bool IsShared) {
   Place Opened{Space::Nowhere, Address, 0, Shape};
   const uint64_t InFrame = Address.Bits - address::Local;
   if ((Address.Taint & taint::Sliced) != 0 || Shape.Size == 0)
@@ -69,19 +69,19 @@ Place Memory::open(const Thread &Runner, Value Address, const Access &Shape, boo
   if (InFrame < Run.Code.FrameBytes && Address.Origin == 0) {
     if (InFrame + Shape.Size <= Run.Code.FrameBytes)
       Opened.In = Space::Local;
-    Opened.Offset = Runner.Frame + InFrame;
+    Opened.Offset = Self.Frame + InFrame;
     return Opened;
   }
-  Opened.Event.Thread = Runner.Id;
+  Opened.Event.Thread = Self.Id;
   Opened.Event.Origin = Address.Origin;
   Opened.Event.AddressTaint = Address.Taint;
-  Opened.Event.ControlTaint = Runner.Control;
+  Opened.Event.ControlTaint = Self.Control;
   Opened.Event.Unchanged = Shape.writes();
   const bool InWindow = address::isShared(Address.Bits) && (Address.Taint & taint::Input) == 0;
   if (Address.Origin != 0 || InWindow ||
       (IsShared && Address.Bits >> address::RankShift != address::Reserved >> address::RankShift)) {
     if (Shape.Site != NoSite)
-      locateShared(Runner, Opened);
+      locateShared(Self, Opened);
     return Opened;
   }
   const uint64_t Table = (Address.Bits - address::Table) >> address::BufferShift;
@@ -153,20 +153,19 @@ Value Memory::get(Place &Opened, uint64_t Offset, unsigned Size, ScalarKind Kind
   return Content;
 }
 
-void Memory::put(const Thread &Runner, Place &Opened, uint64_t Offset, unsigned Size,
-                 Value Content) {
+void Memory::put(const Thread &Self, Place &Opened, uint64_t Offset, unsigned Size, Value Content) {
   Access &Event = Opened.Event;
   if (Opened.In != Space::Local)
     Run.State.Consulted |= (Content.Taint | Opened.Address.Taint) & taint::Watched;
   if (Opened.In == Space::Local) {
-    putLocal(Runner, Opened.Offset + Offset, Size, Opened.Address.Taint, Content);
+    putLocal(Self, Opened.Offset + Offset, Size, Opened.Address.Taint, Content);
   } else if (Opened.In == Space::Shared && Event.InStorage) {
     SharedSpace &Block = Shared[Event.Owner];
     const uint64_t At = Opened.Offset + Offset;
     const Value Old = Block.Content.read(At, Size);
     Event.Unchanged &= Old.Bits == (Content.Bits & llvm::maskTrailingOnes<uint64_t>(8 * Size));
     Event.ValueTaint |= Content.Taint | (Old.Taint & (taint::Sliced | taint::Hashed));
-    const Taints Control = Event.Kind == AccessKind::Atomic ? Runner.Control : Runner.LocalControl;
+    const Taints Control = Event.Kind == AccessKind::Atomic ? Self.Control : Self.LocalControl;
     Content.Taint |= (Control | Opened.Address.Taint) & Implicit;
     Block.Content.write(At, Size, Content);
     std::fill_n(&Block.Written[At], Size, 1);
@@ -181,16 +180,16 @@ void Memory::put(const Thread &Runner, Place &Opened, uint64_t Offset, unsigned 
                                 {Address, Opened.Address.Taint},
                                 Size,
                                 Content,
-                                Runner.Control});
+                                Self.Control});
   }
 }
 
-void Memory::close(const Thread &Runner, Place &Opened) {
+void Memory::close(const Thread &Self, Place &Opened) {
   Access &Event = Opened.Event;
   RunState &State = Run.State;
   if (Event.Site == NoSite)
     return;
-  Event.Occurrence = Run.tally(Runner, Event.Site);
+  Event.Occurrence = Run.tally(Self, Event.Site);
   if (Opened.In != Space::Shared)
     return;
   State.Steps += StepsPerEvent + StepsPerWord * (Event.Size / 4);
@@ -207,15 +206,15 @@ void Memory::close(const Thread &Runner, Place &Opened) {
     Listener->onAccess(Event);
 }
 
-void Memory::assumeWritten(Thread &Runner, Value Address, uint64_t Size) {
+void Memory::assumeWritten(Thread &Self, Value Address, uint64_t Size) {
   Access Shape{.Site = 0, .Size = 1};
-  const Place Start = open(Runner, Address, Shape, true);
+  const Place Start = open(Self, Address, Shape, true);
   if (Start.In != Space::Shared || !Start.Event.InStorage)
     return;
   const SharedVariable &Variable = Run.State.variableOf(Start.Event.Origin);
   const uint64_t End = Variable.Offset + (Variable.IsDynamic ? MaxDynamicBytes : Variable.Size);
   Shape.Size = std::min(Size, End - Start.Offset);
-  open(Runner, Address, Shape, true);
+  open(Self, Address, Shape, true);
   SharedSpace &Block = Shared[Start.Event.Owner];
   std::fill_n(&Block.Written[Start.Offset], Shape.Size, 1);
   Block.Content.taint(Start.Offset, Shape.Size, taint::Data);

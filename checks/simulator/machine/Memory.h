@@ -21,26 +21,26 @@ class Memory {
 public:
   explicit Memory(Context &Run);
 
-  void load(Thread &Runner, const Op &Step);
-  void store(Thread &Runner, const Op &Step);
-  void update(Thread &Runner, const Op &Step);
-  void fill(Thread &Runner, const Op &Step);
-  void copy(Thread &Runner, const Op &Step);
+  void load(Thread &Self, const Op &Inst);
+  void store(Thread &Self, const Op &Inst);
+  void update(Thread &Self, const Op &Inst);
+  void fill(Thread &Self, const Op &Inst);
+  void copy(Thread &Self, const Op &Inst);
   /// `Shape` gives the site, the size and what else the two events have in common.
-  void copy(Thread &Runner, Value Target, Value Source, const Access &Shape,
+  void copy(Thread &Self, Value Target, Value Source, const Access &Shape,
             bool TargetIsShared = false, bool SourceIsShared = false);
   /// Reads or writes `Shape.Size` bytes whose values are not followed. Returns their hash.
-  uint64_t touch(Thread &Runner, Value Address, const Access &Shape, bool IsShared,
+  uint64_t touch(Thread &Self, Value Address, const Access &Shape, bool IsShared,
                  Value Written = {});
-  void announceWide(Thread &Runner, const EffectInfo &Call);
+  void announceWide(Thread &Self, const EffectInfo &Call);
   /// Counts unwritten bytes as holding input, without announcing an access.
-  void assumeWritten(Thread &Runner, Value Address, uint64_t Size);
-  void fence(Thread &Runner);
+  void assumeWritten(Thread &Self, Value Address, uint64_t Size);
+  void fence(Thread &Self);
 
   bool isWatched(Agent Reader, SiteId Place) const;
 
-  Place open(const Thread &Runner, Value Address, const Access &Shape, bool IsShared);
-  void close(const Thread &Runner, Place &Opened);
+  Place open(const Thread &Self, Value Address, const Access &Shape, bool IsShared);
+  void close(const Thread &Self, Place &Opened);
 
   Cells Locals;
   /// Sums over the offsets touched, which grow evenly while a loop repeats itself.
@@ -57,25 +57,24 @@ private:
   };
 
   /// Its offset in `Locals`, if this is one value in the thread's frame that no rule watches.
-  std::optional<uint64_t> plainLocal(const Thread &Runner, const AccessInfo &Info,
+  std::optional<uint64_t> plainLocal(const Thread &Self, const AccessInfo &Info,
                                      Value Address) const;
   Value getLocal(uint64_t Offset, unsigned Size, Taints OfAddress) const {
     Value Content = Locals.read(Offset, Size);
     Content.Taint |= OfAddress;
     return Content;
   }
-  void putLocal(const Thread &Runner, uint64_t Offset, unsigned Size, Taints OfAddress,
+  void putLocal(const Thread &Self, uint64_t Offset, unsigned Size, Taints OfAddress,
                 Value Content) {
-    Content.Taint |= (Runner.LocalControl | OfAddress) & Implicit;
+    Content.Taint |= (Self.LocalControl | OfAddress) & Implicit;
     Locals.write(Offset, Size, Content);
   }
-  void locateShared(const Thread &Runner, Place &Opened);
+  void locateShared(const Thread &Self, Place &Opened);
   Value get(Place &Opened, uint64_t Offset, unsigned Size, ScalarKind Kind);
-  void put(const Thread &Runner, Place &Opened, uint64_t Offset, unsigned Size, Value Content);
+  void put(const Thread &Self, Place &Opened, uint64_t Offset, unsigned Size, Value Content);
   Taints garbageBitOf(SiteId Reader);
   Access shapeOf(const AccessInfo &Info, AccessKind Kind) const;
-  void synchronize(Thread &Runner, const AccessInfo &Info, uint64_t Address, bool Reads,
-                   bool Writes);
+  void synchronize(Thread &Self, const AccessInfo &Info, uint64_t Address, bool Reads, bool Writes);
 
   Context &Run;
   std::vector<SharedSpace> Shared;

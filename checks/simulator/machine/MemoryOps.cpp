@@ -1,6 +1,6 @@
 // The instructions that access memory, and the ordering that flags give.
+#include "checks/kernel/KernelCode.h"
 #include "checks/simulator/ScalarFunctions.h"
-#include "checks/simulator/compile/KernelCode.h"
 #include "checks/simulator/machine/Memory.h"
 #include "llvm/IR/Instructions.h"
 
@@ -29,11 +29,11 @@ Access Memory::shapeOf(const AccessInfo &Info, AccessKind Kind) const {
   return Shape;
 }
 
-void Memory::synchronize(Thread &Runner, const AccessInfo &Info, uint64_t Address, bool Reads,
+void Memory::synchronize(Thread &Self, const AccessInfo &Info, uint64_t Address, bool Reads,
                          bool Writes) {
   if (Info.Site == NoSite || (Info.Ordering == AtomicOrdering::NotAtomic && !Info.IsVolatile))
     return;
-  Runner.HasPolled |= Run.State.Sites[Info.Site].IsPoll;
+  Self.HasPolled |= Run.State.Sites[Info.Site].IsPoll;
   if (!Run.Code.Code->UsesFlags)
     return;
   Ordering &Order = Run.State.Order;
@@ -41,65 +41,65 @@ void Memory::synchronize(Thread &Runner, const AccessInfo &Info, uint64_t Addres
   if (const auto Flag = Flags.find(Key); Reads && Flag != Flags.end()) {
     const Clock &Published = Flag->second.sealed();
     if (isAcquireOrStronger(Info.Ordering))
-      Order.acquire(Runner.Id, Published);
-    else if (!llvm::is_contained(Runner.Observed, Published))
-      Runner.Observed.push_back(Published);
+      Order.acquire(Self.Id, Published);
+    else if (!llvm::is_contained(Self.Observed, Published))
+      Self.Observed.push_back(Published);
   }
   if (Writes && isReleaseOrStronger(Info.Ordering)) {
-    Order.release(Runner.Id, Flags[Key]);
-  } else if (Writes && Runner.FencedClock) {
-    Flags[Key].add(Runner.FencedClock);
-    Flags[Key].add(Runner.FencedAt);
+    Order.release(Self.Id, Flags[Key]);
+  } else if (Writes && Self.FencedClock) {
+    Flags[Key].add(Self.FencedClock);
+    Flags[Key].add(Self.FencedAt);
   }
 }
 
-void Memory::fence(Thread &Runner) {
+void Memory::fence(Thread &Self) {
   Ordering &Order = Run.State.Order;
-  for (const Clock &Published : std::exchange(Runner.Observed, {}))
-    Order.acquire(Runner.Id, Published);
-  Runner.FencedClock = Order.clockOf(Runner.Id);
-  Runner.FencedAt = Order.close(Runner.Id);
+  for (const Clock &Published : std::exchange(Self.Observed, {}))
+    Order.acquire(Self.Id, Published);
+  Self.FencedClock = Order.clockOf(Self.Id);
+  Self.FencedAt = Order.close(Self.Id);
 }
 
-std::optional<uint64_t> Memory::plainLocal(const Thread &Runner, const AccessInfo &Info,
+std::optional<uint64_t> Memory::plainLocal(const Thread &Self, const AccessInfo &Info,
                                            Value Address) const {
   const uint64_t InFrame = Address.Bits - address::Local;
   if (Info.Site != NoSite || Info.Count != 1 || Info.ElementBits == 1 || Address.Origin != 0 ||
       (Address.Taint & taint::Sliced) != 0 || InFrame >= Run.Code.FrameBytes ||
       InFrame + Info.ElementBytes > Run.Code.FrameBytes)
     return std::nullopt;
-  return Runner.Frame + InFrame;
+  return Self.Frame + InFrame;
 }
 
-void Memory::load(Thread &Runner, const Op &Step) {
-  const AccessInfo &Info = Run.Code.Accesses[Step.C];
-  const Value Address = Runner.Registers[Step.A];
-  if (const std::optional<uint64_t> Local = plainLocal(Runner, Info, Address)) {
-    Runner.Registers[Step.Dest] = getLocal(*Local, Info.ElementBytes, Address.Taint);
+void Memory::load(Thread &Self, const Op &Inst) {
+  const AccessInfo &Info = Run.Code.Accesses[Inst.C];
+  const Value Address = Self.Registers[Inst.A];
+  if (const std::optional<uint64_t> Local = plainLocal(Self, Info, Address)) {
+    Self.Registers[Inst.Dest] = getLocal(*Local, Info.ElementBytes, Address.Taint);
     return;
   }
-  Place Opened = open(Runner, Address, shapeOf(Info, AccessKind::Read), Info.IsAlwaysShared);
+  Place Opened = open(Self, Address, shapeOf(Info, AccessKind::Read), Info.IsAlwaysShared);
   for (unsigned Lane = 0; Lane < Info.Count; ++Lane) {
     Value Content = get(Opened, uint64_t{Lane} * Info.ElementBytes, Info.ElementBytes, Info.Kind);
     if (Info.ElementBits == 1)
       Content.Bits &= 1;
-    Runner.Registers[Step.Dest + Lane] = Content;
+    Self.Registers[Inst.Dest + Lane] = Content;
   }
-  close(Runner, Opened);
-  synchronize(Runner, Info, Opened.Address.Bits, true, false);
+  close(Self, Opened);
+  synchronize(Self, Info, Opened.Address.Bits, true, false);
 }
 
-void Memory::store(Thread &Runner, const Op &Step) {
-  const AccessInfo &Info = Run.Code.Accesses[Step.C];
-  const Value Address = Runner.Registers[Step.A];
-  if (const std::optional<uint64_t> Local = plainLocal(Runner, Info, Address))
-    return putLocal(Runner, *Local, Info.ElementBytes, Address.Taint, Runner.Registers[Step.Dest]);
-  Place Opened = open(Runner, Address, shapeOf(Info, AccessKind::Write), Info.IsAlwaysShared);
+void Memory::store(Thread &Self, const Op &Inst) {
+  const AccessInfo &Info = Run.Code.Accesses[Inst.C];
+  const Value Address = Self.Registers[Inst.A];
+  if (const std::optional<uint64_t> Local = plainLocal(Self, Info, Address))
+    return putLocal(Self, *Local, Info.ElementBytes, Address.Taint, Self.Registers[Inst.Dest]);
+  Place Opened = open(Self, Address, shapeOf(Info, AccessKind::Write), Info.IsAlwaysShared);
   for (unsigned Lane = 0; Lane < Info.Count; ++Lane)
-    put(Runner, Opened, uint64_t{Lane} * Info.ElementBytes, Info.ElementBytes,
-        Runner.Registers[Step.Dest + Lane]);
-  close(Runner, Opened);
-  synchronize(Runner, Info, Opened.Address.Bits, false, true);
+    put(Self, Opened, uint64_t{Lane} * Info.ElementBytes, Info.ElementBytes,
+        Self.Registers[Inst.Dest + Lane]);
+  close(Self, Opened);
+  synchronize(Self, Info, Opened.Address.Bits, false, true);
 }
 
 static uint64_t updated(AtomicRMWInst::BinOp Update, uint64_t Old, uint64_t Operand,
@@ -140,12 +140,12 @@ static uint64_t updated(AtomicRMWInst::BinOp Update, uint64_t Old, uint64_t Oper
   }
 }
 
-void Memory::update(Thread &Runner, const Op &Step) {
-  const AccessInfo &Info = Run.Code.Accesses[Step.C];
-  Place Opened = open(Runner, Runner.Registers[Step.A], shapeOf(Info, AccessKind::Atomic),
-                      Info.IsAlwaysShared);
+void Memory::update(Thread &Self, const Op &Inst) {
+  const AccessInfo &Info = Run.Code.Accesses[Inst.C];
+  Place Opened =
+      open(Self, Self.Registers[Inst.A], shapeOf(Info, AccessKind::Atomic), Info.IsAlwaysShared);
   const auto Update = static_cast<AtomicRMWInst::BinOp>(Info.Update);
-  const Value Operand = Runner.Registers[Step.B];
+  const Value Operand = Self.Registers[Inst.B];
   Value Old = get(Opened, 0, Info.ElementBytes, Info.Kind);
   Value New{updated(Update, Old.Bits, Operand.Bits, Info.ElementBits),
             Update == AtomicRMWInst::Xchg ? Operand.Taint : Old.Taint | Operand.Taint};
@@ -154,13 +154,13 @@ void Memory::update(Thread &Runner, const Op &Step) {
   Old.Taint |= taint::Thread;
   if (Update == AtomicRMWInst::BAD_BINOP) {
     const bool Swaps = Old.Bits == Operand.Bits;
-    Runner.Registers[Step.Dest + 1] = {Swaps, New.Taint};
-    New = Swaps ? Runner.Registers[Step.B + 1] : Old;
+    Self.Registers[Inst.Dest + 1] = {Swaps, New.Taint};
+    New = Swaps ? Self.Registers[Inst.B + 1] : Old;
   }
-  put(Runner, Opened, 0, Info.ElementBytes, New);
-  Runner.Registers[Step.Dest] = Old;
-  close(Runner, Opened);
-  synchronize(Runner, Info, Opened.Address.Bits, true, true);
+  put(Self, Opened, 0, Info.ElementBytes, New);
+  Self.Registers[Inst.Dest] = Old;
+  close(Self, Opened);
+  synchronize(Self, Info, Opened.Address.Bits, true, true);
 }
 
 /// Words where possible, so that each keeps its own taint and origin.
@@ -168,79 +168,78 @@ static unsigned chunkAt(uint64_t Address, uint64_t Left) {
   return Address % 4 == 0 && Left >= 4 ? 4 : 1;
 }
 
-void Memory::fill(Thread &Runner, const Op &Step) {
-  const Value Length = Runner.Registers[Step.Dest];
-  Value Target = Runner.Registers[Step.A];
+void Memory::fill(Thread &Self, const Op &Inst) {
+  const Value Length = Self.Registers[Inst.Dest];
+  Value Target = Self.Registers[Inst.A];
   Target.Taint |= Length.Taint;
-  const Value Byte = Runner.Registers[Step.B];
-  touch(Runner, Target,
-        {.Site = Run.Code.Accesses[Step.C].Site,
+  const Value Byte = Self.Registers[Inst.B];
+  touch(Self, Target,
+        {.Site = Run.Code.Accesses[Inst.C].Site,
          .Kind = AccessKind::Write,
          .Size = static_cast<uint32_t>(std::min(Length.Bits, MaxCopyBytes))},
         false, {Byte.Bits * 0x0101'0101, Byte.Taint});
 }
 
-uint64_t Memory::touch(Thread &Runner, Value Address, const Access &Shape, bool IsShared,
+uint64_t Memory::touch(Thread &Self, Value Address, const Access &Shape, bool IsShared,
                        Value Written) {
-  Place Opened = open(Runner, Address, Shape, IsShared);
+  Place Opened = open(Self, Address, Shape, IsShared);
   uint64_t Hash = 0;
   const bool Exists = Opened.In != Space::Nowhere && Opened.Event.InStorage;
   for (uint64_t Done = 0, Chunk = 0; Exists && Done < Shape.Size; Done += Chunk) {
     Chunk = chunkAt(Address.Bits + Done, Shape.Size - Done);
     if (Shape.writes())
-      put(Runner, Opened, Done, Chunk, Written);
+      put(Self, Opened, Done, Chunk, Written);
     else
       Hash = mix(Hash, get(Opened, Done, Chunk, ScalarKind::Integer).Bits);
   }
   Run.State.Steps += Exists ? Shape.Size / 4 : 0;
-  close(Runner, Opened);
+  close(Self, Opened);
   return Hash;
 }
 
-void Memory::copy(Thread &Runner, Value Target, Value Source, const Access &Shape,
+void Memory::copy(Thread &Self, Value Target, Value Source, const Access &Shape,
                   bool TargetIsShared, bool SourceIsShared) {
   Access Writing = Shape;
   Writing.Kind = Shape.writes() ? Shape.Kind : AccessKind::Write;
   Writing.Size = std::min<uint64_t>(Shape.Size, MaxCopyBytes);
   Access Reading = Writing;
   Reading.Kind = AccessKind::Read;
-  Place From = open(Runner, Source, Reading, SourceIsShared);
-  Place To = open(Runner, Target, Writing, TargetIsShared);
+  Place From = open(Self, Source, Reading, SourceIsShared);
+  Place To = open(Self, Target, Writing, TargetIsShared);
   const bool Exists = (From.In == Space::Shared && From.Event.InStorage) ||
                       (To.In != Space::Nowhere && To.Event.InStorage);
   for (uint64_t Done = 0, Chunk = 0; Exists && Done < Writing.Size; Done += Chunk) {
     Chunk = chunkAt(Target.Bits + Done, Writing.Size - Done);
-    put(Runner, To, Done, Chunk, get(From, Done, Chunk, ScalarKind::Integer));
+    put(Self, To, Done, Chunk, get(From, Done, Chunk, ScalarKind::Integer));
   }
   Run.State.Steps += Exists ? Writing.Size / 4 : 0;
   if (From.In == Space::Shared)
-    close(Runner, From);
+    close(Self, From);
   if (To.In == Space::Shared || From.In != Space::Shared)
-    close(Runner, To);
+    close(Self, To);
 }
 
-void Memory::copy(Thread &Runner, const Op &Step) {
-  const Value Length = Runner.Registers[Step.Dest];
-  Value Target = Runner.Registers[Step.A];
-  Value Source = Runner.Registers[Step.B];
+void Memory::copy(Thread &Self, const Op &Inst) {
+  const Value Length = Self.Registers[Inst.Dest];
+  Value Target = Self.Registers[Inst.A];
+  Value Source = Self.Registers[Inst.B];
   Target.Taint |= Length.Taint;
   Source.Taint |= Length.Taint;
-  copy(Runner, Target, Source,
-       {.Site = Run.Code.Accesses[Step.C].Site,
+  copy(Self, Target, Source,
+       {.Site = Run.Code.Accesses[Inst.C].Site,
         .Size = static_cast<uint32_t>(std::min(Length.Bits, MaxCopyBytes))});
 }
 
-void Memory::announceWide(Thread &Runner, const EffectInfo &Call) {
-  const Value Address = Runner.operand(Call, 0);
+void Memory::announceWide(Thread &Self, const EffectInfo &Call) {
+  const Value Address = Self.operand(Call, 0);
   const Access Shape{.Site = Call.Site,
-                     .Kind =
-                         Runner.operand(Call, 3).Bits != 0 ? AccessKind::Write : AccessKind::Read,
-                     .Size = static_cast<uint32_t>(Runner.operand(Call, 1).Bits),
-                     .Alignment = static_cast<uint32_t>(Runner.operand(Call, 2).Bits)};
+                     .Kind = Self.operand(Call, 3).Bits != 0 ? AccessKind::Write : AccessKind::Read,
+                     .Size = static_cast<uint32_t>(Self.operand(Call, 1).Bits),
+                     .Alignment = static_cast<uint32_t>(Self.operand(Call, 2).Bits)};
   if (Call.Site == NoSite)
     return;
-  Place Opened = open(Runner, Address, Shape, false);
-  Opened.Event.Occurrence = Run.tally(Runner, Call.Site);
+  Place Opened = open(Self, Address, Shape, false);
+  Opened.Event.Occurrence = Run.tally(Self, Call.Site);
   if (Opened.In == Space::Shared)
     for (Observer *Listener : Run.Observers)
       Listener->onWideAccess(Opened.Event);

@@ -34,12 +34,12 @@ void simulate(const Program &Code, RunState &State, llvm::ArrayRef<Observer *> O
     Listener->onEnd();
 }
 
-void Machine::exit(Thread &Runner) {
-  Warp &Group = Run.Warps[Runner.Warp];
-  Runner.State = Status::Exited;
-  Group.Live &= ~(1U << Runner.Lane);
+void Machine::exit(Thread &Self) {
+  Warp &Group = Run.Warps[Self.Warp];
+  Self.State = Status::Exited;
+  Group.Live &= ~(1U << Self.Lane);
   Lanes.recheck(Group);
-  Gates.leave(Runner);
+  Gates.leave(Self);
 }
 
 /// False if none of its lanes could run.
@@ -65,9 +65,9 @@ bool Machine::runWarp(Warp &Group) {
 
 bool Machine::resumeYielded() {
   bool Resumed = false;
-  for (Thread &Runner : Run.Threads)
-    if (Runner.State == Status::Yielded) {
-      Runner.State = Status::Ready;
+  for (Thread &Self : Run.Threads)
+    if (Self.State == Status::Yielded) {
+      Self.State = Status::Ready;
       Resumed = true;
     }
   return Resumed;
@@ -76,10 +76,10 @@ bool Machine::resumeYielded() {
 /// A test of an mbarrier is held until it succeeds, unless the thread may have other work to do.
 bool Machine::failWaits() {
   bool Failed = false;
-  for (Thread &Runner : Run.Threads)
-    if (Runner.State == Status::AtMbarrier && !Runner.WaitingAt->Spec.has(flag::Blocking)) {
-      Runner.State = Status::Ready;
-      Runner.WaitMayFail = Failed = true;
+  for (Thread &Self : Run.Threads)
+    if (Self.State == Status::AtMbarrier && !Self.WaitingAt->Spec.has(flag::Blocking)) {
+      Self.State = Status::Ready;
+      Self.WaitMayFail = Failed = true;
     }
   return Failed;
 }
@@ -102,9 +102,9 @@ void Machine::runToEnd() {
   }
 
   std::vector<Waiter> Stuck;
-  for (const Thread &Runner : Run.Threads)
-    if (Runner.State != Status::Exited)
-      Stuck.push_back(Runner.asWaiter());
+  for (const Thread &Self : Run.Threads)
+    if (Self.State != Status::Exited)
+      Stuck.push_back(Self.asWaiter());
   if (State.End != Ending::Finished || Stuck.empty())
     return;
   State.End = Ending::Stalled;

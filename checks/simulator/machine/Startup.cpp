@@ -13,29 +13,29 @@ Machine::Machine(const Program &Code, RunState &State, llvm::ArrayRef<Observer *
   State.BranchTaints.resize(Code.Branches.size());
   State.Steps += Registers.size() / 4;
   Run.Threads.resize(State.Threads.size());
-  for (const auto [Id, Runner] : llvm::enumerate(Run.Threads)) {
-    Runner.Id = Id;
-    Runner.Rank = State.rankOf(Id);
-    Runner.Lane = State.indexInBlock(Id) % WarpSize;
-    if (Runner.Lane == 0)
-      Run.Warps.push_back({Runner.Id});
-    Runner.Warp = Run.Warps.size() - 1;
-    Run.Warps.back().Live |= 1U << Runner.Lane;
-    start(Runner);
+  for (const auto [Id, Self] : llvm::enumerate(Run.Threads)) {
+    Self.Id = Id;
+    Self.Rank = State.rankOf(Id);
+    Self.Lane = State.indexInBlock(Id) % WarpSize;
+    if (Self.Lane == 0)
+      Run.Warps.push_back({Self.Id});
+    Self.Warp = Run.Warps.size() - 1;
+    Run.Warps.back().Live |= 1U << Self.Lane;
+    start(Self);
   }
   passArguments();
 }
 
-void Machine::start(Thread &Runner) {
-  Runner.Registers = Registers.data() + size_t{Runner.Id} * Run.Code.Registers;
-  Runner.Frame = Runner.Id * Run.Code.FrameBytes;
+void Machine::start(Thread &Self) {
+  Self.Registers = Registers.data() + size_t{Self.Id} * Run.Code.Registers;
+  Self.Frame = Self.Id * Run.Code.FrameBytes;
   for (auto [Register, Known] : Run.Code.Constants) {
     if (Known.Origin != 0)
-      Known.Bits += uint64_t{Runner.Rank} << address::RankShift;
-    Runner.Registers[Register] = Known;
+      Known.Bits += uint64_t{Self.Rank} << address::RankShift;
+    Self.Registers[Register] = Known;
   }
   for (const auto [Register, Spec] : Run.Code.Specials)
-    Runner.Registers[Register] = specialRegister(Runner, Spec);
+    Self.Registers[Register] = specialRegister(Self, Spec);
 }
 
 static uint32_t coordinate(unsigned Linear, const Dim3 &Shape, unsigned Axis) {
@@ -44,18 +44,18 @@ static uint32_t coordinate(unsigned Linear, const Dim3 &Shape, unsigned Axis) {
   return Linear % Shape[Axis];
 }
 
-Value Machine::specialRegister(const Thread &Runner, EffectSpec Spec) const {
+Value Machine::specialRegister(const Thread &Self, EffectSpec Spec) const {
   const RunSpec &Given = Run.State.Spec;
   const ConcreteLaunch &Values = Given.Values;
   const unsigned Axis = Spec.Immediate % 3;
-  const unsigned InBlock = Run.State.indexInBlock(Runner.Id);
+  const unsigned InBlock = Run.State.indexInBlock(Self.Id);
   const Taints OfShape = Values.BlockGuessed ? taint::Shape : 0;
   const Taints OfGrid = Values.GridGuessed ? taint::Guess : 0;
   const uint32_t Cluster = Given.BlockIndex[Axis] / Values.Cluster[Axis];
-  const uint32_t InCluster = coordinate(Runner.Rank, Values.Cluster, Axis);
+  const uint32_t InCluster = coordinate(Self.Rank, Values.Cluster, Axis);
   // Every grid has a first block.
   const Taints OfBlock = taint::Block | (Cluster == 0 ? 0 : OfGrid);
-  const uint64_t Own = uint64_t{1} << Runner.Lane;
+  const uint64_t Own = uint64_t{1} << Self.Lane;
   switch (Spec.Variant) {
   case Mode::ThreadIndex:
     return {coordinate(InBlock, Values.Block, Axis), taint::Thread | OfShape};
@@ -74,11 +74,11 @@ Value Machine::specialRegister(const Thread &Runner, EffectSpec Spec) const {
   case Mode::ClusterShape:
     return {Values.Cluster[Axis]};
   case Mode::Rank:
-    return {Runner.Rank};
+    return {Self.Rank};
   case Mode::RankCount:
     return {Run.State.Blocks};
   case Mode::Lane:
-    return {Runner.Lane, taint::Thread};
+    return {Self.Lane, taint::Thread};
   case Mode::Warp:
     return {InBlock / WarpSize, taint::Thread | OfShape};
   case Mode::LaneMask:
@@ -90,7 +90,7 @@ Value Machine::specialRegister(const Thread &Runner, EffectSpec Spec) const {
     return {Values.DynamicBytes.value_or(DefaultBlockLimit),
             !Values.DynamicBytes || Values.BytesGuessed ? taint::Guess : 0};
   default:
-    return {address::Reserved + uint64_t{Runner.Rank} * 4096};
+    return {address::Reserved + uint64_t{Self.Rank} * 4096};
   }
 }
 
@@ -125,8 +125,8 @@ void Machine::passArguments() {
     if (Parameter->FrameBytes != 0)
       Frame.write(Parameter->FrameOffset + Field.Offset, Field.Size, Content);
     else if (Field.Offset == 0)
-      for (const Thread &Runner : Run.Threads)
-        Runner.Registers[Parameter->Register] = Content;
+      for (const Thread &Self : Run.Threads)
+        Self.Registers[Parameter->Register] = Content;
   }
   Storage.Locals.repeat(Frame, Run.Threads.size());
 }

@@ -13,37 +13,37 @@ Waiter Thread::asWaiter() const {
   return {Id, WaitingAt->Site, Basis, WaitOperand};
 }
 
-uint8_t Context::tally(const Thread &Runner, SiteId Place) {
+uint8_t Context::tally(const Thread &Self, SiteId Place) {
   SiteStats &Stats = State.Stats[Place];
-  Tally &Own = State.Tallies[Runner.Id * State.Sites.size() + Place];
+  Tally &Own = State.Tallies[Self.Id * State.Sites.size() + Place];
   ++Stats.Executions;
-  if (const uint16_t Interval = State.Threads[Runner.Id].Interval; Own.Interval != Interval) {
+  if (const uint16_t Interval = State.Threads[Self.Id].Interval; Own.Interval != Interval) {
     Stats.Threads += Own.Intervals == 0;
     Own = {Interval, 0, static_cast<uint8_t>(Own.Intervals + (Own.Intervals < UINT8_MAX)),
-           State.Threads[Runner.Id].Turns++};
+           State.Threads[Self.Id].Turns++};
     Stats.Intervals = std::max(Stats.Intervals, Own.Intervals);
   }
   Own.InInterval += Own.InInterval < UINT8_MAX;
   return Own.InInterval;
 }
 
-void Context::passSync(const Thread &Runner, SiteId Place) {
-  passWarpSync(Runner, Place);
-  State.Threads[Runner.Id].LastSyncAcrossWarps = Place;
+void Context::passSync(const Thread &Self, SiteId Place) {
+  passWarpSync(Self, Place);
+  State.Threads[Self.Id].LastSyncAcrossWarps = Place;
 }
 
-void Context::passWarpSync(const Thread &Runner, SiteId Place) {
-  ThreadState &Own = State.Threads[Runner.Id];
+void Context::passWarpSync(const Thread &Self, SiteId Place) {
+  ThreadState &Own = State.Threads[Self.Id];
   Own.Interval = Own.Interval == UINT16_MAX ? 1 : Own.Interval + 1;
   Own.Turns = 0;
   Own.LastSync = Place;
 }
 
-void Context::setResultsFromInput(const Thread &Runner, const EffectInfo &Call, uint64_t Seed,
+void Context::setResultsFromInput(const Thread &Self, const EffectInfo &Call, uint64_t Seed,
                                   Taints Also) {
   for (unsigned Index = 0; Index < Call.ResultWidths.size(); ++Index)
-    Runner.setResult(Call, Index,
-                     {standInBits(mix(Seed, Index)), taint::Data | taint::Hashed | Also});
+    Self.setResult(Call, Index,
+                   {standInBits(mix(Seed, Index)), taint::Data | taint::Hashed | Also});
 }
 
 } // namespace smem

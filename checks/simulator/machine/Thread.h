@@ -89,12 +89,12 @@ struct Context {
   uint64_t Progress = 0; ///< Grows whenever a wait is satisfied.
 
   /// Counts one execution of a site, and returns the thread's count since its last sync.
-  uint8_t tally(const Thread &Runner, SiteId Place);
+  uint8_t tally(const Thread &Self, SiteId Place);
   /// Starts the thread's next stretch between syncs.
-  void passSync(const Thread &Runner, SiteId Place);
-  void passWarpSync(const Thread &Runner, SiteId Place);
+  void passSync(const Thread &Self, SiteId Place);
+  void passWarpSync(const Thread &Self, SiteId Place);
   /// Gives every result a made-up value that stands for input.
-  static void setResultsFromInput(const Thread &Runner, const EffectInfo &Call, uint64_t Seed,
+  static void setResultsFromInput(const Thread &Self, const EffectInfo &Call, uint64_t Seed,
                                   Taints Also = 0);
 
   template <typename Action> void forEachLane(const Warp &Group, uint32_t Mask, Action Do) {

@@ -150,16 +150,16 @@ static uint32_t reduce(EffectSpec Spec, uint32_t Left, uint32_t Right) {
   }
 }
 
-static uint32_t tallyVote(Mode Variant, uint32_t Ayes, uint32_t Lanes) {
+static uint32_t tallyVote(Mode Variant, uint32_t Votes, uint32_t Lanes) {
   switch (Variant) {
   case Mode::All:
-    return Ayes == Lanes;
+    return Votes == Lanes;
   case Mode::Any:
-    return Ayes != 0;
+    return Votes != 0;
   case Mode::Uniform:
-    return Ayes == 0 || Ayes == Lanes;
+    return Votes == 0 || Votes == Lanes;
   default:
-    return Ayes;
+    return Votes;
   }
 }
 
@@ -168,21 +168,21 @@ void WarpOps::combine(const Warp &Group, uint32_t Lanes) {
   const EffectSpec Spec = Run.Threads[Group.First + Leader].WaitingAt->Spec;
   std::array<uint64_t, WarpSize> Offered{};
   Taints Basis = taint::Thread;
-  uint32_t Ayes = 0;
+  uint32_t Votes = 0;
   uint32_t Reduced = 0;
   Run.forEachLane(Group, Lanes, [&](const Thread &Lane) {
     const Value Own = Lane.operand(*Lane.WaitingAt, Lane.WaitingAt->Operands.size() - 1);
     Offered[Lane.Lane] = Own.Bits;
     Basis |= Own.Taint |
              (Spec.has(flag::Converged) ? Lane.Control : Lane.operand(*Lane.WaitingAt, 0).Taint);
-    Ayes |= static_cast<uint32_t>(Own.Bits != 0) << Lane.Lane;
+    Votes |= static_cast<uint32_t>(Own.Bits != 0) << Lane.Lane;
     Reduced = Lane.Lane == Leader ? Own.Bits : reduce(Spec, Reduced, Own.Bits);
   });
   Run.forEachLane(Group, Lanes, [&](const Thread &Lane) {
     uint32_t Result = Spec.Kind == Effect::Reduce ? Reduced : Lanes;
     bool Second = Lane.Lane == Leader;
     if (Spec.Kind == Effect::Vote) {
-      Result = tallyVote(Spec.Variant, Ayes, Lanes);
+      Result = tallyVote(Spec.Variant, Votes, Lanes);
     } else if (Spec.Kind == Effect::Elect) {
       Result = Leader;
     } else if (Spec.Kind == Effect::Match) {

@@ -1,0 +1,240 @@
+#include "checks/explore/values/Assignments.h"
+#include "checks/explore/values/GuardSolver.h"
+#include "checks/model/Architecture.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/SetVector.h"
+#include <random>
+
+namespace smem {
+namespace {
+
+using Values = std::vector<int64_t>;
+
+constexpr int64_t WarpSize = 32;
+constexpr int64_t MaxBlockThreads = 1024;
+constexpr int64_t Typical = 256;
+/// After this many attempts in a row that give nothing new, the guards allow little else.
+constexpr unsigned MaxFruitlessAttempts = 40;
+/// The same for attempts that meet no guard at all, each of which costs a whole search.
+constexpr unsigned MaxFailedAttempts = 8;
+/// With dozens of unknowns, a turn for each would crowd out the hints and the mixes.
+constexpr size_t MaxSingledOut = 6;
+/// In nodes evaluated. Under intricate guards, the first few kinds of assignment have to do.
+constexpr uint64_t MaxEffort = 8'000'000;
+constexpr size_t MinAssignments = 4;
+
+HostExpr atMost(const HostExpr &Value, int64_t Limit) {
+  return HostExpr::binary(HostOp::LessEqual, Value, HostExpr::constant(Limit));
+}
+
+HostExpr atLeast(const HostExpr &Value, int64_t Limit) {
+  return HostExpr::binary(HostOp::LessEqual, HostExpr::constant(Limit), Value);
+}
+
+/// The guards, and what CUDA asks of every launch.
+GuardSolver legalLaunches(const Launch &Source, uint64_t &Effort) {
+  GuardSolver Solver(Source.Unknowns, Effort);
+  for (const HostExpr &Guard : Source.Guards)
+    Solver.require(Guard);
+  const auto RequireShape = [&](const std::array<HostValue, 3> &Shape, const Dim3 &Limits) {
+    for (const auto [Side, Limit] : llvm::zip_equal(Shape, Limits))
+      Solver.require(HostExpr::both(atLeast(Side.Value, 1), atMost(Side.Value, Limit)));
+  };
+  RequireShape(Source.Block, {MaxBlockThreads, MaxBlockThreads, 64});
+  Solver.require(atMost(threadsOf(Source), MaxBlockThreads));
+  RequireShape(Source.Grid, {INT32_MAX, 65535, 65535});
+  if (Source.Cluster) {
+    RequireShape(*Source.Cluster, {16, 16, 16});
+    for (const auto [Blocks, Side] : llvm::zip_equal(Source.Grid, *Source.Cluster))
+      Solver.require(HostExpr::binary(HostOp::Remainder, Blocks.Value, Side.Value).isZero());
+  }
+  Solver.require(atLeast(Source.DynamicBytes.Value, 0));
+  for (const Argument &Passed : Source.Arguments)
+    if (!Passed.Given.Value.operands().empty())
+      Solver.require(atMost(Passed.Given.Value, INT64_MAX)); // Fails only if it is undefined.
+  return Solver;
+}
+
+/// Moves wanted values, which may break any guard, to distinct assignments that meet them all.
+class Chooser {
+public:
+  Chooser(const Launch &Source, unsigned Count)
+      : Source(Source), Count(Count), Loose(legalLaunches(Source, Effort)), Usual(Loose) {}
+
+  std::vector<Values> choose(llvm::ArrayRef<int64_t> Hints, llvm::ArrayRef<HostExpr> Likely) {
+    if (Count == 0 || !chooseTypical(Likely))
+      return {};
+    for (const int64_t Each : {1, 32, 64, 1024, 8})
+      addNear(all(Each));
+    addNear(all(100), Loose);
+    addNear(all(33));
+    addNear(all(0));
+    singleOutUnknowns();
+    tryHints(Hints);
+    tryBoundaries();
+    tryMixes(Hints);
+    return std::move(Chosen);
+  }
+
+  uint64_t Effort = 0;
+
+private:
+  Values all(int64_t Each) const {
+    Values Result(Source.Unknowns.size(), Each);
+    return Result;
+  }
+
+  bool wantsMore() const {
+    return Chosen.size() < Count && Failed < MaxFailedAttempts && !Source.Unknowns.empty() &&
+           (Effort < MaxEffort || Chosen.size() + Failed < MinAssignments);
+  }
+
+  bool addNear(const Values &Wanted) { return addNear(Wanted, Usual); }
+
+  bool addNear(const Values &Wanted, const GuardSolver &Solver) {
+    if (!wantsMore())
+      return false;
+    std::optional<Values> Found = Solver.solve(Wanted);
+    Failed = Found ? 0 : Failed + 1;
+    if (!Found || llvm::is_contained(Chosen, *Found))
+      return false;
+    Chosen.push_back(std::move(*Found));
+    return true;
+  }
+
+  /// Adds `Preference` to `Solver` and moves `Best` to meet it, if that can be done.
+  static void prefer(GuardSolver &Solver, const HostExpr &Preference, Values &Best) {
+    GuardSolver Narrower = Solver;
+    Narrower.require(Preference);
+    if (std::optional<Values> Found = Narrower.solve(Best)) {
+      Solver = std::move(Narrower);
+      Best = std::move(*Found);
+    }
+  }
+
+  bool chooseTypical(llvm::ArrayRef<HostExpr> Likely) {
+    Values Wanted = all(Typical);
+    // What cannot be that small is a capacity of the device, and the roomiest admits the most.
+    for (auto [Value, Range] : llvm::zip_equal(Wanted, Source.Unknowns))
+      if (Range.Min > Typical && Range.Max < INT32_MAX)
+        Value = Range.Max;
+    // The sides of a tile are far shorter than a row of threads.
+    if (!Source.Block[1].Value.asConstant() && !Source.Block[0].Value.asConstant())
+      for (const auto [Side, Length] : llvm::zip_equal(Source.Block, Dim3{16, 16, 2}))
+        if (const std::optional<unsigned> Index = Side.Value.asUnknown())
+          Wanted[*Index] = Length;
+    std::optional<Values> Best = Loose.solve(Wanted);
+    for (const int64_t Each : {32, 1, 4096, 0})
+      if (!Best)
+        Best = Loose.solve(all(Each));
+    if (!Best)
+      return false;
+
+    const auto MostBytes = static_cast<int64_t>(roomiestArchitecture({}).MaxBytesPerBlock);
+    prefer(Loose, atMost(Source.DynamicBytes.Value, MostBytes), *Best);
+    Usual = Loose;
+    const HostExpr Threads = threadsOf(Source);
+    prefer(Usual,
+           HostExpr::binary(HostOp::Remainder, Threads, HostExpr::constant(WarpSize)).isZero(),
+           *Best);
+    GuardSolver Filled = Usual;
+    for (const HostExpr &Preference : Likely)
+      prefer(Filled, Preference, *Best);
+    prefer(Filled, atLeast(Threads, 2 * WarpSize), *Best);
+    Chosen.push_back(std::move(*Best));
+    return true;
+  }
+
+  /// Those that size shared memory come first, then those that shape the block. A flag is left to
+  /// the attempts that set everything at once.
+  std::vector<unsigned> unknownsByWeight() const {
+    llvm::SetVector<unsigned, std::vector<unsigned>> Order;
+    Order.insert_range(Source.DynamicBytes.Value.unknowns());
+    Order.insert_range(threadsOf(Source).unknowns());
+    for (const Argument &Passed : Source.Arguments)
+      Order.insert_range(Passed.Given.Value.unknowns());
+    Order.insert_range(llvm::seq<unsigned>(Source.Unknowns.size()));
+    Order.remove_if([&](unsigned Index) { return Source.Unknowns[Index].Max <= 1; });
+    std::vector<unsigned> Weighty = Order.takeVector();
+    Weighty.resize(std::min(Weighty.size(), MaxSingledOut));
+    return Weighty;
+  }
+
+  void addNearWith(Values Rest, unsigned Index, int64_t Value) {
+    Rest[Index] = Value;
+    addNear(Rest);
+  }
+
+  void singleOutUnknowns() {
+    for (const unsigned Index : unknownsByWeight()) {
+      addNearWith(all(8), Index, 16384);
+      addNearWith(all(1024), Index, 4);
+    }
+  }
+
+  void tryHints(llvm::ArrayRef<int64_t> Hints) {
+    for (const int64_t Nudge : {0, -1, 1})
+      for (const int64_t Hint : Hints.take_front(MaxSingledOut))
+        if (Hint > 0 && Hint < INT32_MAX)
+          addNear(all(Hint + Nudge));
+  }
+
+  void tryBoundaries() {
+    for (const unsigned Index : unknownsByWeight()) {
+      if (!wantsMore())
+        return;
+      for (const int64_t Edge : Loose.boundaries(Index, Chosen.front())) {
+        Values Wanted = Chosen.front();
+        Wanted[Index] = Edge;
+        // An edge that only the limits of a launch or of `int` draw is no size of the program's.
+        if (Edge <= int64_t{1} << 20 && Usual.allows(Wanted))
+          addNear(Wanted);
+      }
+    }
+  }
+
+  void tryMixes(llvm::ArrayRef<int64_t> Hints) {
+    Values Pool{1, 2, 3, 4, 7, 16, 17, 32, 48, 64, 96, 128, 250, 256, 512, 1000, 2048, 4096};
+    llvm::append_range(Pool, Hints);
+    // NOLINTNEXTLINE(bugprone-random-generator-seed): the same input must give the same report.
+    std::minstd_rand Random;
+    for (unsigned Fruitless = 0; Fruitless < MaxFruitlessAttempts && wantsMore();) {
+      Values Wanted;
+      for (const Unknown &Range : Source.Unknowns) {
+        const bool IsNarrow = Range.Min >= 0 && Range.Max - Range.Min < WarpSize;
+        const auto Draw = static_cast<int64_t>(Random());
+        Wanted.push_back(IsNarrow ? Range.Min + Draw % (Range.Max - Range.Min + 1)
+                                  : Pool[Draw % Pool.size()]);
+      }
+      Fruitless = addNear(Wanted) ? 0 : Fruitless + 1;
+    }
+  }
+
+  const Launch &Source;
+  unsigned Count;
+  GuardSolver Loose; ///< Legal, and within the most bytes that a GPU has if that can be.
+  GuardSolver Usual; ///< Also of whole warps, if that can be.
+  std::vector<Values> Chosen;
+  unsigned Failed = 0;
+};
+
+} // namespace
+
+HostExpr threadsOf(const Launch &Source) {
+  HostExpr Threads = HostExpr::constant(1);
+  for (const HostValue &Side : Source.Block)
+    Threads = HostExpr::binary(HostOp::Multiply, Threads, Side.Value);
+  return Threads;
+}
+
+std::vector<std::vector<int64_t>> chooseAssignments(const Launch &Source, const Preferences &Asked,
+                                                    unsigned Count) {
+  Chooser Maker(Source, Count);
+  std::vector<Values> Chosen = Maker.choose(Asked.Hints, Asked.Likely);
+  if (Asked.Effort)
+    *Asked.Effort = Maker.Effort;
+  return Chosen;
+}
+
+} // namespace smem

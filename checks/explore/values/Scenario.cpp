@@ -1,0 +1,241 @@
+#include "checks/explore/values/Scenario.h"
+#include "checks/explore/values/Assignments.h"
+#include "checks/kernel/KernelCode.h"
+#include "checks/simulator/ScalarFunctions.h"
+#include "checks/simulator/Value.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace smem {
+
+/// Enough for each of a dozen unknowns to be the odd one out, both ways.
+static constexpr unsigned MaxAssignments = 32;
+static constexpr size_t MaxGuessesShown = 6;
+
+std::string Scenario::describeGuesses() const {
+  std::vector<std::string> Parts;
+  for (const auto &[Name, Number] : llvm::ArrayRef(Guesses).take_front(MaxGuessesShown))
+    Parts.push_back(Name + " = " + std::to_string(Number));
+  return llvm::join(Parts, ", ") + (Guesses.size() > MaxGuessesShown ? ", ..." : "");
+}
+
+bool Scenario::isSmall() const {
+  return llvm::all_of(Guesses, [](const auto &Guess) { return Guess.second <= WarpSize; });
+}
+
+static const Argument *argumentFor(const Launch &Source, const ParameterField &Field) {
+  const auto Found = llvm::find_if(Source.Arguments, [&](const Argument &Given) {
+    return Given.Parameter == Field.Parameter && Given.Offset == Field.Offset;
+  });
+  return Found == Source.Arguments.end() ? nullptr : &*Found;
+}
+
+static void addUnknownArguments(const Kernel &Subject, Launch &Source) {
+  for (const ParameterField &Field : Subject.Fields) {
+    if (Field.Kind != ScalarKind::Integer || argumentFor(Source, Field))
+      continue;
+    Source.Arguments.push_back(
+        {Field.Parameter, Field.Offset, {HostExpr::unknown(Source.Unknowns.size())}});
+    Source.Unknowns.push_back({Field.Name, 0, llvm::maxIntN(8 * std::min(Field.Size, 4U))});
+  }
+}
+
+/// A kernel's launch bounds, and the axes that it never looks at, are what it asks of the block.
+static void addBlockGuards(const Kernel &Subject, const BlockExpectations &Expected,
+                           Launch &Source) {
+  const HostExpr Threads = threadsOf(Source);
+  for (size_t Axis = 1; Axis < Source.Block.size(); ++Axis) {
+    const HostExpr &Extent = Source.Block[Axis].Value;
+    if (!Expected.UsesAxis[Axis] && Extent.asUnknown())
+      Source.Guards.push_back(HostExpr::binary(HostOp::Equal, Extent, HostExpr::constant(1)));
+  }
+  if (Subject.MaxThreads && !Threads.asConstant())
+    Source.Guards.push_back(
+        HostExpr::binary(HostOp::LessEqual, Threads, HostExpr::constant(*Subject.MaxThreads)));
+}
+
+/// The unknowns that the choice of a block or of bytes compares with `Number`.
+static std::set<unsigned> comparedWith(const Launch &Source, int64_t Number) {
+  std::set<unsigned> Found;
+  const auto Visit = [&](const HostExpr &Part) {
+    for (size_t Side = 0; isComparison(Part.op()) && Side < 2; ++Side)
+      if (Part.operands()[Side].asConstant() == Number)
+        Found.merge(Part.operands()[1 - Side].unknowns());
+  };
+  Source.DynamicBytes.Value.forEachPart(Visit);
+  for (const HostValue &Side : Source.Block)
+    Side.Value.forEachPart(Visit);
+  for (const HostExpr &Guard : Source.Guards)
+    Guard.forEachPart(Visit);
+  return Found;
+}
+
+/// What is compared with `__CUDA_ARCH__`'s value is the GPU's generation. Warp code, and a host
+/// that works out a number of rows, make each row a warp, and launch bounds mostly state the very
+/// block.
+static std::vector<HostExpr> likelyValues(const KernelCode &Code, const Launch &Source) {
+  const auto Equals = [](const HostExpr &Value, int64_t Number) {
+    return HostExpr::binary(HostOp::Equal, Value, HostExpr::constant(Number));
+  };
+  const HostValue &X = Source.Block[0];
+  const HostValue &Y = Source.Block[1];
+  std::vector<HostExpr> Likely;
+  for (const unsigned Index : comparedWith(Source, Code.Subject->CudaArch))
+    Likely.push_back(Equals(HostExpr::unknown(Index), Code.Subject->CudaArch));
+  const bool RowsAreComputed = !Y.Value.operands().empty();
+  if (Y.Value.asConstant() != 1 &&
+      (RowsAreComputed || Code.uses(Effect::Shuffle) || Code.uses(Effect::MatrixRows)))
+    Likely.push_back(Equals(X.Value, WarpSize));
+  if (const std::optional<uint32_t> Most = Code.Subject->MaxThreads; Most && *Most < 1024)
+    Likely.push_back(Equals(threadsOf(Source), *Most));
+  return Likely;
+}
+
+/// For what the solver leaves alone: the first scenario has everything on, the second everything
+/// off, and the rest a mixture.
+static int64_t guessSetting(const ParameterField &Field, size_t FieldIndex, size_t Ordinal) {
+  const uint64_t Choice = Ordinal < 2 ? Ordinal : mix(Ordinal, FieldIndex) >> 8;
+  if (Field.Kind == ScalarKind::Floating)
+    return static_cast<int64_t>(
+        encodeFloat(std::array{1.0, 0.0, 0.5, 4.0}[Choice % 4], 8 * std::max(Field.Size, 2U)));
+  if (!Field.Enumerators.empty())
+    return Field.Enumerators[Ordinal % Field.Enumerators.size()];
+  return Choice % 2 == 0;
+}
+
+static bool evaluateShape(const std::array<HostValue, 3> &Shape, Assignment Numbers, Dim3 &Result) {
+  bool Guessed = false;
+  for (size_t Axis = 0; Axis < Shape.size(); ++Axis) {
+    Result[Axis] =
+        std::clamp<int64_t>(Shape[Axis].Value.evaluate(Numbers).value_or(0), 0, UINT32_MAX);
+    Guessed |= Shape[Axis].Value.isGuess(Numbers);
+  }
+  return Guessed;
+}
+
+static Scenario scenarioFor(const KernelCode &Code, const Launch &Source, Assignment Numbers,
+                            size_t Ordinal) {
+  const Kernel &Subject = *Code.Subject;
+  Scenario Result;
+  ConcreteLaunch &Values = Result.Values;
+  Values.GridGuessed = evaluateShape(Source.Grid, Numbers, Values.Grid) || Source.Site.empty();
+  Values.BlockGuessed = evaluateShape(Source.Block, Numbers, Values.Block) || Source.Site.empty();
+  if (Subject.ClusterShape)
+    Values.Cluster = *Subject.ClusterShape;
+  else if (Source.Cluster)
+    Values.BlockGuessed |= evaluateShape(*Source.Cluster, Numbers, Values.Cluster);
+  else if (Source.Site.empty() && Code.uses(Effect::ClusterWait))
+    Values.Cluster = {2, 1, 1};
+  if (!Source.Site.empty()) {
+    Values.DynamicBytes =
+        std::max<int64_t>(Source.DynamicBytes.Value.evaluate(Numbers).value_or(0), 0);
+    Values.BytesGuessed = Source.DynamicBytes.Value.isGuess(Numbers);
+  }
+
+  std::set<unsigned> Shown = Source.DynamicBytes.Value.unknowns();
+  for (const HostValue &Extent : Source.Block)
+    Shown.merge(Extent.Value.unknowns());
+  for (const auto [Index, Field] : llvm::enumerate(Subject.Fields)) {
+    const Argument *Given = argumentFor(Source, Field);
+    const auto Bits = Given ? Given->Given.Value.evaluate(Numbers) : std::nullopt;
+    if (!Bits) {
+      Values.Fields.push_back({guessSetting(Field, Index, Ordinal), true});
+      continue;
+    }
+    const bool IsOpen = Field.Kind == ScalarKind::Pointer || Field.Kind == ScalarKind::Boolean
+                            ? !Given->Given.Value.asConstant()
+                            : Given->Given.Value.isGuess(Numbers);
+    Values.Fields.push_back({*Bits, IsOpen});
+    if (Field.Kind == ScalarKind::Integer)
+      Shown.merge(Given->Given.Value.unknowns());
+  }
+  for (const unsigned Index : Shown)
+    Result.Guesses.emplace_back(Source.Unknowns[Index].Name, Numbers[Index]);
+  return Result;
+}
+
+static std::set<unsigned> unknownsInArguments(const Launch &Source) {
+  std::set<unsigned> Found;
+  for (const Argument &Given : Source.Arguments)
+    Found.merge(Given.Given.Value.unknowns());
+  return Found;
+}
+
+static bool isBlockFree(const Launch &Source, const std::set<unsigned> &InArguments) {
+  return llvm::any_of(Source.Block, [&](const HostValue &Extent) {
+    return Extent.Value.constantChoices() == 0 && !Extent.Value.asConstant() &&
+           llvm::none_of(Extent.Value.unknowns(),
+                         [&](unsigned Index) { return InArguments.contains(Index); });
+  });
+}
+
+/// An unknown that only selects among the program's own values is no term.
+static bool hasTermOutside(const HostExpr &Value, const std::set<unsigned> &Tied) {
+  if (const std::optional<unsigned> Index = Value.asUnknown())
+    return !Tied.contains(*Index);
+  return llvm::any_of(Value.operands().drop_front(Value.op() == HostOp::Select ? 1 : 0),
+                      [&](const HostExpr &Part) { return hasTermOutside(Part, Tied); });
+}
+
+static bool areBytesFree(const Launch &Source, const std::set<unsigned> &InArguments) {
+  std::set<unsigned> Tied = InArguments;
+  for (const HostValue &Extent : llvm::concat<const HostValue>(Source.Block, Source.Grid))
+    Tied.merge(Extent.Value.unknowns());
+  return hasTermOutside(Source.DynamicBytes.Value, Tied);
+}
+
+/// Stands in for a launch that is not in sight. Its block is replaced by each guessed shape.
+static Launch placeholderLaunch(const Kernel &Subject) {
+  Launch Source{Subject.Symbol};
+  for (size_t Axis = 0; Axis < Source.Grid.size(); ++Axis) {
+    Source.Grid[Axis].Value =
+        HostExpr::constant(int64_t{2} * (Subject.ClusterShape ? (*Subject.ClusterShape)[Axis] : 2));
+    Source.Block[Axis].Value = HostExpr::constant(1);
+  }
+  return Source;
+}
+
+/// Every shape with the typical numbers, and then the other numbers with each shape in turn.
+static std::vector<Scenario> withShapes(llvm::ArrayRef<Scenario> Numbers,
+                                        llvm::ArrayRef<Dim3> Shapes) {
+  std::vector<Scenario> All;
+  for (size_t Round = 0; Round < Numbers.size(); ++Round)
+    for (size_t Index = 0; Index < Shapes.size(); ++Index)
+      if (Round == 0 || Index == 0 || Index == Round % Shapes.size())
+        All.emplace_back(Numbers[Round]).Values.Block = Shapes[Index];
+  // The first shape meets its other numbers early, since most kernels need no second shape.
+  std::rotate(All.begin() + 1, All.begin() + std::min(Shapes.size(), All.size()),
+              All.begin() + std::min(Shapes.size() + 1, All.size()));
+  return All;
+}
+
+LaunchPlan planLaunch(const KernelCode &Code, const BlockExpectations &Expected,
+                      const Launch *Given) {
+  const Kernel &Subject = *Code.Subject;
+  auto Source = std::make_shared<Launch>(Given ? *Given : placeholderLaunch(Subject));
+  addUnknownArguments(Subject, *Source);
+  addBlockGuards(Subject, Expected, *Source);
+
+  LaunchPlan Plan{Source};
+  Plan.Assignments = chooseAssignments(
+      *Source, {Expected.Numbers, likelyValues(Code, *Source), &Plan.Effort}, MaxAssignments);
+  const std::set<unsigned> InArguments = unknownsInArguments(*Source);
+  Plan.BlockIsFree = !Given || isBlockFree(*Source, InArguments);
+  Plan.BytesAreFree = areBytesFree(*Source, InArguments);
+  // Settings such as flags and null pointers need scenarios of their own, even with no number open.
+  constexpr size_t MinScenarios = 6;
+  for (size_t Ordinal = 0;
+       !Plan.Assignments.empty() && Ordinal < std::max(Plan.Assignments.size(), MinScenarios);
+       ++Ordinal) {
+    Scenario Next =
+        scenarioFor(Code, *Source, Plan.Assignments[Ordinal % Plan.Assignments.size()], Ordinal);
+    if (llvm::none_of(Plan.Scenarios,
+                      [&](const Scenario &Known) { return Known.Values == Next.Values; }))
+      Plan.Scenarios.push_back(std::move(Next));
+  }
+  if (!Given && !Plan.Scenarios.empty())
+    Plan.Scenarios = withShapes(Plan.Scenarios, guessBlockShapes(Subject, Expected));
+  return Plan;
+}
+
+} // namespace smem

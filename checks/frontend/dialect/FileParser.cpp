@@ -1,0 +1,135 @@
+#include "checks/frontend/dialect/FileParser.h"
+#include "checks/frontend/dialect/Compilation.h"
+#include "checks/frontend/dialect/EmbeddedHeaders.h"
+#include "checks/frontend/dialect/LeadingIncludes.h"
+#include "checks/frontend/dialect/MissingFlags.h"
+#include "checks/model/Profile.h"
+#include "clang/Basic/Version.h"
+#include "clang/Lex/HeaderSearchOptions.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/BLAKE3.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+namespace smem {
+namespace {
+
+/// With no cache, precompiling costs about a third more than a parse and a file seldom needs more
+/// than two, one for its findings and one to confirm their fixes.
+constexpr unsigned ParsesWithoutPrecompiling = 2;
+
+/// One error can hide the next, but seldom more than once.
+constexpr unsigned MaxMendingParses = 2;
+
+/// Differs between builds of ours, which may store, skip or mend differently.
+std::string programIdentity() {
+  llvm::sys::fs::file_status Status;
+  if (llvm::sys::fs::status(llvm::sys::fs::getMainExecutable("", nullptr), Status))
+    return {};
+  return llvm::utostr(Status.getSize()) + " " +
+         llvm::itostr(Status.getLastModificationTime().time_since_epoch().count());
+}
+
+/// All that shapes the header, but for the files that it reads.
+std::string cacheKey(const ParseRequest &Request, const Compilation &Run, llvm::StringRef Target,
+                     const PrecompiledHeader &Header) {
+  std::vector<std::string> Parts = {programIdentity(), clang::getClangFullVersion(),
+                                    Target.str(),      Request.Toolkit,
+                                    Header.SourcePath, Header.Source};
+  if (!Request.Flags.empty())
+    Parts.push_back(Request.Directory);
+  llvm::append_range(Parts, Request.Flags);
+  for (const auto &Entry : Run.compiler().getHeaderSearchOpts().UserEntries)
+    Parts.push_back(Entry.Path);
+  const std::string Joined = llvm::join(Parts, llvm::StringRef("\0", 1));
+  return llvm::toHex(llvm::BLAKE3::hash<16>(llvm::arrayRefFromStringRef(Joined)));
+}
+
+bool dependsOn(const PrecompiledHeader &Header, const std::string &Path) {
+  return llvm::any_of(Header.Facts.UserFiles, [&](const std::string &Used) {
+    return llvm::sys::fs::equivalent(Used, Path);
+  });
+}
+
+} // namespace
+
+llvm::Expected<std::unique_ptr<ParsedFile>> FileParser::parse(llvm::StringRef Target,
+                                                              llvm::ArrayRef<Edit> Edits) {
+  Omissions Missing;
+  for (unsigned Mended = 0;; ++Mended) {
+    auto Parsed = parseOnce(Target, Edits, Missing);
+    if (!Parsed || Mended == MaxMendingParses)
+      return Parsed;
+    const size_t Known = Missing.size();
+    Missing.merge(findOmissions(**Parsed));
+    if (std::optional<std::string> Flag = findMissingFlag(**Parsed, Request.Flags))
+      Request.Flags.push_back(std::move(*Flag));
+    else if (Missing.size() == Known)
+      return Parsed;
+  }
+}
+
+llvm::Expected<std::unique_ptr<ParsedFile>> FileParser::parseOnce(llvm::StringRef Target,
+                                                                  llvm::ArrayRef<Edit> Edits,
+                                                                  const Omissions &Missing) {
+  auto Run = Compilation::create(Request, Target, Edits);
+  if (!Run)
+    return Run.takeError();
+  if (++ParsesByTarget[Target.str()] > ParsesWithoutPrecompiling || !Request.CacheDirectory.empty())
+    usePrecompiledHeader(**Run, Target, Edits, Missing);
+  if (llvm::Error Failure = (*Run)->parse(Missing))
+    return Failure;
+  profileEndOf("parse");
+  return std::make_unique<ParsedFile>(std::move(*Run));
+}
+
+void FileParser::usePrecompiledHeader(Compilation &Run, llvm::StringRef Target,
+                                      llvm::ArrayRef<Edit> Edits, const Omissions &Missing) {
+  SourceFiles Files(Request, Edits);
+  const LeadingIncludes Longest =
+      leadingIncludes(Request.File, Files, Run.compiler().getHeaderSearchOpts());
+  std::set<std::string> MustParse = {Request.File};
+  for (const Edit &Change : Edits)
+    MustParse.insert(Change.File);
+  for (const Location &Place : llvm::make_first_range(Missing))
+    MustParse.insert(Place.File);
+  for (const LeadingIncludes &Leading : {Longest, LeadingIncludes()}) {
+    const PrecompiledHeader &Header = precompiled(Run, Target, Leading.Directives);
+    if (!Header.Ast.empty() &&
+        llvm::none_of(MustParse, [&](const std::string &Path) { return dependsOn(Header, Path); }))
+      return Run.startFrom(Header, Leading.Bytes);
+  }
+}
+
+const PrecompiledHeader &FileParser::precompiled(const Compilation &Run, llvm::StringRef Target,
+                                                 const std::string &Directives) {
+  // Only an operand in angle brackets means the same from any folder.
+  const bool Anywhere =
+      llvm::StringRef(Directives).count("include") == llvm::StringRef(Directives).count(">\n");
+  PrecompiledHeader Header;
+  Header.SourcePath =
+      (Anywhere ? llvm::StringRef(EmbeddedRoot) : llvm::sys::path::parent_path(Request.File))
+          .str() +
+      "/.smem-tidy-leading-includes";
+  Header.Source = Directives;
+  const std::string Key = cacheKey(Request, Run, Target, Header);
+  if (const auto Known = Headers.find(Key); Known != Headers.end())
+    return Known->second;
+
+  // The name lets llvm::pruneCache keep the folder within its cap.
+  const std::string Path = Request.CacheDirectory + "/llvmcache-" + Key;
+  const bool Cached = !Request.CacheDirectory.empty();
+  if (std::optional<PrecompiledHeader> Stored = Cached ? loadPrecompiledHeader(Path) : std::nullopt)
+    return Headers[Key] = std::move(*Stored);
+  ParseRequest Leading = Request;
+  Leading.File = Header.SourcePath;
+  if (auto Build = Compilation::create(Leading, Target, {}))
+    (*Build)->precompile(Header);
+  else
+    llvm::consumeError(Build.takeError());
+  if (Cached)
+    storePrecompiledHeader(Header, Path);
+  return Headers[Key] = std::move(Header);
+}
+
+} // namespace smem

@@ -1,0 +1,31 @@
+// Parses one file, as often as targets and fixes need, and reuses what does not change.
+#pragma once
+
+#include "checks/frontend/dialect/ParsedFile.h"
+#include "checks/frontend/dialect/PrecompiledHeader.h"
+#include "checks/frontend/dialect/TokenMends.h"
+
+namespace smem {
+
+class FileParser {
+public:
+  explicit FileParser(ParseRequest Request) : Request(std::move(Request)) {}
+
+  /// `Edits` are applied in memory. Fails only if nothing can be parsed, as on a bad flag.
+  llvm::Expected<std::unique_ptr<ParsedFile>> parse(llvm::StringRef Target,
+                                                    llvm::ArrayRef<Edit> Edits);
+
+private:
+  llvm::Expected<std::unique_ptr<ParsedFile>>
+  parseOnce(llvm::StringRef Target, llvm::ArrayRef<Edit> Edits, const Omissions &Missing);
+  void usePrecompiledHeader(Compilation &Run, llvm::StringRef Target, llvm::ArrayRef<Edit> Edits,
+                            const Omissions &Missing);
+  const PrecompiledHeader &precompiled(const Compilation &Run, llvm::StringRef Target,
+                                       const std::string &Directives);
+
+  ParseRequest Request;
+  std::map<std::string, PrecompiledHeader> Headers; ///< By cache key.
+  std::map<std::string, unsigned> ParsesByTarget;
+};
+
+} // namespace smem

@@ -1,0 +1,119 @@
+// CUDA calls: opt-ins and queries. Each succeeds.
+#include "checks/frontend/dialect/SourcePlaces.h"
+#include "checks/frontend/host/Interpreter.h"
+#include "checks/frontend/host/Spelling.h"
+#include "checks/frontend/lowering/KernelSymbol.h"
+#include "clang/Basic/TargetInfo.h"
+
+namespace smem::host {
+
+using namespace clang;
+
+/// `cudaFuncAttributeMaxDynamicSharedMemorySize` and its twin in the driver API.
+static constexpr int64_t MaxDynamicBytesAttribute = 8;
+static constexpr int64_t WarpSize = 32;
+
+void Interpreter::recordOptIn(const Value &Kernel, const std::optional<HostValue> &Bytes,
+                              const Expr &Site) {
+  forEachCase(Kernel, [&](const Value &Case) {
+    TracedOptIn Made{Case.as<Callable>() ? Case.as<Callable>()->Function : nullptr,
+                     Bytes,
+                     userLocation(stackAt(Site)),
+                     {}};
+    for (const Activation &Caller : Frames)
+      Made.Callers.push_back(Caller.Function);
+    Heap.Now.OptInsMade.resize(Result.OptIns.size());
+    Heap.Now.OptInsMade.push_back(HostExpr::constant(1));
+    Result.OptIns.push_back(std::move(Made));
+    return Value();
+  });
+}
+
+Value Interpreter::deviceProperty(const Value &Held, StringRef Property, const std::string &Name) {
+  const std::optional<PropertyRange> Range =
+      devicePropertyRange(Property, AST.getTargetInfo().getTargetOpts().CPU);
+  return Range ? Result.Unknowns.describe(Held,
+                                          {{Name, Range->Min, Range->Max}, true, Range->OnTarget})
+               : Held;
+}
+
+static StringRef enumeratorWith(QualType Type, std::optional<int64_t> Number) {
+  if (const EnumDecl *Enumeration = Type->getAsEnumDecl())
+    for (const EnumConstantDecl *Enumerator : Enumeration->enumerators())
+      if (Enumerator->getInitVal().tryExtValue() == Number)
+        return nameOf(Enumerator);
+  return "";
+}
+
+void Interpreter::modelQuery(const Call &Made, CudaRole Role) {
+  const auto Answer = [&](size_t Index, const Value &Given) {
+    Heap.store(Made.Arguments[Index], size(Made.Written[Index]->getType()->getPointeeType()),
+               Given);
+  };
+  const auto Between = [&](const std::string &Name, int64_t Min, int64_t Max) {
+    return Result.Unknowns.describe(Heap.fresh(), {{Name, Min, Max}, true});
+  };
+  const std::string Name = spellPointee(AST, Made.Written[0]);
+  switch (Role) {
+  case CudaRole::Allocate:
+    Answer(0, Heap.allocate(Unbounded));
+    break;
+  case CudaRole::KernelByAddress:
+    Answer(0, valueOf(Made, 1));
+    break;
+  case CudaRole::KernelByName: {
+    const auto *Symbol = dyn_cast<StringLiteral>(Made.Written.back()->IgnoreParenImpCasts());
+    const auto *Named = llvm::find_if(Graph.kernels(), [&](const FunctionDecl *Kernel) {
+      return Symbol && kernelSymbol(*Kernel) == Symbol->getBytes();
+    });
+    Answer(0, Named == Graph.kernels().end() ? Heap.fresh() : Callable{*Named, std::nullopt});
+    break;
+  }
+  case CudaRole::DeviceAttribute: {
+    const StringRef Property =
+        enumeratorWith(Made.Written[1]->getType(), Made.Arguments[1].asConstant());
+    Answer(0, deviceProperty(Value::derivedFrom(Property), Property, Name));
+    break;
+  }
+  case CudaRole::BestBlockSize: {
+    Answer(0, Between(Name, 1, 8192));
+    const HostExpr Warps =
+        Between(spellPointee(AST, Made.Written[1]) + " / 32", 1, 1024 / WarpSize);
+    HostExpr Threads = HostExpr::binary(HostOp::Multiply, Warps, HostExpr::constant(WarpSize));
+    if (Made.Written.size() > 4) {
+      const HostExpr Limit = integerOf(Made.Arguments[4], *Made.Written[4]);
+      Threads = HostExpr::select(Limit, HostExpr::min(Threads, Limit), Threads);
+    }
+    Answer(1, Threads);
+    break;
+  }
+  default:
+    Answer(0, Between(Name, 1, 32));
+  }
+}
+
+std::optional<Value> Interpreter::modelCudaCall(const Call &Made) {
+  const CudaRole Role = cudaRoleOf(*Made.Callee);
+  if (Role == CudaRole::None || Made.Written.size() < 2)
+    return std::nullopt;
+  if (Role == CudaRole::Launch || Role == CudaRole::DriverLaunch) {
+    launchByCall(Made, Role);
+  } else if (Role == CudaRole::LaunchConfigured || Role == CudaRole::LaunchWithArray) {
+    launchConfigured(Made, Role);
+  } else if (Role == CudaRole::GraphNode) {
+    launchGraphNode(Made);
+  } else if (!isOptIn(Role)) {
+    modelQuery(Made, Role);
+  } else if (Made.Written.size() >= 3) {
+    const size_t Attribute = Role == CudaRole::OptIn ? 1 : 0;
+    const Expr &Bytes = *Made.Written[Attribute + 1];
+    if (valueOf(Made, Attribute).asConstant().value_or(MaxDynamicBytesAttribute) ==
+        MaxDynamicBytesAttribute)
+      recordOptIn(valueOf(Made, Role == CudaRole::OptIn ? 0 : 2),
+                  HostValue{integerOf(valueOf(Made, Attribute + 1), Bytes), spell(AST, &Bytes)},
+                  *Made.Site);
+  }
+  return Value();
+}
+
+} // namespace smem::host

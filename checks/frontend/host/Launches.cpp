@@ -1,0 +1,51 @@
+#include "checks/frontend/host/Launches.h"
+#include "checks/frontend/host/Interpreter.h"
+#include "clang/Basic/SourceManager.h"
+
+namespace smem {
+
+using namespace clang;
+using namespace host;
+
+/// In AST nodes evaluated, at about a microsecond each. Once an entry's share is spent, calls are
+/// no longer followed, so what remains costs one pass over each function.
+static constexpr int64_t StepsPerEntry = 400'000;
+static constexpr int64_t StepsPerFile = 1'000'000;
+
+HostCode::HostCode(ASTContext &AST, ArrayRef<const FunctionDecl *> Kernels,
+                   ArrayRef<SourceLocation> ParseErrors) {
+  if (Kernels.empty())
+    return;
+  CallGraph Graph(AST, Kernels);
+  std::set<SourceLocation> Errors;
+  for (const SourceLocation Where : ParseErrors)
+    Errors.insert(AST.getSourceManager().getFileLoc(Where));
+  llvm::DenseSet<const FunctionDecl *> Entered;
+  llvm::SetVector<const FunctionDecl *> Mentioned;
+  int64_t StepsLeft = StepsPerFile;
+  const auto Run = [&](const FunctionDecl &Entry, Start How) {
+    Interpreter Host(AST, Graph, Errors, std::min(StepsLeft, StepsPerEntry));
+    Traces.push_back(Host.run(Entry, How));
+    StepsLeft -= Host.stepsTaken();
+    Entered.insert_range(Traces.back().Entered);
+    Mentioned.insert_range(Traces.back().Mentioned);
+  };
+
+  for (const FunctionDecl *Entry : Graph.entries()) {
+    Run(*Entry, Entry->isMain() ? Start::MainWithoutArguments : Start::FromOutside);
+    if (Entry->isMain() && Entry->getNumParams() > 0 && Entry->getParamDecl(0)->isReferenced())
+      Run(*Entry, Start::MainWithArguments);
+  }
+  // Each of these runs can mention more.
+  for (size_t Next = 0; Next != Mentioned.size(); ++Next)
+    if (!Entered.contains(Mentioned[Next]))
+      Run(*Mentioned[Next], Start::FromUnfollowedCall);
+}
+
+HostCode::~HostCode() = default;
+
+std::vector<Launch> HostCode::launchesOf(const FunctionDecl &Kernel) const {
+  return distilLaunches(Traces, Kernel);
+}
+
+} // namespace smem

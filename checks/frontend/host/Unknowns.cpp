@@ -1,0 +1,70 @@
+#include "checks/frontend/host/Unknowns.h"
+#include "checks/frontend/host/Types.h"
+
+namespace smem::host {
+
+using namespace clang;
+
+/// Sizes and counts are taken to be neither negative nor beyond an `int`.
+static Unknown rangeOf(QualType Type) {
+  if (!isInteger(Type) || Type->isBooleanType())
+    return {.Max = 1};
+  if (const EnumDecl *Enumeration = Type->getAsEnumDecl();
+      Enumeration && !Enumeration->enumerators().empty()) {
+    Unknown Range{.Min = INT32_MAX, .Max = INT32_MIN};
+    for (const EnumConstantDecl *Enumerator : Enumeration->enumerators()) {
+      const int64_t Number = std::clamp<int64_t>(Enumerator->getInitVal().tryExtValue().value_or(0),
+                                                 INT32_MIN, INT32_MAX);
+      Range.Min = std::min(Range.Min, Number);
+      Range.Max = std::max(Range.Max, Number);
+    }
+    return Range;
+  }
+  if (Type->isCharType())
+    return {.Max = Type->isSignedIntegerType() ? INT8_MAX : UINT8_MAX};
+  if (Type->isSpecificBuiltinType(BuiltinType::Short))
+    return {.Max = INT16_MAX};
+  return {.Max = Type->isSpecificBuiltinType(BuiltinType::UShort) ? UINT16_MAX : INT32_MAX};
+}
+
+HostExpr UnknownTable::describe(const Value &Held, const NamedUnknown &Described) {
+  if (Described.Min == Described.Max)
+    return HostExpr::constant(Described.Min);
+  const auto [Entry, IsNew] = Indices.try_emplace(Held.hash(), All.size());
+  if (IsNew)
+    All.push_back(Described);
+  return HostExpr::unknown(Entry->second);
+}
+
+void UnknownTable::noteDereference(const Value &Pointer) {
+  if (Pointer.as<Opaque>() && !isKnown(Pointer))
+    NotNull.insert(Pointer.hash());
+}
+
+HostExpr UnknownTable::presenceOf(const Value &Pointer) const {
+  if (const Choice *Either = Pointer.asChoice())
+    return HostExpr::select(Either->Condition, presenceOf(Either->Then), presenceOf(Either->Else));
+  if (const auto Tested = Indices.find(Pointer.hash()); Tested != Indices.end())
+    return HostExpr::unknown(Tested->second).isNonzero();
+  return Pointer.as<HostExpr>() ? Pointer.as<HostExpr>()->isNonzero() : HostExpr::constant(1);
+}
+
+HostExpr UnknownTable::integerOf(const Value &Held, QualType Type, Namer Name) {
+  if (const auto *Integer = Held.as<HostExpr>())
+    return *Integer;
+  if (const Choice *Either = Held.asChoice()) {
+    const HostExpr Then = integerOf(Either->Then, Type, Name);
+    const Value Chosen =
+        HostExpr::select(Either->Condition, Then, integerOf(Either->Else, Type, Name));
+    return integerOf(Chosen, Type, Name);
+  }
+  if (!isInteger(Type) &&
+      (Held.as<Address>() || Held.as<Callable>() || NotNull.contains(Held.hash())))
+    return HostExpr::constant(1);
+  NamedUnknown Described{rangeOf(Type)};
+  if (!isKnown(Held))
+    Described.Name = Name();
+  return describe(Held, Described);
+}
+
+} // namespace smem::host

@@ -1,0 +1,172 @@
+#include "checks/frontend/lowering/KernelFinder.h"
+#include "checks/frontend/dialect/ParsedFile.h"
+#include "checks/frontend/dialect/SourcePlaces.h"
+#include "checks/frontend/lowering/HiddenSharedCode.h"
+#include "checks/frontend/lowering/LostKernels.h"
+#include "checks/frontend/lowering/SharedMentions.h"
+#include "checks/frontend/lowering/TemplateGuesser.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
+
+namespace smem {
+
+using namespace clang;
+
+namespace {
+
+class FunctionCollector : public DynamicRecursiveASTVisitor {
+public:
+  FunctionCollector() { ShouldVisitTemplateInstantiations = true; }
+
+  bool TraverseStmt(Stmt * /*Body*/) override { return true; }
+
+  bool VisitFunctionDecl(FunctionDecl *Function) override {
+    const bool HasBody = Function->doesThisDeclarationHaveABody();
+    const FunctionDecl *Pattern = Function->getTemplateInstantiationPattern();
+    if (Pattern != nullptr &&
+        Function->getTemplateSpecializationKind() == TSK_ExplicitInstantiationDeclaration)
+      ExternTemplates.push_back(Pattern);
+    if (!Function->hasAttr<CUDAGlobalAttr>()) {
+      if (HasBody && Pattern == nullptr && !Function->hasAttr<CUDADeviceAttr>())
+        HostFunctions.push_back(Function);
+    } else if (Pattern != nullptr && Pattern->isThisDeclarationADefinition()) {
+      if (HasBody || Function->isInvalidDecl())
+        Kernels[Pattern].insert(Function);
+    } else if (HasBody && Function->isTemplated()) {
+      Kernels.try_emplace(Function);
+    } else if (HasBody) {
+      Kernels[Function].insert(Function);
+    }
+    return true;
+  }
+
+  /// Each as it is written, with its instances.
+  llvm::MapVector<const FunctionDecl *, llvm::SetVector<const FunctionDecl *>> Kernels;
+  std::vector<const FunctionDecl *> HostFunctions;
+  std::vector<const FunctionDecl *> ExternTemplates;
+};
+
+class Finder {
+public:
+  Finder(ParsedFile &Parsed, llvm::StringRef Target)
+      : Parsed(Parsed), Graph(Parsed), Mentions(Parsed), Hidden(Parsed, Target, Mentions) {
+    Functions.TraverseAST(Parsed.ast());
+  }
+
+  std::vector<FoundKernel> find() {
+    std::vector<FoundKernel> Kernels;
+    for (const auto &[Written, Instances] : Functions.Kernels)
+      Kernels.push_back(examine(*Written, Instances.getArrayRef()));
+    addLostKernels(Kernels, Functions.HostFunctions, Parsed, Mentions);
+    Hidden.addKernels(Kernels);
+    return Kernels;
+  }
+
+private:
+  TextSpan textOf(const Decl &Declaration) {
+    return Parsed.text().spanOf(Declaration.getSourceRange());
+  }
+  Note noteOf(SourceLocation Where, const std::string &Message) const {
+    return {locationOf(Parsed.sources(), Where), Message};
+  }
+
+  FoundKernel examine(const FunctionDecl &Written, llvm::ArrayRef<const FunctionDecl *> Instances) {
+    FoundKernel Kernel{Written.getNameAsString(),
+                       locationOf(Parsed.sources(), Written.getLocation())};
+    llvm::SetVector<const FunctionDecl *> Reached;
+    Reached.insert(&Written);
+    for (const FunctionDecl *Instance : Instances)
+      addInstance(Kernel, Written, *Instance, /*Guessed=*/false, Reached);
+    if (Instances.empty() && Mentions.in(textOf(Written).Tokens)) {
+      const std::vector<const FunctionDecl *> Guessed = guess(Written, Kernel);
+      for (const FunctionDecl *Instance : Guessed)
+        addInstance(Kernel, Written, *Instance, /*Guessed=*/true, Reached);
+      Kernel.Uninstantiated = Guessed.empty() && !Kernel.Error;
+    }
+    Hidden.markBranches(Kernel, Reached.getArrayRef());
+    for (const FunctionDecl *Function : Reached)
+      if (const TextSpan Text = textOf(*Function); !Text.Tokens.empty())
+        Kernel.Code.push_back({Text.File, Text.Tokens.front().Offset,
+                               Text.Tokens.back().Offset - Text.Tokens.front().Offset});
+    return Kernel;
+  }
+
+  void addInstance(FoundKernel &Kernel, const FunctionDecl &Written, const FunctionDecl &Instance,
+                   bool Guessed, llvm::SetVector<const FunctionDecl *> &Reached) {
+    Reach Found = Graph.reachOf(Instance);
+    llvm::append_range(Kernel.SharedVariables, Found.SharedVariables);
+    for (const Decl *Definition : Found.Definitions) {
+      const auto *Function = dyn_cast<FunctionDecl>(Definition);
+      if (Function == nullptr || !isUserCode(Parsed.sources(), Function->getLocation()))
+        continue;
+      const FunctionDecl *Pattern = Function->getTemplateInstantiationPattern();
+      Reached.insert(Pattern != nullptr ? Pattern : Function);
+    }
+    if (!Found.Broken) {
+      if (!Found.SharedVariables.empty())
+        Kernel.Instances.push_back({&Instance, std::move(Found.Definitions), Guessed});
+      return;
+    }
+    // What a missing header declares may use shared memory of its own.
+    if (!Kernel.Error &&
+        (!Found.SharedVariables.empty() || !Parsed.facts().MissingIncludes.empty() ||
+         Mentions.in(textOf(Written).Tokens)))
+      Kernel.Error = noteOf(Found.Broken->Where, Found.Broken->Message);
+  }
+
+  /// A header with `extern template` leaves its kernels to other files, which have real arguments.
+  bool isInstantiatedElsewhere(const FunctionDecl &Written) const {
+    const SourceManager &Sources = Parsed.sources();
+    return !Sources.isInMainFile(Written.getLocation()) &&
+           llvm::any_of(Functions.ExternTemplates, [&](const FunctionDecl *Other) {
+             return Sources.isWrittenInSameFile(Other->getLocation(), Written.getLocation());
+           });
+  }
+
+  /// An error that is no fault of a guess is left in `Kernel`.
+  std::vector<const FunctionDecl *> guess(const FunctionDecl &Written, FoundKernel &Kernel) {
+    if (const std::optional<Breakage> Broken = Graph.errorIn(Written)) {
+      Kernel.Error = noteOf(Broken->Where, Broken->Message);
+      return {};
+    }
+    FunctionTemplateDecl *Template = Written.getDescribedFunctionTemplate();
+    if (Template == nullptr || Written.getDeclContext()->isDependentContext() ||
+        isInstantiatedElsewhere(Written))
+      return {};
+    // A launcher in a header is some other file's to instantiate, and may do so hundreds of ways.
+    std::vector<FunctionTemplateDecl *> Launchers;
+    for (const FunctionDecl *Host : Functions.HostFunctions)
+      if (Host->getDescribedFunctionTemplate() != nullptr &&
+          Host->getDeclContext()->isFileContext() &&
+          Parsed.sources().isInMainFile(Host->getLocation()) && !Graph.errorIn(*Host) &&
+          Mentions.wordsOf(textOf(*Host).Tokens).contains(Kernel.Name))
+        Launchers.push_back(Host->getDescribedFunctionTemplate());
+    if (!Guesser)
+      Guesser.emplace(Parsed, Graph);
+    std::vector<const FunctionDecl *> Instances = Guesser->guess(*Template, Launchers);
+    if (Instances.empty())
+      for (const FunctionDecl *Failed : Template->specializations())
+        if (const std::optional<Breakage> Broken = Graph.reachOf(*Failed).Broken;
+            Broken && Broken->WhateverTheArguments)
+          Kernel.Error = noteOf(Broken->Where, Broken->Message);
+    return Instances;
+  }
+
+  ParsedFile &Parsed;
+  DefinitionGraph Graph;
+  SharedMentions Mentions;
+  HiddenSharedCode Hidden;
+  FunctionCollector Functions;
+  std::optional<TemplateGuesser> Guesser;
+};
+
+} // namespace
+
+std::vector<FoundKernel> findKernels(ParsedFile &Parsed, llvm::StringRef Target) {
+  return Finder(Parsed, Target).find();
+}
+
+} // namespace smem

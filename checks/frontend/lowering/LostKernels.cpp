@@ -1,0 +1,108 @@
+#include "checks/frontend/lowering/LostKernels.h"
+#include "checks/frontend/dialect/ParsedFile.h"
+#include "checks/frontend/dialect/SourcePlaces.h"
+#include "checks/frontend/lowering/SharedMentions.h"
+#include "checks/frontend/lowering/UnparsedKernels.h"
+#include "clang/AST/Decl.h"
+#include "clang/Basic/DiagnosticLex.h"
+
+namespace smem {
+namespace {
+
+class LostKernels {
+public:
+  LostKernels(std::vector<FoundKernel> &Kernels, ParsedFile &Parsed, SharedMentions &Mentions)
+      : Kernels(Kernels), Parsed(Parsed), Mentions(Mentions) {}
+
+  void searchFile(const std::string &File) {
+    for (const KernelText &Text : kernelsInText(Parsed.text().wholeOf(File)))
+      if (!isSkipped(Text))
+        consider(Text, std::nullopt);
+  }
+
+  /// The text after a comment or a conditional that never ends.
+  void searchAfter(const ParseError &Unterminated) {
+    const Note Cause = noteOf(Unterminated);
+    const unsigned Start = Parsed.sources().getFileOffset(Unterminated.Where) + 1;
+    std::vector<RawToken> Tokens =
+        rawTokens(Parsed.text().contentsOf(Cause.Where.File).substr(Start));
+    for (RawToken &Token : Tokens)
+      Token.Offset += Start;
+    for (const KernelText &Text : kernelsInText({Cause.Where.File, Tokens}))
+      consider(Text, Cause);
+  }
+
+  /// Its `__global__` may come from a macro of a missing header.
+  void consider(const clang::FunctionDecl &Host) {
+    const Location Where = locationOf(Parsed.sources(), Host.getLocation());
+    if (Host.isInvalidDecl() && !isKnown(Where, Where) &&
+        Parsed.text().spanOf(Host.getSourceRange()).mentions("__shared__"))
+      Kernels.push_back(
+          {.Name = Host.getNameAsString(), .Where = Where, .Error = errorNear(Where)});
+  }
+
+private:
+  void consider(const KernelText &Text, const std::optional<Note> &Cause) {
+    const auto PlaceOf = [&](const RawToken &Token) {
+      return Parsed.text().locationOf(Text.Whole.File, Token);
+    };
+    if (isKnown(PlaceOf(Text.Whole.Tokens.front()), PlaceOf(Text.Whole.Tokens.back())) ||
+        !Mentions.in(Text.Whole.Tokens))
+      return;
+    const Location Where = PlaceOf(*Text.Name);
+    Kernels.push_back({.Name = Text.Name->Text.str(),
+                       .Where = Where,
+                       .Error = Cause ? *Cause : errorNear(Where)});
+  }
+
+  bool isKnown(const Location &From, const Location &To) const {
+    return llvm::any_of(Kernels, [&](const FoundKernel &Kernel) {
+      return From <= Kernel.Where && Kernel.Where <= To;
+    });
+  }
+
+  bool isSkipped(const KernelText &Text) const {
+    return llvm::any_of(Parsed.facts().SkippedText, [&](const PreprocessorFacts::Skipped &Range) {
+      return Range.File == Text.Whole.File && Range.Begin <= Text.Name->Offset &&
+             Text.Name->Offset < Range.End;
+    });
+  }
+
+  Note noteOf(const ParseError &Error) const {
+    return {locationOf(Parsed.sources(), Error.Where), Error.Message};
+  }
+
+  /// The last error up to the line of `Where` in its file, or else the first of all.
+  Note errorNear(const Location &Where) const {
+    Note Nearest = noteOf(Parsed.errors().front());
+    for (const ParseError &Error : Parsed.errors())
+      if (const Note Other = noteOf(Error);
+          !Error.FromGuess && Other.Where.File == Where.File && Other.Where.Line <= Where.Line)
+        Nearest = Other;
+    return Nearest;
+  }
+
+  std::vector<FoundKernel> &Kernels;
+  ParsedFile &Parsed;
+  SharedMentions &Mentions;
+};
+
+} // namespace
+
+void addLostKernels(std::vector<FoundKernel> &Kernels,
+                    llvm::ArrayRef<const clang::FunctionDecl *> HostFunctions, ParsedFile &Parsed,
+                    SharedMentions &Mentions) {
+  if (Parsed.errors().empty() || Parsed.errors().front().FromGuess)
+    return;
+  LostKernels Lost(Kernels, Parsed, Mentions);
+  for (const std::string &File : Parsed.facts().UserFiles)
+    Lost.searchFile(File);
+  for (const clang::FunctionDecl *Host : HostFunctions)
+    Lost.consider(*Host);
+  for (const ParseError &Error : Parsed.errors())
+    if (Error.Id == clang::diag::err_unterminated_block_comment ||
+        Error.Id == clang::diag::err_pp_unterminated_conditional)
+      Lost.searchAfter(Error);
+}
+
+} // namespace smem

@@ -1,0 +1,116 @@
+#include "checks/frontend/lowering/Lowering.h"
+#include "checks/frontend/dialect/Flags.h"
+#include "checks/frontend/dialect/SourcePlaces.h"
+#include "checks/frontend/lowering/CastAlignment.h"
+#include "checks/frontend/lowering/CubBlock.h"
+#include "checks/frontend/lowering/Flatten.h"
+#include "checks/frontend/lowering/Marking.h"
+#include "checks/frontend/lowering/SharedVariables.h"
+#include "checks/frontend/lowering/Signature.h"
+#include "checks/model/DebugPlaces.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclGroup.h"
+#include "clang/AST/GlobalDecl.h"
+#include "clang/Basic/CodeGenOptions.h"
+#include "clang/Basic/TargetInfo.h"
+#include "clang/CodeGen/ModuleBuilder.h"
+#include "clang/Frontend/TextDiagnosticBuffer.h"
+#include "clang/Lex/HeaderSearch.h"
+#include "clang/Lex/Preprocessor.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/LLVMContext.h"
+#include "llvm/IR/Module.h"
+#include <set>
+
+using namespace clang;
+
+namespace smem {
+
+namespace {
+
+struct OwnedModule {
+  llvm::LLVMContext Context;
+  std::unique_ptr<llvm::Module> Module;
+};
+
+} // namespace
+
+static CodeGenOptions codeGenOptions(const SourceManager &Sources) {
+  CodeGenOptions Options;
+  Options.OptimizationLevel = 1; // So that nothing is `optnone`; no optimiser runs.
+  Options.setInlining(CodeGenOptions::NormalInlining);
+  Options.setDebugInfo(llvm::codegenoptions::DebugLineTablesOnly);
+  Options.DebugColumnInfo = true;
+  Options.DebugCompilationDir = absolutePath(Sources.getFileManager(), ".");
+  Options.DisableLifetimeMarkers = true;
+  Options.RelaxedAliasing = true;
+  return Options;
+}
+
+/// Marks the user's own functions, and notes the files that the others come from.
+static void surveyFunctions(CodeGenerator &Generator, const SourceManager &Sources,
+                            Kernel &Lowered) {
+  std::set<std::string> LibraryFiles;
+  llvm::SmallPtrSet<const llvm::DIFile *, 16> Seen;
+  for (llvm::Function &Body : *Generator.GetModule()) {
+    const auto *Source =
+        dyn_cast_or_null<FunctionDecl>(Generator.GetDeclForMangledName(Body.getName()));
+    const FunctionDecl *Definition = Source ? Source->getDefinition() : nullptr;
+    if (Body.isDeclaration() || !Definition || !Body.getSubprogram())
+      continue;
+    if (!Sources.isInSystemHeader(Sources.getExpansionLoc(Definition->getLocation())))
+      markCarvings(Body, *Definition, Lowered.Carvings);
+    else if (const llvm::DIFile *File = Body.getSubprogram()->getFile(); Seen.insert(File).second)
+      LibraryFiles.insert(pathOf(*File));
+  }
+  LibraryFiles.erase(Lowered.Where.File);
+  Lowered.LibraryFiles =
+      std::make_shared<std::vector<std::string>>(LibraryFiles.begin(), LibraryFiles.end());
+}
+
+llvm::Expected<std::shared_ptr<const Kernel>> lowerKernel(const KernelInstance &Instance,
+                                                          ASTContext &AST, const Preprocessor &PP) {
+  // An engine of its own, since code generation gives up once any error has been reported.
+  TextDiagnosticBuffer Messages;
+  DiagnosticOptions DiagnosticSettings;
+  DiagnosticsEngine Diagnostics(DiagnosticIDs::create(), DiagnosticSettings, &Messages, false);
+  SourceManager &Sources = AST.getSourceManager();
+  Diagnostics.setSourceManager(&Sources);
+
+  const auto Owner = std::make_shared<OwnedModule>();
+  const CodeGenOptions Options = codeGenOptions(Sources);
+  const std::unique_ptr<CodeGenerator> Generator =
+      CreateLLVMCodeGen(Diagnostics, "kernel", Sources.getFileManager().getVirtualFileSystemPtr(),
+                        PP.getHeaderSearchInfo().getHeaderSearchOpts(), PP.getPreprocessorOpts(),
+                        Options, Owner->Context);
+  const GlobalDecl Entry(Instance.Definition, KernelReferenceKind::Kernel);
+  {
+    const TrustedCasts Casts(Instance.Reachable, AST);
+    Generator->Initialize(AST);
+    for (Decl *Definition : Instance.Reachable)
+      Generator->HandleTopLevelDecl(DeclGroupRef(Definition));
+    Generator->GetAddrOfGlobal(Entry, /*isForDefinition=*/false);
+    Generator->HandleTranslationUnit(AST);
+  }
+  if (Messages.err_begin() != Messages.err_end())
+    return llvm::createStringError("Clang cannot generate its code: " +
+                                   Messages.err_begin()->second);
+  llvm::Function *Body = Generator->GetModule()->getFunction(Generator->GetMangledName(Entry));
+  if (!Body || Body->isDeclaration())
+    return llvm::createStringError("Clang generates no code for it");
+
+  auto Lowered = std::make_shared<Kernel>();
+  Lowered->Body = std::shared_ptr<llvm::Function>(Owner, Body);
+  Lowered->GuessedTemplateArguments = Instance.GuessedTemplateArguments;
+  Lowered->CudaArch = int64_t{10} * capabilityOf(AST.getTargetInfo().getTargetOpts().CPU);
+  Lowered->CubBlock = cubBlockOf(Instance.Reachable);
+  describeSignature(*Instance.Definition, *Lowered);
+  surveyFunctions(*Generator, Sources, *Lowered);
+  if (llvm::Error TooLarge = flatten(*Body))
+    return TooLarge;
+  layOutSharedVariables(*Generator, *Lowered);
+  Owner->Module = Generator->ReleaseModule();
+  return Lowered;
+}
+
+} // namespace smem

@@ -1,0 +1,50 @@
+// What is worked out about a kernel once, for all of its runs.
+#pragma once
+
+#include "checks/kernel/PointsTo.h"
+#include "checks/kernel/Site.h"
+#include "checks/model/Kernel.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/PostDominators.h"
+#include "llvm/Support/Error.h"
+
+namespace smem {
+
+class KernelCode {
+public:
+  /// Normalises the kernel's IR. Fails if the kernel is too large to run.
+  static llvm::Expected<std::shared_ptr<const KernelCode>>
+  create(std::shared_ptr<const Kernel> Subject);
+  explicit KernelCode(std::shared_ptr<const Kernel> Normalized);
+
+  SiteId siteOf(const llvm::Instruction &Inst) const { return SiteIds.lookup_or(&Inst, NoSite); }
+  /// The blocks whose branches decide directly whether `Block` runs.
+  llvm::ArrayRef<const llvm::BasicBlock *> controllersOf(const llvm::BasicBlock &Block) const;
+  /// Where the paths from `Block` meet again; null if only at the kernel's end.
+  const llvm::BasicBlock *joinOf(const llvm::BasicBlock &Block) const;
+  bool uses(Effect Kind) const;
+
+  std::shared_ptr<const Kernel> Subject;
+  llvm::DominatorTree Dominators;
+  llvm::PostDominatorTree PostDominators;
+  llvm::LoopInfo Loops;
+  PointsTo Pointers;
+  std::vector<Site> Sites;
+  /// Blocks whose branches decide, at any remove, whether a barrier or a shared write runs.
+  llvm::DenseSet<const llvm::BasicBlock *> GuardsOfSync;
+  llvm::DenseSet<const llvm::BasicBlock *> GuardsOfWrites;
+  bool UsesFlags = false; ///< It has a fence, or an atomic that releases or acquires.
+
+private:
+  void findControllers();
+  void findSites();
+  void addGuards(const llvm::BasicBlock &Block,
+                 llvm::DenseSet<const llvm::BasicBlock *> &Guards) const;
+
+  llvm::DenseMap<const llvm::Instruction *, SiteId> SiteIds;
+  llvm::DenseMap<const llvm::BasicBlock *, llvm::SmallVector<const llvm::BasicBlock *, 2>>
+      Controllers;
+};
+
+} // namespace smem

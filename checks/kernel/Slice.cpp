@@ -1,0 +1,145 @@
+#include "checks/kernel/Slice.h"
+#include "checks/kernel/KernelCode.h"
+#include "checks/kernel/MemoryUse.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+
+namespace smem {
+
+namespace {
+
+/// An instruction is in the slice for its place alone, or with the values that it moves.
+class Slicer {
+public:
+  Slicer(const KernelCode &Code, Detail Level)
+      : Code(Code), Pointers(Code.Pointers), Level(Level), Writers(Pointers.objectCount()) {}
+
+  Slice run() {
+    for (const Instruction &Inst : instructions(*Code.Subject->Body)) {
+      noteWrites(Inst);
+      if (Code.siteOf(Inst) != NoSite)
+        addRoot(Code.Sites[Code.siteOf(Inst)]);
+      const auto Spec = effectOf(Inst);
+      if (isa<UnreachableInst>(Inst) || (Spec && Spec->Kind == Effect::Assume))
+        needValue(&Inst);
+    }
+    while (!Pending.empty() || !PendingBlocks.empty()) {
+      if (!Pending.empty()) {
+        follow(*Pending.pop_back_val());
+        continue;
+      }
+      for (const BasicBlock *Controller : Code.controllersOf(*PendingBlocks.pop_back_val()))
+        needValue(Controller->getTerminator());
+    }
+    return std::move(Kept);
+  }
+
+private:
+  static bool isCall(const Instruction &Inst) {
+    const auto Spec = effectOf(Inst);
+    return Spec && Spec->Kind == Effect::Call;
+  }
+
+  void noteWrites(const Instruction &Inst) {
+    if (const llvm::Value *Target = memoryUseOf(Inst).Writes)
+      for (const PointsTo::Object Written : Pointers.of(Target))
+        Writers[Written].push_back(&Inst);
+    if (isCall(Inst))
+      for (const llvm::Value *Argument : cast<CallInst>(Inst).args())
+        for (const PointsTo::Object Written : Pointers.reachableFrom(Pointers.of(Argument)))
+          Writers[Written].push_back(&Inst);
+  }
+
+  /// Such a write may let a shared address escape, or take that back.
+  bool mayStoreSharedAddress(const Instruction &Inst) const {
+    const auto HoldsShared = [&](const PointsTo::Objects &Holders) {
+      return any_of(Pointers.reachableFrom(Holders), [&](PointsTo::Object Target) {
+        return Pointers.isShared(Target) && !is_contained(Holders, Target);
+      });
+    };
+    if (const auto *Store = dyn_cast<StoreInst>(&Inst))
+      return Store->getValueOperand()->getType()->isPointerTy();
+    const auto *Copy = dyn_cast<MemTransferInst>(&Inst);
+    return Copy && HoldsShared(Pointers.of(Copy->getRawSource()));
+  }
+
+  void addRoot(const Site &Place) {
+    const Instruction &Inst = *Place.Inst;
+    const MemoryUse Use = memoryUseOf(Inst);
+    if (exchangesInWarp(Place.Spec.Kind)) {
+      keep(Inst);
+      needValue(Inst.getOperand(1));
+      return;
+    }
+    if (!Use) {
+      needValue(&Inst);
+      return;
+    }
+    const bool WritesGlobal = Use.Writes && !Use.IsAlwaysShared && Pointers.mayBeGlobal(Use.Writes);
+    const bool IsFlag = Code.UsesFlags && (Inst.isAtomic() || Inst.isVolatile());
+    if (IsFlag || Level == Detail::Everything || (WritesGlobal && mayStoreSharedAddress(Inst)) ||
+        (Level == Detail::StoredValues &&
+         (Place.Spec.Kind == Effect::Wide || (Place.MayBeShared && Use.Writes && !WritesGlobal))))
+      needValue(&Inst);
+    if (!Place.MayBeShared)
+      return;
+    keep(Inst);
+    for (const llvm::Value *Pointer : {Use.Reads, Use.Writes})
+      if (Pointer &&
+          (Pointers.mayBeShared(Pointer) || (Use.IsAlwaysShared && Pointers.of(Pointer).empty())))
+        needValue(Pointer);
+    for (const llvm::Value *Operand : Use.Extent)
+      needValue(Operand);
+  }
+
+  void keep(const Instruction &Inst) {
+    Kept.insert(&Inst);
+    if (LiveBlocks.insert(Inst.getParent()).second)
+      PendingBlocks.push_back(Inst.getParent());
+  }
+
+  void needValue(const llvm::Value *Needed) {
+    const auto *Inst = dyn_cast<Instruction>(Needed);
+    if (!Inst || !WithValue.insert(Inst).second)
+      return;
+    keep(*Inst);
+    Pending.push_back(Inst);
+  }
+
+  void needContents(const PointsTo::Objects &Read) {
+    for (const PointsTo::Object Source : Read)
+      if (Source != PointsTo::GlobalMemory)
+        for (const Instruction *Writer : std::exchange(Writers[Source], {}))
+          needValue(Writer);
+  }
+
+  void follow(const Instruction &Inst) {
+    for (const llvm::Value *Operand : Inst.operand_values())
+      needValue(Operand);
+    if (const auto *Merge = dyn_cast<PHINode>(&Inst))
+      for (const BasicBlock *From : Merge->blocks())
+        needValue(From->getTerminator());
+    const auto Spec = effectOf(Inst);
+    if (const llvm::Value *Source = memoryUseOf(Inst).Reads;
+        Source && !(Spec && Spec->Kind == Effect::Wide))
+      needContents(Pointers.of(Source));
+  }
+
+  const KernelCode &Code;
+  const PointsTo &Pointers;
+  Detail Level;
+  std::vector<std::vector<const Instruction *>> Writers; ///< Of each object not yet needed.
+  Slice Kept;
+  DenseSet<const Instruction *> WithValue;
+  DenseSet<const BasicBlock *> LiveBlocks;
+  SmallVector<const Instruction *> Pending;
+  SmallVector<const BasicBlock *> PendingBlocks;
+};
+
+} // namespace
+
+Slice sliceOf(const KernelCode &Code, Detail Level) { return Slicer(Code, Level).run(); }
+
+} // namespace smem
