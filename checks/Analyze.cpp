@@ -1,5 +1,7 @@
 #include "checks/Analyze.h"
-#include "checks/TargetAnalysis.h"
+#include "checks/Statuses.h"
+#include "checks/frontend/dialect/Conditionals.h"
+#include "checks/frontend/lowering/PassDependence.h"
 #include "checks/fixes/Fixes.h"
 #include "checks/frontend/dialect/FileParser.h"
 #include "checks/frontend/dialect/Flags.h"
@@ -17,80 +19,6 @@ constexpr llvm::StringLiteral Hopper = "sm_90a";
 /// What fixes that only serve as notes may cost a file: a second or two, or a dozen light tries.
 constexpr uint64_t StepsForNotes = 200'000'000;
 constexpr uint64_t StepsPerParse = 15'000'000;
-
-/// Worsens the status of a kernel with code that no parse showed.
-void accountForHidden(KernelOutcome &Kernel) {
-  KernelReport &Entry = Kernel.Entry;
-  if (Kernel.Hidden.empty() || Entry.Status != KernelStatus::Checked)
-    return;
-  const auto &[Where, NewerTarget] = *Kernel.Hidden.begin();
-  Entry.Status = Kernel.ReachesSharedMemory ? KernelStatus::Partial : KernelStatus::Skipped;
-  Entry.Reason = llvm::formatv(
-      "__CUDA_ARCH__ hides shared-memory code at {0}:{1}; lint again with {2}",
-      llvm::sys::path::filename(Where.File), Where.Line,
-      NewerTarget.empty() ? "--arch set to a target that compiles it" : "--arch=" + NewerTarget);
-  Kernel.ReachesSharedMemory = true;
-}
-
-FileReport finish(TargetReport Analysed, CheckSet Enabled) {
-  FileReport Report;
-  Report.Findings = std::move(Analysed.Findings);
-  Report.Layouts = std::move(Analysed.Layouts);
-  Report.CompilerErrors = std::move(Analysed.CompilerErrors);
-  for (KernelOutcome &Kernel : Analysed.Kernels) {
-    accountForHidden(Kernel);
-    const KernelReport &Entry = Kernel.Entry;
-    (Kernel.ReachesSharedMemory ? Report.Kernels : Report.KernelsWithoutSharedMemory)
-        .push_back(Entry);
-    if (Entry.Status == KernelStatus::Skipped && !Kernel.ExplainedByFinding &&
-        Enabled.contains(Check::NotAnalyzed))
-      Report.Findings.push_back(
-          {Check::NotAnalyzed, Entry.Where,
-           llvm::formatv("kernel '{0}' was not analysed: {1}", Entry.Name, Entry.Reason),
-           Entry.Name});
-  }
-  return Report;
-}
-
-/// Folds in what a newer target showed of the same kernel, or of another version of it.
-void mergeKernel(KernelOutcome &Kernel, const KernelOutcome &Newer) {
-  std::erase_if(Kernel.Hidden,
-                [&](const auto &Branch) { return !Newer.Hidden.contains(Branch.first); });
-  if (!Kernel.ReachesSharedMemory) {
-    Kernel = {Newer.Entry, Newer.ReachesSharedMemory, Newer.ExplainedByFinding, Kernel.Hidden};
-  } else if (Kernel.Entry.Status == KernelStatus::Checked &&
-             Newer.Entry.Status != KernelStatus::Checked) {
-    Kernel.Entry.Status = KernelStatus::Partial;
-    Kernel.Entry.Reason = "for a newer target, " + Newer.Entry.Reason;
-  }
-}
-
-void merge(TargetReport &Report, TargetReport Newer) {
-  for (Finding &Found : Newer.Findings)
-    if (llvm::none_of(Report.Findings, [&](const Finding &Known) {
-          return Known.Id == Found.Id && Known.Where == Found.Where;
-        }))
-      Report.Findings.push_back(std::move(Found));
-  for (Layout &Drawn : Newer.Layouts)
-    if (llvm::none_of(Report.Layouts, [&](const Layout &Known) {
-          return Known.Kernel == Drawn.Kernel && Known.LaunchedAt == Drawn.LaunchedAt &&
-                 Known.StaticBytes == Drawn.StaticBytes;
-        }))
-      Report.Layouts.push_back(std::move(Drawn));
-  for (const KernelOutcome &Kernel : Newer.Kernels) {
-    auto Known = llvm::find_if(Report.Kernels, [&](const KernelOutcome &Other) {
-      return Other.Entry.Name == Kernel.Entry.Name && Other.Entry.Where == Kernel.Entry.Where;
-    });
-    if (Known == Report.Kernels.end())
-      Known = llvm::find_if(Report.Kernels, [&](const KernelOutcome &Other) {
-        return Other.Entry.Name == Kernel.Entry.Name && !Other.Hidden.empty();
-      });
-    if (Known != Report.Kernels.end())
-      mergeKernel(*Known, Kernel);
-    else
-      Report.Kernels.push_back(Kernel);
-  }
-}
 
 unsigned errorsOfParse(const ParsedFile &Parsed) {
   return llvm::count_if(Parsed.errors(), [](const ParseError &Error) { return !Error.FromGuess; });
@@ -118,7 +46,7 @@ std::set<std::string> kernelsToReanalyze(const TargetReport &Before, llvm::Array
         Before.Kernels, [&](const KernelOutcome &Kernel) { return Holds(Kernel, Change); });
     for (const KernelOutcome &Kernel : Before.Kernels)
       if (IsElsewhere || Holds(Kernel, Change))
-        Names.insert(Kernel.Entry.Name);
+        Names.insert(Kernel.Name);
   }
   return Names;
 }
@@ -126,46 +54,81 @@ std::set<std::string> kernelsToReanalyze(const TargetReport &Before, llvm::Array
 class FileAnalysis {
 public:
   FileAnalysis(const ParseRequest &Request, const AnalysisOptions &Options)
-      : Parser(Request), Options(Options), HasToolkit(!Request.Toolkit.empty()) {}
+          : Parser(Request), HostParser(forHostPass(Request)), Options(Options),
+        Named(Options.compiledTargets()), HasToolkit(!Request.Toolkit.empty()) {}
 
   llvm::Expected<FileReport> run() {
-    const bool Named = !Options.Targets.empty();
-    std::string Target = newestTarget(Options.Targets);
+    std::string Target = newestTarget(Named);
     auto Parsed = Parser.parse(Target, {});
     if (!Parsed)
       return Parsed.takeError();
-    if (auto Better = Named ? nullptr : parseForHopperIfBetter(**Parsed)) {
+    if (auto Better = Named.empty() ? parseForHopperIfBetter(**Parsed) : nullptr) {
       *Parsed = std::move(Better);
       Target = Hopper;
     }
-    TargetReport Report = analyzeAndFix(std::move(*Parsed), {Target, HasToolkit});
-    for (size_t Extra = 0; !Named && Extra < MaxNewerTargets; ++Extra) {
+    std::vector<TargetRequest> Older;
+    TargetReport Report = analyzeAndFix(std::move(*Parsed), {Target, HasToolkit}, &Older);
+    for (const TargetRequest &Next : Older)
+      if (llvm::Error Failure = addTarget(Report, Next))
+        return Failure;
+    for (size_t Extra = 0; Named.empty() && Extra < MaxNewerTargets; ++Extra) {
       const TargetRequest Next = nextTarget(Report, Target);
       if (Next.OnlyKernels.empty())
         break;
-      auto Newer = Parser.parse(Next.Target, {});
-      if (!Newer)
-        return Newer.takeError();
-      merge(Report, analyzeAndFix(std::move(*Newer), Next));
+      if (llvm::Error Failure = addTarget(Report, Next))
+        return Failure;
       Target = Next.Target;
     }
-    FileReport Result = finish(std::move(Report), Options.Enabled);
+    FileReport Result = finish(std::move(Report), Options.Enabled, !Named.empty());
     Result.Dependencies.assign(Dependencies.begin(), Dependencies.end());
     return Result;
   }
 
 private:
+  static ParseRequest forHostPass(ParseRequest Request) {
+    Request.IsHostPass = true;
+    return Request;
+  }
+
+  llvm::Error addTarget(TargetReport &Report, const TargetRequest &Request) {
+    auto Parsed = Parser.parse(Request.Target, {});
+    if (!Parsed)
+      return Parsed.takeError();
+    merge(Report, analyzeAndFix(std::move(*Parsed), Request), Request.Target);
+    return llvm::Error::success();
+  }
+
+  /// The other named targets, less those whose code is that of a newer one, each with the kernels
+  /// that `__CUDA_ARCH__` can change.
+  std::vector<TargetRequest> olderTargets(const TargetCode &Newest) const {
+    std::vector<std::string> Targets = Named;
+    llvm::sort(Targets, [](llvm::StringRef Left, llvm::StringRef Right) { return isOlder(Right, Left); });
+    Targets.erase(llvm::unique(Targets), Targets.end());
+    if (Targets.size() < 2)
+      return {};
+    std::set<std::string> Affected;
+    PassDependence Architecture(Newest.Parsed);
+    for (const FoundKernel &Kernel : Newest.Kernels)
+      if ((!Kernel.SharedVariables.empty() || !Kernel.Hidden.empty()) && Architecture.affects(Kernel))
+        Affected.insert(Kernel.Name);
+    std::vector<TargetRequest> Requests;
+    for (size_t Index = 1; Index < Targets.size() && !Affected.empty(); ++Index)
+      if (Newest.Parsed.conditionals().distinguish(Targets[Index - 1], Targets[Index]))
+        Requests.push_back({Targets[Index], HasToolkit, Affected});
+    return Requests;
+  }
+
   /// The oldest target after `Done` that would show hidden code, and the kernels that have it.
   TargetRequest nextTarget(const TargetReport &Report, llvm::StringRef Done) const {
     TargetRequest Next{"", HasToolkit};
     for (const KernelOutcome &Kernel : Report.Kernels) {
-      for (const std::string &Target : llvm::make_second_range(Kernel.Hidden)) {
-        if (!isOlder(Done, Target))
+      for (const auto &[Cause, Target] : llvm::make_second_range(Kernel.Hidden)) {
+        if (Cause != Hiding::Architecture || !isOlder(Done, Target))
           continue;
         if (Next.Target.empty() || isOlder(Target, Next.Target))
           Next = {Target, HasToolkit};
         if (Target == Next.Target)
-          Next.OnlyKernels.insert(Kernel.Entry.Name);
+          Next.OnlyKernels.insert(Kernel.Name);
       }
     }
     return Next;
@@ -180,16 +143,25 @@ private:
     return Newer && errorsOfParse(**Newer) < errorsOfParse(Usual) ? std::move(*Newer) : nullptr;
   }
 
-  TargetReport analyzeAndFix(std::unique_ptr<ParsedFile> Parsed, const TargetRequest &Request) {
-    const TargetCode Code(*Parsed, Request);
+  std::unique_ptr<ParsedFile> parseForHost(llvm::StringRef Target, llvm::ArrayRef<Edit> Edits) {
+    return llvm::expectedToOptional(HostParser.parse(Target, Edits)).value_or(nullptr);
+  }
+
+  /// `Older` receives the named targets that need an analysis of their own.
+  TargetReport analyzeAndFix(std::unique_ptr<ParsedFile> Parsed, const TargetRequest &Request,
+                             std::vector<TargetRequest> *Older = nullptr) {
+    const TargetCode Code(*Parsed, Request, [&] { return parseForHost(Request.Target, {}); });
+    if (Older)
+      *Older = olderTargets(Code);
     TargetReport Report = analyzeTarget(Code, Options);
-    for (std::string &Path : Parsed->dependencies())
-      Dependencies.insert(std::move(Path));
+    for (const ParsedFile *Pass : {Parsed.get(), Code.HostParse.get()})
+      for (std::string &Path : Pass ? Pass->dependencies() : std::vector<std::string>())
+        Dependencies.insert(std::move(Path));
     if (!Options.WantFixes) {
       for (Finding &Found : Report.Findings)
         Found.Fix.clear(); // They are only proposals.
     } else if (!Report.Findings.empty()) {
-      FileReport Fixed = finish(Report, /*Enabled=*/{});
+      FileReport Fixed = finish(Report, /*Enabled=*/{}, !Named.empty());
       attachFixes(
           Fixed, errorsOfParse(*Parsed), Parsed->ast(),
           [&](llvm::ArrayRef<Edit> Edits) { return reanalyze(Code, Report, Edits); },
@@ -205,7 +177,7 @@ private:
     if (!Edits.empty())
       Request.OnlyKernels = kernelsToReanalyze(Before, Edits);
     const auto IsLeftOut = [&](const KernelOutcome &Kernel) {
-      return !Request.OnlyKernels.empty() && !Request.OnlyKernels.contains(Kernel.Entry.Name);
+      return !Request.OnlyKernels.empty() && !Request.OnlyKernels.contains(Kernel.Name);
     };
     StepsOnFixes += StepsPerParse;
     for (const KernelOutcome &Kernel : Before.Kernels)
@@ -215,12 +187,12 @@ private:
     const auto Analyze = [&](const TargetCode &Code) {
       TargetReport After = analyzeTarget(Code, confirmationOptions(Options));
       llvm::copy_if(Before.Kernels, std::back_inserter(After.Kernels), IsLeftOut);
-      return Reanalysis{finish(std::move(After), /*Enabled=*/{}), errorsOfParse(Code.Parsed)};
+      return Reanalysis{finish(std::move(After), /*Enabled=*/{}, !Named.empty()), errorsOfParse(Code.Parsed)};
     };
     if (Edits.empty())
       return Analyze(Unedited);
     const auto Parsed = llvm::expectedToOptional(Parser.parse(Request.Target, Edits));
-    return Parsed ? std::optional(Analyze({**Parsed, Request})) : std::nullopt;
+    return Parsed ? std::optional(Analyze({**Parsed, Request, [&] { return parseForHost(Request.Target, Edits); }})) : std::nullopt;
   }
 
   bool isOverBudgetForNotes() const {
@@ -228,7 +200,9 @@ private:
   }
 
   FileParser Parser;
+  FileParser HostParser;
   const AnalysisOptions &Options;
+  const std::vector<std::string> &Named; ///< The targets that the build compiles for.
   bool HasToolkit;
   uint64_t StepsOnFixes = 0;
   std::set<std::string> Dependencies;

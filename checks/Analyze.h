@@ -7,8 +7,8 @@
 
 namespace smem {
 
-/// Parses for the newest of `Options.Targets`. Leaves NOLINT to the caller. An error means that
-/// the run itself failed, as on a bad flag; errors in the source are part of the report.
+/// Leaves NOLINT to the caller. An error means that the run itself failed, as on a bad flag; errors
+/// in the source are part of the report.
 llvm::Expected<FileReport> analyze(const ParseRequest &Request, const AnalysisOptions &Options);
 
 } // namespace smem

@@ -1,4 +1,7 @@
 #include "checks/TargetAnalysis.h"
+#include "checks/frontend/lowering/Signature.h"
+#include "checks/frontend/dialect/MacroLines.h"
+#include "checks/verdict/Verdict.h"
 #include "checks/explore/KernelAnalysis.h"
 #include "checks/frontend/declarations/SourceRules.h"
 #include "checks/frontend/dialect/ParsedFile.h"
@@ -64,58 +67,62 @@ public:
       if (const Location Where = locationOf(Parsed.sources(), Error.Where);
           !Error.FromGuess && !isExplained(Where))
         Report.CompilerErrors.push_back({Where, Error.Message});
+    for (Finding &Found : Report.Findings)
+      Found.MacroLines = linesOfMacroAt(Parsed, Found.Where);
+    Report.MissingIncludes = Parsed.facts().MissingIncludes;
     return std::move(Report);
   }
 
 private:
-  KernelOutcome analyze(const FoundKernel &Kernel) {
-    KernelOutcome Outcome{{Kernel.Name, Kernel.Where}};
-    Outcome.Hidden = Kernel.Hidden;
-    Outcome.Code = Kernel.Code;
-    KernelReport &Entry = Outcome.Entry;
-    if (!Kernel.Instances.empty())
-      simulate(Kernel, Outcome);
-    if (Kernel.Error) {
-      const bool SomeRan = Outcome.ReachesSharedMemory && Entry.Status != KernelStatus::Skipped;
-      Entry.Status = SomeRan ? KernelStatus::Partial : KernelStatus::Skipped;
-      Outcome.ExplainedByFinding = isExplained(Kernel.Error->Where);
-      Entry.Reason = llvm::formatv(
-          "{0} does not compile ({1}:{2}: {3}); {4}", SomeRan ? "an instantiation" : "it",
-          llvm::sys::path::filename(Kernel.Error->Where.File), Kernel.Error->Where.Line,
-          Kernel.Error->Message,
-          Outcome.ExplainedByFinding ? "see the finding on that line"
-                                     : cureFor(Parsed.facts(), Code.Request.HasToolkit));
-    } else if (Kernel.Uninstantiated) {
-      Entry.Status = KernelStatus::Uninstantiated;
-      Entry.Reason =
-          "nothing in this file instantiates it, and its arguments could not be guessed; lint "
-          "a file that launches it";
-    }
-    Outcome.ReachesSharedMemory |= Kernel.Error || Kernel.Uninstantiated;
-    return Outcome;
+  /// What the front end could not supply of a kernel.
+  std::vector<Gap> unseenPartsOf(const FoundKernel &Kernel) const {
+    std::vector<Gap> Gaps;
+    if (const std::optional<Note> &Error = Kernel.Error)
+      Gaps.push_back({GapKind::ParseError, Error->Where,
+                      llvm::formatv("{0} does not compile ({1}: {2}); {3}",
+                                    Kernel.Instances.empty() ? "it" : "an instantiation",
+                                    shortPlace(Error->Where), Error->Message,
+                                    isExplained(Error->Where) ? "see the finding on that line"
+                                        : cureFor(Parsed.facts(), Code.Request.HasToolkit))});
+    else if (Kernel.Uninstantiated)
+      Gaps.push_back({GapKind::NotCompiled, Kernel.Where,
+                      "nothing in this file instantiates it, and its arguments could not be "
+                      "guessed; lint a file that launches it"});
+    llvm::append_range(Gaps, Kernel.UnseenCalls);
+    return Gaps;
   }
 
-  void simulate(const FoundKernel &Kernel, KernelOutcome &Outcome) {
+  KernelResult simulate(const FoundKernel &Found) const {
     const auto Lower = [&](size_t Index) {
-      return lowerKernel(Kernel.Instances[Index], Parsed.ast(), Parsed.preprocessor());
+      return lowerKernel(Found.Instances[Index], Parsed.ast(), Parsed.preprocessor());
     };
-    const auto Launches = [&](size_t Index) {
-      return Code.Host->launchesOf(*Kernel.Instances[Index].Definition);
-    };
-    KernelResult Result =
-        analyzeKernel({Kernel.Instances.size(), Lower, Launches}, Options, Code.Families);
-    Outcome.ReachesSharedMemory = Result.ReachesSharedMemory;
-    Outcome.Steps = Result.Steps;
-    Outcome.Entry.Status = Result.Status;
-    Outcome.Entry.Reason = Result.Reason;
-    if (Result.Status == KernelStatus::Skipped &&
-        Kernel.Instances.front().GuessedTemplateArguments) {
-      Outcome.Entry.Status = KernelStatus::Uninstantiated;
-      Outcome.Entry.Reason = "with guessed template arguments, " + Result.Reason;
-    }
+    const auto Launches = [&](size_t Index) { return Code.launchesOf(*Found.Instances[Index].Definition); };
+    KernelFamily Family{Found.Where, unseenPartsOf(Found), {}, Found.Instances.size(), Lower, Launches};
+    for (const clang::FunctionDecl *Definition : Found.PlainInstances)
+      if (std::vector<Launch> WithBytes = Code.launchesOf(*Definition); !WithBytes.empty()) {
+        auto Subject = std::make_shared<Kernel>();
+        describeSignature(*Definition, *Subject);
+        Family.Plain.emplace_back(std::move(Subject), std::move(WithBytes));
+      }
+    return analyzeKernel(Family, Options, Code.Families);
+  }
+
+  KernelOutcome analyze(const FoundKernel &Kernel) {
+    KernelResult Result = simulate(Kernel);
+    // A guess that cannot be run is no fault of the kernel's.
+    if (!Kernel.Error && !Kernel.Instances.empty() && Kernel.Instances.front().GuessedTemplateArguments &&
+        statusOf(Result.Covered) == KernelStatus::Skipped)
+      for (Gap &Found : Result.Covered.Gaps)
+        Found = {GapKind::NotCompiled, Found.Where, "with guessed template arguments, " + Found.Reason};
     llvm::append_range(Report.Layouts, Result.Layouts);
     for (Finding &Found : Result.Findings)
       report(std::move(Found), Kernel);
+    KernelOutcome Outcome{Kernel.Name, Kernel.Where, std::move(Result.Covered), Result.HasSharedAccess,
+                          Kernel.Error && isExplained(Kernel.Error->Where), Kernel.Hidden, {}, Result.Steps};
+    for (const auto &[File, Tokens] : Kernel.Code)
+      if (!Tokens.empty())
+        Outcome.Code.push_back({File, Tokens.front().Offset, Tokens.back().Offset - Tokens.front().Offset});
+    return Outcome;
   }
 
   /// Reports the cause and drops what follows from it.
@@ -151,24 +158,6 @@ private:
 };
 
 } // namespace
-
-TargetCode::TargetCode(ParsedFile &Parsed, TargetRequest Asked)
-    : Parsed(Parsed), Request(std::move(Asked)), Kernels(findKernels(Parsed, Request.Target)),
-      Families(llvm::count_if(
-          Kernels, [](const FoundKernel &Kernel) { return !Kernel.Instances.empty(); })) {
-  profileEndOf("kernels");
-  std::erase_if(Kernels, [&](const FoundKernel &Kernel) {
-    return !Request.OnlyKernels.empty() && !Request.OnlyKernels.contains(Kernel.Name);
-  });
-  std::vector<const clang::FunctionDecl *> Definitions;
-  for (const FoundKernel &Kernel : Kernels)
-    for (const KernelInstance &Instance : Kernel.Instances)
-      Definitions.push_back(Instance.Definition);
-  Host.emplace(
-      Parsed.ast(), Definitions,
-      llvm::map_to_vector(Parsed.errors(), [](const ParseError &Error) { return Error.Where; }));
-  profileEndOf("launches");
-}
 
 TargetReport analyzeTarget(const TargetCode &Code, const AnalysisOptions &Options) {
   return TargetAnalysis(Code, Options).run();

@@ -1,10 +1,9 @@
 #include "checks/explore/KernelAnalysis.h"
-#include "checks/explore/FaultList.h"
-#include "checks/explore/Gaps.h"
+#include "checks/explore/values/Gpus.h"
+#include "checks/explore/InstanceExplorer.h"
 #include "checks/explore/Limit.h"
-#include "checks/explore/Search.h"
-#include "checks/explore/Survey.h"
-#include "checks/explore/Variants.h"
+#include "checks/explore/Trace.h"
+#include "checks/explore/sizes/SizeFormula.h"
 #include "checks/kernel/KernelCode.h"
 #include "checks/rules/Rules.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -17,155 +16,95 @@ namespace smem {
 static constexpr uint64_t StepsPerFile = 300'000'000;
 /// Each kernel gets this much however many there are, so that cost grows in step with their number.
 static constexpr uint64_t MinStepsPerKernel = 20'000'000;
-/// Enough for a large tiled product, once the middle of its loop is skipped.
-static constexpr uint64_t StepsPerRun = 40'000'000;
-static constexpr uint64_t MaxSearchSteps = 40'000'000;
-/// Spent only where there is a fault to confirm.
-static constexpr uint64_t VerdictSteps = 80'000'000;
 /// What lowering and compiling one instruction costs.
 static constexpr uint64_t StepsPerInstruction = 1'000;
-/// Planning a launch evaluates host expressions, whose nodes are cheaper than steps.
-static constexpr uint64_t NodesPerStep = 5;
 
-/// First, last, middle and so on, so that the first few differ as much as they can.
-static std::vector<size_t> spreadOrder(size_t Count) {
-  std::vector<size_t> Order;
-  std::vector<bool> Taken(Count);
-  const auto Take = [&](size_t Index) {
-    if (!Taken[Index])
-      Order.push_back(Index);
-    Taken[Index] = true;
-  };
-  for (size_t Parts = 1; Order.size() < Count; Parts *= 2)
-    for (size_t Part = 0; Part <= Parts; ++Part)
-      Take((Count - 1) * Part / Parts);
-  return Order;
+static std::vector<Launch> onRealGpus(std::vector<Launch> Launches, const AnalysisOptions &Options) {
+  std::erase_if(Launches, [&](Launch &Source) { return !narrowToRealGpus(Source, Options.Targets); });
+  return Launches;
 }
 
 namespace {
-
 class FamilyAnalysis {
 public:
   FamilyAnalysis(const KernelFamily &Family, const AnalysisOptions &Options, uint64_t Budget)
-      : Family(Family), Options(Options), Budget(Budget) {}
+      : Family(Family), Options(Options), Budget(Budget), InTurn(Options.Possible) {
+    Book.Gaps = Family.Unseen;
+  }
 
   KernelResult run() {
     for (const auto [Done, Index] : llvm::enumerate(spreadOrder(Family.Instances))) {
-      if (Spent >= Budget) {
-        Missing.add(
-            llvm::formatv("only {0} of its {1} instantiations were run within the limit on work",
-                          Done, Family.Instances));
+      if (Result.Steps >= Budget) {
+        addGap(llvm::formatv("only {0} of its {1} instantiations were run within the limit on work",
+                             Done, Family.Instances));
         break;
       }
-      auto Subject = Family.Lower(Index);
-      if (Subject)
-        analyze(*Subject, Index, (Budget - Spent) / (Family.Instances - Done));
+      if (auto Subject = Family.Lower(Index))
+        analyze(*Subject, Index, Family.Instances - Done);
       else
-        Missing.add(llvm::toString(Subject.takeError()));
+        addGap(llvm::toString(Subject.takeError()));
     }
-    Missing.setStatus(Result);
-    Result.Steps = Spent;
-    Result.Findings = Faults.findings(Options, Result.Status == KernelStatus::Checked);
+    for (const auto &[Subject, Launches] : Family.Plain)
+      llvm::append_range(Book.StaticFindings, checkLimits(Subject, onRealGpus(Launches, Options), Options));
+    Verdict Decided = decide(Book, Options);
+    traceVerdict(Decided);
+    Result.HasSharedAccess = !Book.Instances.empty();
+    Result.Covered = std::move(Decided.Owed.Covered);
+    Result.Findings = std::move(Decided.Findings);
+    // The formula takes dozens of runs, so it is sought only for what is reported.
+    for (Finding &Found : Result.Findings)
+      if (Found.Id == Check::LaunchSize)
+        Found.Message += asFormula(Found.Witness->NeededBytes,
+                                   neededBytesFormula(*Found.Witness).value_or(""));
     return std::move(Result);
   }
 
 private:
-  void analyze(const std::shared_ptr<const Kernel> &Subject, size_t Index, uint64_t Share) {
-    Spent += Subject->Body->getInstructionCount() * StepsPerInstruction;
-    if (auto Strict = Options.StrictAlias ? checkStrictAlias(Subject) : std::nullopt)
-      Faults.add(std::move(*Strict));
+  void addGap(std::string Reason) {
+    Book.Gaps.push_back({GapKind::NotRun, Family.Where, std::move(Reason)});
+  }
+
+  void addFinding(std::optional<Finding> Found) {
+    if (Found)
+      Book.StaticFindings.push_back(std::move(*Found));
+  }
+
+  void analyze(const std::shared_ptr<const Kernel> &Subject, size_t Index, size_t InstancesLeft) {
+    const uint64_t Share = (Budget - Result.Steps) / InstancesLeft;
+    Result.Steps += Subject->Body->getInstructionCount() * StepsPerInstruction;
+    if (Options.StrictAlias)
+      addFinding(checkStrictAlias(Subject));
     auto Code = KernelCode::create(Subject);
     if (!Code) {
-      if (auto OverLimit = checkLimit(Subject, std::make_shared<const Launch>(), {}, Options))
-        Faults.add(std::move(*OverLimit));
-      Missing.add(llvm::toString(Code.takeError()));
+      addFinding(checkLimit(Subject, std::make_shared<const Launch>(), {}, Options));
+      addGap(llvm::toString(Code.takeError()));
       return;
     }
-    if (llvm::none_of((*Code)->Sites, isSharedAccess) &&
-        (Subject->Variables.empty() || !(*Code)->uses(Effect::Unmodelled)))
+    const std::vector<Launch> Launches = onRealGpus(Family.LaunchesOf(Index), Options);
+    if (llvm::none_of((*Code)->Sites, std::mem_fn(&Site::isSharedAccess)) &&
+        !(*Code)->uses(Effect::Unmodelled)) {
+      llvm::append_range(Book.StaticFindings, checkLimits(Subject, Launches, Options));
       return;
-
-    Runner Machine(*Code, Options);
-    Coverage Reached(**Code);
-    runLaunches(Family.LaunchesOf(Index), Machine, Reached, Share);
-    Spent += Machine.stepsSpent();
-    Missing.addInstance(**Code, Reached);
-    if (Subject->GuessedTemplateArguments)
-      Faults.countGuessedInstance();
-  }
-
-  /// Empty if the launch's guards cannot be met.
-  std::optional<LaunchPlan> planAndCheckLimit(const KernelCode &Code,
-                                              const BlockExpectations &Expected,
-                                              const Launch *Given) {
-    LaunchPlan Plan = planLaunch(Code, Expected, Given);
-    Spent += Plan.Effort / NodesPerStep;
-    if (Given && Plan.Scenarios.empty())
-      return std::nullopt;
-    if (auto OverLimit = checkLimit(Code.Subject, Plan.Source, Plan.Assignments, Options))
-      Faults.add(std::move(*OverLimit));
-    return Plan;
-  }
-
-  /// A launch whose guards cannot be met says nothing. With no other, the kernel is left to
-  /// guesses.
-  void runLaunches(llvm::ArrayRef<Launch> Own, Runner &Machine, Coverage &Reached, uint64_t Share) {
-    const KernelCode &Code = Machine.code();
-    const BlockExpectations Expected = expectationsOf(Code);
-    const auto Run = [&](const Launch *Given, uint64_t Steps) {
-      const std::optional<LaunchPlan> Plan = planAndCheckLimit(Code, Expected, Given);
-      if (!Plan)
-        return false;
-      Trials Runs(Machine, Reached, *Plan, std::min(StepsPerRun, Budget));
-      explore(Runs, std::min(Steps, MaxSearchSteps));
-      conclude(Runs, Expected, Given, Own);
-      return true;
-    };
-    bool HasRun = false;
-    for (const auto [Done, Index] : llvm::enumerate(spreadOrder(Own.size()))) {
-      if (!HasRun || Spent + Machine.stepsSpent() < Budget) {
-        HasRun |= Run(&Own[Index], Share / Own.size());
-        continue;
-      }
-      Missing.add(llvm::formatv("only {0} of its {1} launches were run within the limit on work",
-                                Done, Own.size()));
-      if (mayExceedLimit(*Code.Subject, Own[Index], Options))
-        planAndCheckLimit(Code, Expected, &Own[Index]);
     }
-    if (!HasRun)
-      Run(nullptr, Share);
-  }
-
-  void conclude(Trials &Runs, const BlockExpectations &Expected, const Launch *Given,
-                llvm::ArrayRef<Launch> All) {
-    std::vector<Fault> Found =
-        judge(Runs, Expected, std::min(VerdictSteps, Budget), Options.Possible,
-              [&](const Sighting &Seen) { return Faults.hasProved(Seen); });
-    for (Fault &Next : Found)
-      Next.IsPossible =
-          Next.IsPossible || (Given && !Faults.hasProved(Next.Seen) &&
-                              fitsInAnotherVariant(Next, Runs, Expected, *Given, All));
-    Missing.addLaunch(Runs,
-                      llvm::any_of(Found, [](const Fault &Next) { return !Next.IsPossible; }));
-    for (Fault &Next : Found)
-      Faults.add(std::move(Next), Runs.Machine.code(), Runs.Plan.Source);
-    if (auto Drawn = Options.WantLayouts ? surveyLayout(Runs) : std::nullopt)
+    InstanceExplorer Explorer(*Code, Options, {Budget, Budget - std::min(Result.Steps, Budget), Share},
+                              Book, InTurn);
+    Explorer.explore(Launches);
+    Result.Steps += Explorer.stepsSpent();
+    for (Layout &Drawn : Explorer.Layouts)
       if (llvm::none_of(Result.Layouts, [&](const Layout &Known) {
             return std::tie(Known.Kernel, Known.LaunchedAt, Known.Block, Known.DynamicBytes) ==
-                   std::tie(Drawn->Kernel, Drawn->LaunchedAt, Drawn->Block, Drawn->DynamicBytes);
+                   std::tie(Drawn.Kernel, Drawn.LaunchedAt, Drawn.Block, Drawn.DynamicBytes);
           }))
-        Result.Layouts.push_back(std::move(*Drawn));
+        Result.Layouts.push_back(std::move(Drawn));
   }
 
   const KernelFamily &Family;
   const AnalysisOptions &Options;
   uint64_t Budget;
-  uint64_t Spent = 0;
-  FaultList Faults;
-  Gaps Missing;
+  Ledger Book;
+  Judge InTurn;
   KernelResult Result;
 };
-
 } // namespace
 
 KernelResult analyzeKernel(const KernelFamily &Family, const AnalysisOptions &Options,

@@ -1,6 +1,7 @@
-// Runs the instantiations of one kernel under their launches, and judges what the runs prove.
+// Fills the ledger of one kernel from its instantiations and launches, and has it judged.
 #pragma once
 
+#include "checks/model/Gap.h"
 #include "checks/model/Launch.h"
 #include "checks/model/Report.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
@@ -8,24 +9,28 @@
 
 namespace smem {
 
-struct KernelResult {
-  std::vector<Finding> Findings; ///< Only of enabled checks, and one for each fault.
-  KernelStatus Status = KernelStatus::Checked;
-  std::string Reason;
-  std::vector<Layout> Layouts;
-  bool ReachesSharedMemory = true; ///< False if every use of it turns out to be dead code.
-  uint64_t Steps = 0;
-};
-
 /// One kernel as it is written.
 struct KernelFamily {
-  size_t Instances = 0;
+  Location Where;
+  std::vector<Gap> Unseen; ///< What the front end could not supply.
+  /// The instantiations that use no shared memory, with no body, and their launches that ask for some.
+  std::vector<std::pair<std::shared_ptr<const Kernel>, std::vector<Launch>>> Plain;
+  size_t Instances = 0; ///< The others.
+  
   /// Called at most once for each index, and not for instances beyond the limits on work.
   llvm::function_ref<llvm::Expected<std::shared_ptr<const Kernel>>(size_t)> Lower;
   llvm::function_ref<std::vector<Launch>(size_t)> LaunchesOf;
 };
 
-/// `FamiliesInFile` divides the file's work limit.
+struct KernelResult {
+  std::vector<Finding> Findings; ///< Only of enabled checks, and one for each cause.
+  Coverage Covered;
+  bool HasSharedAccess = false; ///< False if every use of shared memory turns out to be dead code.
+  std::vector<Layout> Layouts;
+  uint64_t Steps = 0;
+};
+
+/// `FamiliesInFile` divides the file's limit on work.
 KernelResult analyzeKernel(const KernelFamily &Family, const AnalysisOptions &Options,
                            size_t FamiliesInFile);
 

@@ -53,15 +53,21 @@ std::optional<Finding> checkStaticSize(const Kernel &Subject, const AnalysisOpti
   return Fault;
 }
 
+const Architecture &roomiestGpuFor(const Launch &Source, const AnalysisOptions &Options) {
+  if (Source.RoomiestGpu)
+    return *Source.RoomiestGpu;
+  return Source.MayTestDevice ? roomiestArchitecture({}) : roomiestArchitecture(Options.Targets);
+}
+
 /// Judges the dynamic bytes of one launch.
 class LaunchLimit {
 public:
   LaunchLimit(const Kernel &Subject, const Launch &Source, const AnalysisOptions &Options)
       : Subject(Subject), Source(Source), Bytes(Source.DynamicBytes.Value),
-        Device(Source.MayTestDevice ? roomiestArchitecture({})
-                                    : roomiestArchitecture(Options.Targets)),
-        Static(static_cast<int64_t>(std::max(Subject.StaticBytes, Subject.DynamicOffset))),
-        Most(roomIn(Device.MaxBytesPerBlock)), Granted(roomIn(DefaultBlockLimit)) {
+        Device(roomiestGpuFor(Source, Options)),
+        Static(static_cast<int64_t>(llvm::alignTo(Subject.StaticBytes, Subject.DynamicAlignment))),
+        Most(roomIn(Source.BlockCapacity.value_or(HostExpr::constant(static_cast<int64_t>(Device.MaxBytesPerBlock))))),
+        Granted(roomIn(DefaultBlockLimit)) {
     for (const OptIn &Call : Source.OptIns) {
       if (Call.KernelSymbol.empty())
         Granted = HostExpr::select(Call.Happened, Most, Granted);
@@ -116,9 +122,10 @@ public:
   }
 
 private:
-  HostExpr roomIn(uint64_t Limit) const {
-    return HostExpr::constant(std::max<int64_t>(static_cast<int64_t>(Limit) - Static, 0));
+  HostExpr roomIn(const HostExpr &Limit) const {
+    return HostExpr::max(HostExpr::binary(HostOp::Subtract, Limit, HostExpr::constant(Static)), {});
   }
+  HostExpr roomIn(int64_t Limit) const { return roomIn(HostExpr::constant(Limit)); }
   bool isOwn(const OptIn &Call) const { return Call.KernelSymbol == Source.KernelSymbol; }
   HostExpr isRefused(const OptIn &Call) const { return exceeds(Call.Bytes.Value, Most); }
 
@@ -173,11 +180,13 @@ private:
   }
 
   std::string limitPassed(const Values &Witness) const {
-    if (exceeds(Bytes, Most).holds(Witness))
+    if (exceeds(Bytes, roomIn(static_cast<int64_t>(Device.MaxBytesPerBlock))).holds(Witness))
       return llvm::formatv("over the {0} that the roomiest target, sm_{1}, allows",
                            Device.MaxBytesPerBlock, Device.Capability);
+    if (Source.BlockCapacity && exceeds(Bytes, Most).holds(Witness))
+      return llvm::formatv("over the {0} that this GPU allows", Source.BlockCapacity->evaluate(Witness).value_or(0));
     if (llvm::any_of(Source.OptIns, [&](const OptIn &Call) {
-          return isOwn(Call) && Call.Happened.holds(Witness) && !isRefused(Call).holds(Witness);
+return isOwn(Call) && Call.Happened.holds(Witness) && !isRefused(Call).holds(Witness);
         }))
       return llvm::formatv("over the {0} dynamic bytes that it opted in to",
                            Granted.evaluate(Witness).value_or(0));
@@ -193,7 +202,7 @@ private:
     const int64_t Asked = Call.Bytes.Value.evaluate(Witness).value_or(0);
     if (isRefused(Call).holds(Witness))
       return llvm::formatv("this opt-in fails: it asks for {0} dynamic bytes, and {1} are there",
-                           Asked, Most.asConstant().value_or(0));
+                           Asked, Most.evaluate(Witness).value_or(0));
     return llvm::formatv("opted in to {0} dynamic bytes here", Asked);
   }
 
@@ -232,6 +241,21 @@ std::optional<Finding> checkLimit(const std::shared_ptr<const Kernel> &Subject,
   Fault = Limit.describe(*Witness, Possible);
   Fault->Witness = std::make_shared<const Evidence>(std::move(Shown));
   return Fault;
+}
+
+std::vector<Finding> checkLimits(const std::shared_ptr<const Kernel> &Subject,
+                                 llvm::ArrayRef<Launch> Launches, const AnalysisOptions &Options) {
+  constexpr unsigned Assignments = 8;
+  std::vector<Finding> Faults;
+  for (const Launch &Source : Launches) {
+    if (!LaunchLimit(*Subject, Source, Options).mayFail())
+      continue;
+    auto Fault = checkLimit(Subject, std::make_shared<const Launch>(Source),
+                            chooseAssignments(Source, {}, Assignments), Options);
+    if (Fault && std::ranges::find(Faults, Fault->Where, &Finding::Where) == Faults.end())
+      Faults.push_back(std::move(*Fault));
+  }
+  return Faults;
 }
 
 bool mayExceedLimit(const Kernel &Subject, const Launch &Source, const AnalysisOptions &Options) {

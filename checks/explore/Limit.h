@@ -13,6 +13,10 @@ std::optional<Finding> checkLimit(const std::shared_ptr<const Kernel> &Subject,
                                   llvm::ArrayRef<std::vector<int64_t>> Assignments,
                                   const AnalysisOptions &Options);
 
+/// For a kernel that is not run, since it uses no shared memory itself.
+std::vector<Finding> checkLimits(const std::shared_ptr<const Kernel> &Subject,
+                                 llvm::ArrayRef<Launch> Launches, const AnalysisOptions &Options);
+
 /// Whether `Source` asks for a constant number of bytes that it may not be granted. That takes no
 /// values for its unknowns, which are costly to find.
 bool mayExceedLimit(const Kernel &Subject, const Launch &Source, const AnalysisOptions &Options);

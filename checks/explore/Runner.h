@@ -1,43 +1,42 @@
-// Runs one instantiation of a kernel under the checks, as often as it is asked to.
+// Runs one instantiation of a kernel under the rules, as often as it is asked to.
 #pragma once
 
-#include "checks/rules/Rule.h"
+#include "checks/explore/Goals.h"
+#include "checks/model/Report.h"
 #include "checks/simulator/Program.h"
 
 namespace smem {
 
-/// What is kept of one run, or of several with the same values and input.
-struct RunRecord {
-  Ending End = Ending::Finished;
-  std::vector<Sighting> Sightings;
-  std::vector<SiteStats> Stats;
-  std::vector<std::pair<const llvm::BasicBlock *, Taints>> Branches;
-  Taints Consulted = 0;
-  Taints SyncGuards = 0;
-  SiteId Unmodelled = NoSite;
-  SiteId OpaqueAddress = NoSite;
-  bool Abridged = false;
-  bool Overflowed = false; ///< There were more sightings than are kept.
-
-  void merge(RunRecord Other);
+/// A run, with the paths that it took.
+struct TracedRun {
+  Run Record;
+  Paths Taken;
 };
 
 class Runner {
 public:
-  Runner(std::shared_ptr<const KernelCode> Code, const AnalysisOptions &Options);
+  Runner(std::shared_ptr<const KernelCode> Code, const AnalysisOptions &Options, uint64_t StepsPerRun);
 
-  /// Empty if no GPU would run such a block. Repeats the run with more detail if a check needs it.
-  std::optional<RunRecord> run(const RunSpec &Spec, Detail AtLeast = Detail::Addresses);
+  /// Empty if no GPU would run such a block.
+  std::optional<TracedRun> run(const ConcreteLaunch &Values, const RunSettings &Settings);
+  /// The settings of a first run, with as much detail as the kernel has been found to need.
+  const RunSettings &usualSettings() const { return Usual; }
+  void needDetail(Detail Level) { Usual.Level = std::max(Usual.Level, Level); }
+
   const Program &program(Detail Level);
-
   const KernelCode &code() const { return *Code; }
+  uint64_t stepsPerRun() const { return StepsPerRun; }
   uint64_t stepsSpent() const { return Steps; }
 
 private:
+  uint64_t variablesBehind(SiteId Place);
+
   std::shared_ptr<const KernelCode> Code;
   const AnalysisOptions &Options;
-  std::array<std::optional<Program>, 3> Programs;
-  Detail Usual;
+  uint64_t StepsPerRun;
+  RunSettings Usual;
+  std::map<Detail, Program> Programs;
+  std::map<SiteId, uint64_t> VariablesBehind;
   uint64_t Steps = 0;
 };
 

@@ -1,84 +1,129 @@
 #include "checks/explore/Search.h"
+#include "checks/kernel/KernelCode.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace smem {
 
 /// The first scenarios differ in kind: typical, tiny, large, and not round.
 static constexpr size_t VariedScenarios = 9;
-/// Steps that are spent on variety alone, with all code reached: about 20 ms.
+/// Steps that are spent on variety alone, with every goal reached: about 20 ms.
 static constexpr uint64_t VarietyBudget = 2'000'000;
+/// Steps that are spent on further blocks of one trial's grid.
+static constexpr uint64_t GridBudget = 10'000'000;
 /// Enough for each of a few sizes to be the large one.
 static constexpr size_t MaxLongScenarios = 4;
-
+/// Until some run is sound, this many scenarios are tried whatever the budget.
+static constexpr size_t MandatoryScenarios = 4;
 /// If neither other input nor tiny values let a run end, the other guesses will not.
-static constexpr ptrdiff_t MaxEndlessRuns = 3;
+static constexpr ptrdiff_t MaxEndlessTrials = 3;
 
-static constexpr Fill OtherFills[] = {Fill::Medium, Fill::Ascending, Fill::Large, Fill::Zeros};
+namespace {
+class Search {
+public:
+  Search(Trials &Runs, llvm::ArrayRef<int64_t> Numbers, uint64_t Budget)
+      : Runs(Runs), Record(Runs.Record), Numbers(Numbers), Budget(Budget), Start(spent()) {}
 
-static bool overran(const Trial &Made) {
-  return llvm::any_of(Made.Result.Sightings, [](const Sighting &Seen) {
-    return Seen.Id == Check::OutOfBounds && Seen.Needs != Proof::OnlyPossible;
-  });
-}
-
-static bool isSound(const Trial &Made) {
-  return Made.Result.End == Ending::Finished && !overran(Made);
-}
-
-static bool isEndless(const Trial &Made) { return Made.Result.End == Ending::OutOfSteps; }
-
-static void search(Trials &Runs, uint64_t Budget) {
-  uint64_t Start = Runs.Machine.stepsSpent();
-  const auto Within = [&](uint64_t Steps) {
-    return Runs.Machine.stepsSpent() - Start < std::min(Steps, Budget);
-  };
-  const auto Misses = [&](Taints Causes) { return !Runs.Reached.missed(Causes).empty(); };
-  bool HasSoundRun = false;
-  bool HasTriedFills = false;
-  for (size_t Index = 0; Index < Runs.Plan.Scenarios.size(); ++Index) {
-    const bool ForVariety = Index < VariedScenarios && Within(VarietyBudget);
-    if (Index > 0 && !ForVariety && !((!HasSoundRun || Misses(OpenChoices)) && Within(Budget)) &&
-        (HasSoundRun || Index > 3 || llvm::count_if(Runs.Made, isEndless) >= MaxEndlessRuns))
-      return;
-    const Trial &Usual = Runs.run(Index, Fill::Small);
-    HasSoundRun |= isSound(Usual);
-    // Typical values that are too dear leave all the more for the smaller ones to do.
-    if (Index == 0 && isEndless(Usual))
-      Start = Runs.Machine.stepsSpent();
-    if (Usual.isValid() && Misses(taint::Block) && Index < VariedScenarios && Within(Budget))
-      Runs.runInnerBlocks(Index);
-    if ((Usual.Result.Consulted & taint::Input) == 0)
-      continue;
-    for (const Fill Input : OtherFills)
-      if ((!HasTriedFills && Within(4 * VarietyBudget)) ||
-          ((!HasSoundRun || Misses(taint::Input)) && Within(Budget)))
-        HasSoundRun |= isSound(Runs.run(Index, Input));
-    HasTriedFills = HasSoundRun;
+  void run() {
+    for (size_t Index = 0; Index < Record.Scenarios.size() && isWorthRunning(Index); ++Index)
+      runScenario(Index);
+    lengthenLoops();
+    shrinkGuessedBlock();
   }
-}
 
-/// A tile can be larger than all the usual guesses, which then never fill it twice.
-static void lengthenLoops(Trials &Runs, uint64_t Limit) {
-  std::vector<std::pair<int64_t, size_t>> LargestFirst;
-  for (const auto [Index, Values] : llvm::enumerate(Runs.Plan.Scenarios))
-    if (!Values.Guesses.empty())
-      LargestFirst.emplace_back(-*llvm::max_element(llvm::make_second_range(Values.Guesses)),
-                                Index);
-  llvm::sort(LargestFirst);
-  for (const auto &Next : llvm::ArrayRef(LargestFirst).take_front(MaxLongScenarios))
-    if (Runs.Machine.stepsSpent() < Limit && Runs.Reached.lacksSecondRound())
-      Runs.run(Next.second, Fill::Small);
-}
+private:
+  uint64_t spent() const { return Runs.Simulation.stepsSpent(); }
+  bool isWithin(uint64_t Steps) const { return spent() - Start < std::min(Steps, Budget); }
+  bool misses(Basis Causes) const { return isWithin(Budget) && Runs.Aims.anyMissed(Causes); }
 
-void explore(Trials &Runs, uint64_t Budget) {
-  const uint64_t Limit = Runs.Machine.stepsSpent() + Budget;
-  search(Runs, Budget);
-  lengthenLoops(Runs, Limit);
-  if (llvm::any_of(Runs.Made, [](const Trial &Made) { return Made.isValid(); }))
+  static const Observation *overrunOf(const Trial &Made) {
+    for (const Run &Each : Made.Runs)
+      for (const Observation &Seen : Each.Observations)
+        if (Seen.Id == Check::OutOfBounds && !inputDecidesReach(Seen.On))
+          return &Seen;
+    return nullptr;
+  }
+
+  Trial &attempt(size_t ScenarioIndex, Fill Input) {
+    Trial &Made = Runs.run({ScenarioIndex, Input});
+    HasSoundTrial |= Made.End == Ending::Finished && !overrunOf(Made);
+    return Made;
+  }
+
+  bool isWorthRunning(size_t Index) const {
+    if (Index == 0 || (Index < VariedScenarios && isWithin(VarietyBudget)))
+      return true;
+    if (HasSoundTrial)
+      return misses(OpenChoices & ~basis::Block);
+    return isWithin(Budget) ||
+           (Index < MandatoryScenarios &&
+            std::ranges::count(Record.Trials, Ending::OutOfSteps, &Trial::End) < MaxEndlessTrials);
+  }
+
+  void runScenario(size_t Index) {
+    Trial &Usual = attempt(Index, Fill::Small);
+    // If the typical values do not end, the whole budget goes to the smaller ones.
+    if (Index == 0 && Usual.End == Ending::OutOfSteps)
+      Start = spent();
+    if (Usual.isValid() && Index < VariedScenarios && Runs.Aims.anyMissed(basis::Block))
+      Runs.coverGrid(Usual, Numbers, std::min(spent() + GridBudget, Start + Budget));
+    if ((Usual.Consulted & basis::Input) == 0)
+      return;
+    for (const Fill Input : {Fill::Medium, Fill::Ascending, Fill::Large, Fill::Zeros})
+      if ((!HasTriedFills && isWithin(4 * VarietyBudget)) || (!HasSoundTrial && isWithin(Budget)) ||
+          misses(basis::Input))
+        attempt(Index, Input);
+    // These may be all that enters a loop, so the typical scenario gets them whatever they cost.
+    for (const Fill Input : {Fill::Offsets, Fill::OffsetsReversed})
+      if ((!HasTriedFills || isWithin(Budget)) && Usual.isValid() &&
+          Runs.Aims.lacksSecondRound(basis::Input))
+        attempt(Index, Input);
+    HasTriedFills = HasSoundTrial;
+  }
+
+  /// A tile can be larger than all the usual guesses, which then never fill it twice.
+  void lengthenLoops() {
+    std::vector<std::pair<int64_t, size_t>> LargestFirst;
+    for (const auto [Index, Values] : llvm::enumerate(Record.Scenarios))
+      if (!Values.Guesses.empty())
+        LargestFirst.emplace_back(-*llvm::max_element(llvm::make_second_range(Values.Guesses)), Index);
+    llvm::sort(LargestFirst);
+    for (const auto &Next : llvm::ArrayRef(LargestFirst).take_front(MaxLongScenarios))
+      if (isWithin(Budget) && Runs.Aims.lacksSecondRound(basis::Guess))
+        attempt(Next.second, Fill::Small);
+  }
+
+  /// With no launch in sight, an overrun may only mean that every guessed block is too large for
+  /// the array. The smallest block that still reaches the access tells.
+  void shrinkGuessedBlock() {
+    const auto Overran = llvm::find_if(Record.Trials, overrunOf);
+    if (!Record.Source->Site.empty() || Overran == Record.Trials.end() || !Overran->isValid() ||
+        Runs.Simulation.code().Subject->CubBlock)
+      return;
+    Scenario Smallest = Record.Scenarios[Overran->ScenarioIndex];
+    const Dim3 Block = Smallest.Values.Block;
+    const uint32_t First = Overran->Stats[overrunOf(*Overran)->Site].FirstThread;
+    Smallest.Values.Block = {First % Block[0] + 1, First / Block[0] % Block[1] + 1,
+                             First / Block[0] / Block[1] + 1};
+    Record.Scenarios.push_back(std::move(Smallest));
+    Runs.run({Record.Scenarios.size() - 1, Overran->Input}, /*IsChallenge=*/true);
+  }
+
+  Trials &Runs;
+  LaunchRecord &Record;
+  llvm::ArrayRef<int64_t> Numbers;
+  uint64_t Budget;
+  uint64_t Start;
+  bool HasSoundTrial = false; ///< One has ended, with no overrun.
+  bool HasTriedFills = false;
+};
+} // namespace
+
+void search(Trials &Runs, llvm::ArrayRef<int64_t> Numbers, uint64_t Budget) {
+  Search(Runs, Numbers, Budget).run();
+  if (llvm::any_of(Runs.Record.Trials, std::mem_fn(&Trial::isValid)))
     return;
-  Runs.Made.clear();
-  Runs.IgnoreAssumptions = true;
-  search(Runs, Budget);
+  Runs.ignoreAssertions();
+  Search(Runs, Numbers, Budget).run();
 }
 
 } // namespace smem

@@ -1,15 +1,12 @@
-// Chooses which scenarios to run in order to reach a kernel's code.
+// Chooses the runs that reach a kernel's code under one launch.
 #pragma once
 
 #include "checks/explore/Trials.h"
 
 namespace smem {
 
-/// What may keep a run from an access that another run would reach.
-constexpr Taints OpenChoices = taint::Input | taint::Guess | taint::Opaque | taint::Shape;
-
-/// Runs the typical scenario, a few more while they are cheap, and the rest only while code is
-/// unreached, or a loop has not gone round twice, and `Budget` steps last.
-void explore(Trials &Runs, uint64_t Budget);
+/// Runs the typical scenario, a few more while they are cheap, and the rest only while some goal is
+/// missed and `Budget` steps last. `Numbers` are those that the kernel compares with.
+void search(Trials &Runs, llvm::ArrayRef<int64_t> Numbers, uint64_t Budget);
 
 } // namespace smem

@@ -3,21 +3,15 @@
 
 namespace smem {
 
-RunSpec Trials::specFor(size_t ScenarioIndex, Fill Input, const Dim3 &BlockIndex) const {
-  return {.Values = Plan.Scenarios[ScenarioIndex].Values,
-          .BlockIndex = BlockIndex,
-          .Input = Input,
-          .MaxSteps = StepsPerRun,
-          .IgnoreAssumptions = IgnoreAssumptions};
-}
+/// A grid of more blocks than this is sampled, and what only the others could reach stays open.
+static constexpr uint64_t MaxBlocks = 256;
 
 /// Whether a run that consulted only `Consulted` would go the same way with the other values.
-static bool areAlike(const ConcreteLaunch &Left, const ConcreteLaunch &Right, Taints Consulted) {
+static bool areAlike(const ConcreteLaunch &Left, const ConcreteLaunch &Right, Basis Consulted) {
   if (Left.Block != Right.Block || Left.Cluster != Right.Cluster ||
       Left.DynamicBytes != Right.DynamicBytes)
     return false;
-  if ((Consulted & taint::Guess) != 0 ||
-      ((Consulted & taint::Block) != 0 && Left.Grid != Right.Grid))
+  if ((Consulted & basis::Guess) != 0 || ((Consulted & basis::Block) != 0 && Left.Grid != Right.Grid))
     return Left == Right;
   return llvm::all_of(llvm::zip(Left.Fields, Right.Fields), [](const auto &Pair) {
     const auto &[Own, Theirs] = Pair;
@@ -25,56 +19,117 @@ static bool areAlike(const ConcreteLaunch &Left, const ConcreteLaunch &Right, Ta
   });
 }
 
-Trial *Trials::findEquivalent(size_t ScenarioIndex, Fill Input) {
-  for (Trial &Earlier : Made)
-    if ((Earlier.Input == Input || (Earlier.Result.Consulted & taint::Input) == 0) &&
-        areAlike(scenarioOf(Earlier).Values, Plan.Scenarios[ScenarioIndex].Values,
-                 Earlier.Result.Consulted))
-      return &Earlier;
-  return nullptr;
+std::optional<size_t> Trials::findEquivalent(TrialKey Key) const {
+  const auto [ScenarioIndex, Input] = Key;
+  for (size_t Index = FirstComparable; Index < Record.Trials.size(); ++Index) {
+    const Trial &Earlier = Record.Trials[Index];
+    if ((Earlier.Input == Input || (Earlier.Consulted & basis::Input) == 0) &&
+        areAlike(valuesOf(Earlier), Record.Scenarios[ScenarioIndex].Values, Earlier.Consulted))
+      return Index;
+  }
+  return std::nullopt;
 }
 
-void Trials::addBlock(Trial &Current, const Dim3 &BlockIndex) {
-  std::optional<RunRecord> Record =
-      Machine.run(specFor(Current.ScenarioIndex, Current.Input, BlockIndex));
-  const bool IsFirst = Current.Result.Stats.empty();
-  if (!Record || Record->End == Ending::Rejected) {
-    // With a guessed grid, a block that the kernel rejects may simply not exist.
-    if (IsFirst)
-      Current.Result.End = Ending::Rejected;
-    Current.Result.Consulted |= Record ? Record->Consulted : ~Taints{0};
+/// Whether a race turns on a value that was left out, or a count misaligns a partition. The global
+/// accesses that feed the stores may show that the kernel is not meant for that count.
+static bool needsStoredValues(const Run &Made) {
+  return Made.Settings.Level == Detail::Addresses &&
+         (Made.has(GapKind::UnknownStoredValue) ||
+          llvm::any_of(Made.Observations, [](const Observation &Seen) {
+            return Seen.PartitionIsMisaligned && (Seen.On.Address & basis::Guess) != 0;
+          }));
+}
+
+void Trials::addBlock(Trial &Made, const Dim3 &BlockIndex) {
+  RunSettings Settings = Simulation.usualSettings();
+  Settings.BlockIndex = BlockIndex;
+  Settings.Input = Made.Input;
+  Settings.IgnoresAssertions = IgnoresAssertions;
+  std::optional<TracedRun> Result = Simulation.run(valuesOf(Made), Settings);
+  if (!Result) {
+    Made.Consulted = UINT16_MAX;
     return;
   }
-  Reached.add(*Record);
-  Current.SeenInBlock.insert(Current.SeenInBlock.end(), Record->Sightings.size(), BlockIndex);
-  if (IsFirst)
-    Current.Result = std::move(*Record);
-  else
-    Current.Result.merge(std::move(*Record));
+  if (needsStoredValues(Result->Record)) {
+    Settings.Level = Detail::StoredValues;
+    // If the fuller run does not end, what the first one showed still counts.
+    if (auto Fuller = Simulation.run(valuesOf(Made), Settings);
+        Fuller && (Fuller->Record.End != Ending::OutOfSteps || Result->Record.End == Ending::OutOfSteps)) {
+      Simulation.needDetail(Detail::StoredValues);
+      Result = std::move(Fuller);
+    }
+  }
+  // With a guessed grid, a block that the kernel rejects may simply not exist.
+  if (Result->Record.End != Ending::Rejected)
+    Aims.add(Result->Record, Result->Taken);
+  BlocksRun[&Made][BlockIndex] = std::move(Result->Taken);
+  Made.add(std::move(Result->Record));
 }
 
-const Trial &Trials::run(size_t ScenarioIndex, Fill Input) {
-  if (const Trial *Earlier = findEquivalent(ScenarioIndex, Input))
-    return *Earlier;
-  Trial &Current = Made.emplace_back(ScenarioIndex, Input);
-  addBlock(Current, {0, 0, 0});
-  const ConcreteLaunch &Values = scenarioOf(Current).Values;
-  if (Current.Result.End == Ending::Finished && (Current.Result.Consulted & taint::Block) != 0 &&
-      volume(Values.Grid) > volume(Values.Cluster))
-    addBlock(Current, {Values.Grid[0] - 1, Values.Grid[1] - 1, Values.Grid[2] - 1});
-  return Current;
+Trial &Trials::run(TrialKey Key, bool IsChallenge) {
+  std::optional<size_t> &Index = Record.Tried[Key];
+  if (!Index)
+    Index = findEquivalent(Key);
+  if (Index)
+    return Record.Trials[*Index];
+  Index = Record.Trials.size();
+  Trial &Made = Record.Trials.emplace_back(Key.first, Key.second, IsChallenge);
+  addBlock(Made, {0, 0, 0});
+  const Dim3 &Grid = valuesOf(Made).Grid;
+  if (Made.End == Ending::Finished && (Made.Consulted & basis::Block) != 0 &&
+      volume(Grid) > volume(valuesOf(Made).Cluster))
+    addBlock(Made, {Grid[0] - 1, Grid[1] - 1, Grid[2] - 1});
+  return Made;
 }
 
-void Trials::runInnerBlocks(size_t ScenarioIndex) {
-  Trial *Current = findEquivalent(ScenarioIndex, Fill::Small);
-  if (!Current || Current->Result.End != Ending::Finished)
-    return;
-  const Dim3 &Grid = scenarioOf(*Current).Values.Grid;
-  std::vector<Dim3> Done{{0, 0, 0}, {Grid[0] - 1, Grid[1] - 1, Grid[2] - 1}};
-  for (const Dim3 &Index : {Dim3{Grid[0] / 2, Grid[1] / 2, Grid[2] / 2}, Dim3{1 % Grid[0], 0, 0},
-                            Dim3{0, 1 % Grid[1], 1 % Grid[2]}})
-    if (!llvm::is_contained(Done, Index))
-      addBlock(*Current, Done.emplace_back(Index));
+/// The likeliest to differ first: the middle, and the blocks that the kernel names.
+static std::vector<Dim3> innerBlocks(const Dim3 &Grid, llvm::ArrayRef<int64_t> Numbers) {
+  std::vector<Dim3> Blocks{{Grid[0] / 2, Grid[1] / 2, Grid[2] / 2}};
+  for (const int64_t Number : llvm::concat<const int64_t>(llvm::ArrayRef<int64_t>{1}, Numbers))
+    for (size_t Axis = 0; Axis < Grid.size(); ++Axis)
+      if (Number < Grid[Axis])
+        Blocks.emplace_back()[Axis] = Number;
+  for (uint32_t Index = 0; Index < std::min(volume(Grid), MaxBlocks); ++Index)
+    Blocks.push_back({Index % Grid[0], Index / Grid[0] % Grid[1], Index / Grid[0] / Grid[1]});
+  return Blocks;
+}
+
+void Trials::coverGrid(Trial &Made, llvm::ArrayRef<int64_t> Numbers, uint64_t StepLimit) {
+  const Dim3 &Grid = valuesOf(Made).Grid;
+  const std::map<Dim3, Paths> &Done = BlocksRun[&Made];
+  const auto RunAll = [&](llvm::ArrayRef<Dim3> Blocks) {
+    for (const Dim3 &Block : Blocks)
+      if (!Done.contains(Block) && Made.End == Ending::Finished &&
+          Simulation.stepsSpent() < StepLimit && Aims.anyMissed(basis::Block))
+        addBlock(Made, Block);
+    if (llvm::all_of(Blocks, [&](const Dim3 &Block) { return Done.contains(Block); }))
+      Aims.coverGrid(llvm::to_vector<0>(llvm::make_second_range(Done)),
+                     Done.size() == volume(Grid) || volume(Grid) == volume(valuesOf(Made).Cluster));
+  };
+  std::vector<Dim3> Corners;
+  for (unsigned Corner = 0; Corner < 8; ++Corner)
+    Corners.push_back({(Corner & 1) * (Grid[0] - 1), (Corner >> 1 & 1) * (Grid[1] - 1),
+                       (Corner >> 2) * (Grid[2] - 1)});
+  RunAll(Corners);
+  // Blocks of a guessed grid settle nothing, so a few do.
+  const std::vector<Dim3> Inner = innerBlocks(Grid, Numbers);
+  RunAll(llvm::ArrayRef(Inner).take_front(valuesOf(Made).GridGuessed ? 4 : Inner.size()));
+}
+
+void Trials::replay(size_t TrialIndex, const RunSettings &Settings) {
+  Trial &Made = Record.Trials[TrialIndex];
+  std::optional<Run> &Replay = Made.Replays[Settings];
+  if (std::optional<TracedRun> Result = Simulation.run(valuesOf(Made), Settings)) {
+    if (isFullRun(Made, Settings) && Result->Record.End != Ending::Rejected)
+      Aims.add(Result->Record, Result->Taken);
+    Replay = std::move(Result->Record);
+  }
+}
+
+void Trials::ignoreAssertions() {
+  IgnoresAssertions = true;
+  FirstComparable = Record.Trials.size();
+  Record.Tried.clear();
 }
 
 } // namespace smem

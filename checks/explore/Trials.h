@@ -1,45 +1,39 @@
-// The runs made so far under one launch.
+// Makes the runs of one launch, and writes them into the ledger.
 #pragma once
 
-#include "checks/explore/Coverage.h"
-#include "checks/explore/values/Scenario.h"
-#include <deque>
+#include "checks/explore/Runner.h"
 
 namespace smem {
 
-/// One scenario with one fill, run for the first block and, if that could differ, the last.
-struct Trial {
-  size_t ScenarioIndex = 0;
-  Fill Input = Fill::Small;
-  RunRecord Result;
-  std::vector<Dim3> SeenInBlock; ///< For each sighting.
-
-  /// False if the kernel rejected the values, or could not be run with them.
-  bool isValid() const { return Result.End != Ending::Rejected; }
-};
-
 class Trials {
 public:
-  Trials(Runner &Machine, Coverage &Reached, const LaunchPlan &Plan, uint64_t StepsPerRun)
-      : Machine(Machine), Reached(Reached), Plan(Plan), StepsPerRun(StepsPerRun) {}
+  Trials(Runner &Simulation, Goals &Aims, LaunchRecord &Record)
+      : Simulation(Simulation), Aims(Aims), Record(Record) {}
 
-  /// Runs it unless it, or one that must come out the same, has been run.
-  const Trial &run(size_t ScenarioIndex, Fill Input);
-  /// Adds a few blocks from the middle of the grid to a trial.
-  void runInnerBlocks(size_t ScenarioIndex);
-  RunSpec specFor(size_t ScenarioIndex, Fill Input, const Dim3 &BlockIndex) const;
-  const Scenario &scenarioOf(const Trial &Made) const { return Plan.Scenarios[Made.ScenarioIndex]; }
+  /// Runs the first block and, if that could differ, the last; unless that trial, or one that must
+  /// come out the same, has been made.
+  Trial &run(TrialKey Key, bool IsChallenge = false);
+  /// Adds blocks to a trial while some goal lies behind the block's index, until `StepLimit` steps
+  /// have been spent in all. `Numbers` are those that the kernel compares with.
+  void coverGrid(Trial &Made, llvm::ArrayRef<int64_t> Numbers, uint64_t StepLimit);
+  void replay(size_t TrialIndex, const RunSettings &Settings);
+  /// From now on, runs go on past assertions that fail.
+  void ignoreAssertions();
 
-  Runner &Machine;
-  Coverage &Reached;
-  const LaunchPlan &Plan;
-  uint64_t StepsPerRun;
-  std::deque<Trial> Made;
-  bool IgnoreAssumptions = false;
+  Runner &Simulation;
+  Goals &Aims;
+  LaunchRecord &Record;
 
 private:
-  Trial *findEquivalent(size_t ScenarioIndex, Fill Input);
-  void addBlock(Trial &Current, const Dim3 &BlockIndex);
+  std::optional<size_t> findEquivalent(TrialKey Key) const;
+  void addBlock(Trial &Made, const Dim3 &BlockIndex);
+  const ConcreteLaunch &valuesOf(const Trial &Made) const {
+    return Record.Scenarios[Made.ScenarioIndex].Values;
+  }
+
+  bool IgnoresAssertions = false;
+  size_t FirstComparable = 0; ///< The trials before it heeded assertions that are now ignored.
+  std::map<const Trial *, std::map<Dim3, Paths>> BlocksRun;
 };
 
 } // namespace smem

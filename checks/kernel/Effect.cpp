@@ -25,4 +25,9 @@ std::optional<EffectSpec> effectOf(const llvm::Instruction &Inst) {
       llvm::cast<llvm::ConstantInt>(Call->getArgOperand(0))->getZExtValue());
 }
 
+bool isCountedBarrier(const llvm::Instruction &Inst) {
+  return effectOf(Inst).value_or(EffectSpec()).Kind == Effect::Barrier &&
+         Inst.getOperand(2) != llvm::Constant::getNullValue(Inst.getOperand(2)->getType());
+}
+
 } // namespace smem

@@ -20,6 +20,7 @@ enum class Effect : uint8_t {
   // These only compute.
   Nothing,
   Special,   ///< A special register, named by the mode.
+  Math,      ///< (x, y if it takes two) The immediate names one of ptx/MathFunctions.h.
   Opaque,    ///< (any...) A pure function that is not modelled.
   Fetch,     ///< (any...) Input from a texture or the like.
   Carve,     ///< (pointer) See `CarveMarker`; the immediate is its index.
@@ -56,7 +57,7 @@ enum class Effect : uint8_t {
   MbarrierComplete,   ///< (address, bytes)
   MbarrierWait,       ///< (address, token or parity)
   CopyArrive,         ///< (address)
-  CopyAsync,          ///< (target, source, size)
+  CopyAsync,          ///< (target, source, size, bytes of the source)
   BulkCopy,           ///< (target, source, size, mbarrier, block mask)
   TensorLoad,         ///< (target, mbarrier, block mask)
   TensorStore,        ///< (source)
@@ -164,5 +165,8 @@ struct EffectSpec {
 llvm::CallInst *emitEffect(llvm::IRBuilderBase &Builder, EffectSpec Spec,
                            llvm::ArrayRef<llvm::Value *> Operands, llvm::Type *Result);
 std::optional<EffectSpec> effectOf(const llvm::Instruction &Inst);
+
+/// Whether it is a barrier that names a number of threads, and so may be for part of the block.
+bool isCountedBarrier(const llvm::Instruction &Inst);
 
 } // namespace smem

@@ -71,4 +71,46 @@ bool feedsAtomic(const Instruction &Inst) {
   });
 }
 
+/// Whether a member of type `Array` starts at `Offset` in an object of type `Whole`.
+static bool hasMemberAt(Type *Whole, APInt Offset, const Type *Array, const DataLayout &Layout) {
+  for (Type *Part = Whole; Part->isAggregateType();) {
+    const bool IsMember = Part->isStructTy() && !cast<StructType>(Part)->isLiteral() && !Part->getStructName().starts_with("union.");
+    if (Offset.isNegative() || (Part->isStructTy() && !IsMember) ||
+        !Layout.getGEPIndexForOffset(Part, Offset))
+      return false;
+    if (IsMember && Part == Array && Offset.isZero())
+      return true;
+  }
+  return false;
+}
+
+static bool isMemberArray(const Value *Pointer, const Type *Array, const DataLayout &Layout) {
+  if (const auto *Field = dyn_cast<GetElementPtrInst>(Pointer))
+    return Field->getSourceElementType()->isStructTy() && Field->getNumIndices() == 2 &&
+           Field->getResultElementType() == Array;
+  // The address of a variable's member is folded to a constant, which has lost its type.
+  APInt Offset(Layout.getIndexTypeSizeInBits(Pointer->getType()), 0);
+  const auto *Variable = dyn_cast<GlobalVariable>(
+      Pointer->stripAndAccumulateConstantOffsets(Layout, Offset, /*AllowNonInbounds=*/true));
+  return Variable && hasMemberAt(Variable->getValueType(), Offset, Array, Layout);
+}
+
+MemberSubscript memberSubscriptOf(const Instruction &Inst) {
+  const Value *Pointer = isa<AtomicRMWInst, AtomicCmpXchgInst>(Inst)
+                             ? Inst.getOperand(0)
+                             : getLoadStorePointerOperand(&Inst);
+  while (const auto *Element = dyn_cast_or_null<GetElementPtrInst>(Pointer)) {
+    Pointer = Element->getPointerOperand();
+    // Anything but a step into an element is pointer arithmetic, which may leave it on purpose.
+    const auto *First = dyn_cast<Constant>(Element->getOperand(1));
+    if (Element->getNumIndices() != 2 || !First || !First->isNullValue())
+      break;
+    // An array of one element stands for one of any length.
+    if (const auto *Array = dyn_cast<ArrayType>(Element->getSourceElementType());
+        Array && Array->getNumElements() > 1 && isMemberArray(Pointer, Array, Inst.getDataLayout()))
+      return {Element->getOperand(2), Array->getNumElements()};
+  }
+  return {};
+}
+
 } // namespace smem

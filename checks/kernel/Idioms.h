@@ -1,6 +1,7 @@
-// Recognises the reads that are meant to race.
+// Recognises patterns of access: reads that are meant to race, and subscripts of members.
 #pragma once
 
+#include "checks/kernel/Site.h"
 #include "llvm/Support/AtomicOrdering.h"
 
 namespace llvm {
@@ -18,5 +19,8 @@ bool isPoll(const llvm::Instruction &Inst, const llvm::LoopInfo &Loops);
 /// The first guess of a compare-and-swap loop, or a test that spares an atomic. Either is right
 /// with a stale value.
 bool feedsAtomic(const llvm::Instruction &Inst);
+
+/// Of a load, a store or an atomic whose address is written as an element of a member array.
+MemberSubscript memberSubscriptOf(const llvm::Instruction &Inst);
 
 } // namespace smem

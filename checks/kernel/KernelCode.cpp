@@ -1,4 +1,6 @@
 #include "checks/kernel/KernelCode.h"
+#include "checks/kernel/Dependences.h"
+#include "checks/model/DebugPlaces.h"
 #include "checks/kernel/Idioms.h"
 #include "checks/kernel/MemoryUse.h"
 #include "checks/kernel/Normalize.h"
@@ -15,8 +17,8 @@ static constexpr uint64_t MaxStaticBytes = uint64_t{512} * 1024;
 
 Expected<std::shared_ptr<const KernelCode>>
 KernelCode::create(std::shared_ptr<const Kernel> Subject) {
-  if (Subject->StaticBytes > MaxStaticBytes)
-    return createStringError("its " + Twine(Subject->StaticBytes) +
+  if (Subject->DynamicOffset > MaxStaticBytes)
+    return createStringError("its " + Twine(Subject->DynamicOffset) +
                              " bytes of static shared memory are more than any GPU has");
   normalize(*Subject);
   auto Code = std::make_shared<const KernelCode>(std::move(Subject));
@@ -30,6 +32,19 @@ KernelCode::KernelCode(std::shared_ptr<const Kernel> Normalized)
       Loops(Dominators), Pointers(*Subject) {
   findControllers();
   findSites();
+  if (Sites.size() >= NoSite)
+    return;
+  for (Site &Place : Sites)
+    if (Place.isSharedAccess() && isa<StoreInst, MemTransferInst>(Place.Inst))
+      findReadsBehind(Place, *this);
+  Addresses = sliceOf(*this, Detail::Addresses);
+}
+
+const LoopShape &KernelCode::shapeOf(const Loop &Around) const {
+  const auto [Entry, IsNew] = Shapes.try_emplace(&Around);
+  if (IsNew)
+    Entry->second = smem::shapeOf(Around, *this, Addresses);
+  return Entry->second;
 }
 
 const BasicBlock *KernelCode::joinOf(const BasicBlock &Block) const {
@@ -97,15 +112,20 @@ void KernelCode::findSites() {
       for (const Value *Argument : cast<CallInst>(Inst).args())
         for (const PointsTo::Object Target : Pointers.reachableFrom(Pointers.of(Argument)))
           Place.MayBeShared |= Pointers.isShared(Target);
-    const bool Orders = orders(Kind) || usesMbarrier(Kind);
+    const bool Orders = Place.isSync();
     if (!Place.MayBeShared && !MayBeGlobal && !Orders && !exchangesInWarp(Kind) &&
         Kind != Effect::Unmodelled)
       continue;
 
     UsesFlags |= Kind == Effect::Fence || isStrongerThanMonotonic(orderingOf(Inst));
+    OrdersPartOfBlock |= UsesFlags || usesMbarrier(Kind) || isCountedBarrier(Inst);
     Place.IsPoll = isPoll(Inst, Loops);
     Place.FeedsAtomic = Place.MayBeShared && feedsAtomic(Inst);
     Place.Counts = counts(Inst);
+    // A library's own layouts may pad one member with the next on purpose.
+    if (const MemberSubscript Member = Place.MayBeShared ? memberSubscriptOf(Inst) : MemberSubscript();
+        Member.Index && !callStackOf(Inst, *Subject).front().InLibrary)
+      Place.Member = Member;
     Place.StoresConstant = storesConstant(Inst);
     Place.IsPartOfWide = Kind == Effect::Nothing && LastWide &&
                          LastWide->getParent() == Inst.getParent() &&

@@ -1,6 +1,8 @@
 // What is worked out about a kernel once, for all of its runs.
 #pragma once
 
+#include <map>
+#include "checks/kernel/LoopShape.h"
 #include "checks/kernel/PointsTo.h"
 #include "checks/kernel/Site.h"
 #include "checks/model/Kernel.h"
@@ -24,6 +26,8 @@ public:
   /// Where the paths from `Block` meet again; null if only at the kernel's end.
   const llvm::BasicBlock *joinOf(const llvm::BasicBlock &Block) const;
   bool uses(Effect Kind) const;
+  /// Worked out on first use, since most loops are in no slice.
+  const LoopShape &shapeOf(const llvm::Loop &Around) const;
 
   std::shared_ptr<const Kernel> Subject;
   llvm::DominatorTree Dominators;
@@ -35,6 +39,9 @@ public:
   llvm::DenseSet<const llvm::BasicBlock *> GuardsOfSync;
   llvm::DenseSet<const llvm::BasicBlock *> GuardsOfWrites;
   bool UsesFlags = false; ///< It has a fence, or an atomic that releases or acquires.
+  /// It has flags, mbarriers or counted barriers, which order some warps and not others.
+  bool OrdersPartOfBlock = false;
+  Slice Addresses; ///< Of `Detail::Addresses`.
 
 private:
   void findControllers();
@@ -43,6 +50,7 @@ private:
                  llvm::DenseSet<const llvm::BasicBlock *> &Guards) const;
 
   llvm::DenseMap<const llvm::Instruction *, SiteId> SiteIds;
+  mutable std::map<const llvm::Loop *, LoopShape> Shapes;
   llvm::DenseMap<const llvm::BasicBlock *, llvm::SmallVector<const llvm::BasicBlock *, 2>>
       Controllers;
 };

@@ -1,8 +1,8 @@
 #include "checks/kernel/LoopShape.h"
 #include "checks/kernel/KernelCode.h"
-#include "checks/simulator/ScalarFunctions.h"
-#include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/Instructions.h"
+#include "checks/kernel/MemoryUse.h"
+#include "checks/kernel/Trends.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include <numeric>
 
 using namespace llvm;
@@ -11,130 +11,184 @@ namespace smem {
 
 /// Pipelines have no more stages than this.
 static constexpr uint64_t MaxStages = 8;
-static constexpr unsigned MaxDepth = 12;
-/// What an inner loop is taken to multiply the work by.
-static constexpr uint64_t InnerTrips = 8;
+static constexpr uint64_t MaxLoopPeriod = 512;
 
-static bool isInvariant(const llvm::Value *Operand, const Loop &Around, unsigned Depth = 0) {
-  const auto *Inst = dyn_cast<Instruction>(Operand);
-  if (!Inst || !Around.contains(Inst))
-    return true;
-  if (const auto Spec = effectOf(*Inst))
-    return Spec->Kind == Effect::Special;
-  const auto *Load = dyn_cast<LoadInst>(Inst);
-  const auto *Holder =
-      Load ? dyn_cast<llvm::Argument>(getUnderlyingObject(Load->getPointerOperand())) : nullptr;
-  if (Depth > MaxDepth || isa<PHINode>(Inst) ||
-      (Inst->mayReadOrWriteMemory() && !(Holder && Holder->hasByValAttr())))
-    return false;
-  return all_of(Inst->operand_values(),
-                [&](const llvm::Value *Part) { return isInvariant(Part, Around, Depth + 1); });
-}
 
-/// The one operand of `Inst` that changes in the loop, if the others only shift or scale it.
-static const llvm::Value *variablePart(const Instruction &Inst, const Loop &Around, bool MayScale) {
-  const unsigned Code = Inst.getOpcode();
-  const bool Shifts = Code == Instruction::Add || Code == Instruction::Sub ||
-                      Code == Instruction::GetElementPtr ||
-                      isa<SExtInst, ZExtInst, TruncInst>(Inst);
-  if (!Shifts && !(MayScale && (Code == Instruction::Mul || Code == Instruction::Shl)))
-    return nullptr;
-  const llvm::Value *Variable = nullptr;
-  for (const Use &Operand : Inst.operands()) {
-    if (isInvariant(Operand, Around))
-      continue;
-    const bool Commutes = Inst.isCommutative() || (MayScale && Code != Instruction::Shl);
-    if (Variable || (Operand.getOperandNo() != 0 && !Commutes))
-      return nullptr;
-    Variable = Operand;
+namespace {
+class ShapeFinder {
+public:
+  ShapeFinder(const Loop &Around, const KernelCode &Code, const Slice &Addresses)
+      : Around(Around), Code(Code), Addresses(Addresses), Values(Around, Code, Addresses) {}
+
+  LoopShape find() {
+    Shape.Repeats = true;
+    for (const PHINode &Carried : Around.getHeader()->phis()) {
+      const Carry Kind = Shape.Carried[&Carried] = carryOf(Carried);
+      Shape.Repeats &= Kind != Carry::Irregular;
+    }
+    for (const BasicBlock *Block : Around.blocks()) {
+      
+      for (const Instruction &Inst : *Block) {
+        if (!Addresses.contains(&Inst))
+          continue;
+        
+        notePeriod(Inst);
+        noteComparison(Inst);
+        noteAccess(Inst);
+        noteSync(Inst);
+        if (Inst.isTerminator() && Inst.getNumSuccessors() > 1)
+          Shape.Repeats &= repeats(Inst.getOperand(0));
+      }
+    }
+    SmallVector<BasicBlock *> Exiting;
+    Around.getExitingBlocks(Exiting);
+    for (const BasicBlock *Block : Exiting)
+      markExitTest(Block->getTerminator()->getOperand(0));
+    MaySkip &= any_of(Shape.Comparisons, [](const auto &Test) { return Test.EndsLoop; });
+    Shape.Period = MaySkip ? Period : 0;
+    if (!MaySkip)
+      Shape.Comparisons.clear();
+    return std::move(Shape);
   }
-  return Variable;
-}
 
-static const PHINode *counterBehind(const llvm::Value *Operand, const Loop &Around, bool MayScale) {
-  for (unsigned Depth = 0; Depth < MaxDepth && isa_and_nonnull<Instruction>(Operand); ++Depth) {
-    if (const auto *Merge = dyn_cast<PHINode>(Operand))
-      return Merge->getParent() == Around.getHeader() ? Merge : nullptr;
-    Operand = variablePart(*cast<Instruction>(Operand), Around, MayScale);
+private:
+  bool repeats(const Value *Operand) const {
+    const Trend::Category Kind = Values.of(Operand).Kind;
+    return Kind != Trend::Linear && Kind != Trend::Irregular;
   }
-  return nullptr;
-}
 
-static bool isAffine(const PHINode &Carried, const Loop &Around) {
-  const BasicBlock *Latch = Around.getLoopLatch();
-  return Latch && counterBehind(Carried.getIncomingValueForBlock(Latch), Around, false) == &Carried;
-}
-
-static const ICmpInst *steadyTest(const Loop &Around, const KernelCode &Code) {
-  const BasicBlock *Exiting = Around.getExitingBlock();
-  const auto *Branch = Exiting ? dyn_cast<BranchInst>(Exiting->getTerminator()) : nullptr;
-  const auto *Test =
-      Branch && Branch->isConditional() ? dyn_cast<ICmpInst>(Branch->getCondition()) : nullptr;
-  if (!Test || !Around.getLoopLatch() ||
-      !Code.Dominators.dominates(Exiting, Around.getLoopLatch()) ||
-      Test->getOperand(0)->getType()->getPrimitiveSizeInBits() > 64)
-    return nullptr;
-  for (const unsigned Side : {0, 1}) {
-    const PHINode *Counter = counterBehind(Test->getOperand(Side), Around, true);
-    if (Counter && isAffine(*Counter, Around) && isInvariant(Test->getOperand(1 - Side), Around))
-      return Test;
+  Carry carryOf(const PHINode &Carried) const {
+    if (Values.isCounter(Carried))
+      return Carry::Counter;
+    if (!Addresses.contains(&Carried))
+      return Carry::Unneeded;
+    const Trend::Category Kind = Values.of(&Carried).Kind;
+    if (Kind == Trend::Irregular)
+      return Carry::Irregular;
+    return Kind == Trend::Fresh ? Carry::Input : Carry::Cyclic;
   }
-  return nullptr;
-}
 
-/// The length of the cycle that `Inst` may put a stage index through, or one.
-static uint64_t cycleOf(const Instruction &Inst, const Loop &Around) {
-  const auto *Bound =
-      Inst.getNumOperands() == 2 ? dyn_cast<ConstantInt>(Inst.getOperand(1)) : nullptr;
-  if (!Bound || Bound->getValue().ugt(MaxStages) || Bound->isZero() ||
-      isInvariant(Inst.getOperand(0), Around))
-    return 1;
-  const uint64_t Number = Bound->getZExtValue();
-  if (Inst.getOpcode() == Instruction::URem || Inst.getOpcode() == Instruction::SRem)
-    return Number;
-  if (Inst.getOpcode() == Instruction::And)
-    return Number < MaxStages ? NextPowerOf2(Number) : 1;
-  const PHINode *Counter =
-      isa<ICmpInst>(Inst) ? counterBehind(Inst.getOperand(0), Around, false) : nullptr;
-  return Counter && !isAffine(*Counter, Around) ? Number : 1;
-}
+  /// The length of the cycle that `Inst` may put a stage index through, or one.
+  uint64_t cycleOf(const Instruction &Inst) const {
+    const auto *Bound =
+        Inst.getNumOperands() == 2 ? dyn_cast<ConstantInt>(Inst.getOperand(1)) : nullptr;
+    if (!Bound || Bound->getValue().ugt(MaxStages) || Bound->isZero() ||
+        !Values.of(Inst.getOperand(0)).FromCyclic)
+      return 1;
+    const uint64_t Number = Bound->getZExtValue();
+    if (Inst.getOpcode() == Instruction::And)
+      return Number < MaxStages ? NextPowerOf2(Number) : 1;
+    // An index is compared with the number of stages after it has grown, or with the last before.
+    if (isa<ICmpInst>(Inst))
+      return isa<PHINode>(Inst.getOperand(0)) ? Number + 1 : Number;
+    return is_contained({Instruction::URem, Instruction::SRem}, Inst.getOpcode()) ? Number : 1;
+  }
 
-LoopShape shapeOf(const Loop &Around, const KernelCode &Code, const Slice &Kept) {
-  LoopShape Shape{{}, steadyTest(Around, Code)};
-  LoopRecord &Record = Shape.Record;
-  for (const PHINode &Carried : Around.getHeader()->phis())
-    if (Kept.contains(&Carried))
-      for (const Leaf &Part : leavesOf(Carried.getType(), Carried.getDataLayout()))
-        Record.Values.push_back({static_cast<uint8_t>(widthOf(*Part.Type)),
-                                 Part.Type == Carried.getType() && isAffine(Carried, Around)});
+  void notePeriod(const Instruction &Inst) {
+    const uint64_t Longer =
+        std::lcm(Period, std::lcm<uint64_t>(Values.of(&Inst).Period, cycleOf(Inst)));
+    Shape.Repeats &= Longer <= MaxLoopPeriod;
+    Period = Longer <= MaxLoopPeriod ? Longer : Period;
+  }
 
-  uint64_t Period = 2;
-  for (const BasicBlock *Block : Around.blocks()) {
-    const unsigned Nesting = std::min(Code.Loops.getLoopDepth(Block) - Around.getLoopDepth(), 3U);
-    for (const Instruction &Inst : *Block) {
-      if (!Kept.contains(&Inst))
+  void noteComparison(const Instruction &Inst) {
+    if (!Values.comparesSteadily(Inst))
+      return;
+    const bool IsUnsigned = isa<ICmpInst>(Inst) ? cast<ICmpInst>(Inst).isUnsigned()
+                                                : !cast<MinMaxIntrinsic>(Inst).isSigned();
+    Shape.Comparisons.push_back({&Inst, Inst.getOperand(0), Inst.getOperand(1), IsUnsigned});
+    // It also changes sides where an operand wraps round zero.
+    for (const unsigned Side : {0, 1})
+      if (IsUnsigned && Values.of(Inst.getOperand(Side)).Kind == Trend::Linear)
+        Shape.Comparisons.push_back({&Inst, Inst.getOperand(Side)});
+  }
+
+  /// Whether the bytes that `Inst` writes are as good after any round as after another.
+  bool writesRepeatingValue(const Instruction &Inst, const MemoryUse &Use) const {
+    if (isa<StoreInst, MemSetInst>(Inst)) {
+      const Value *Stored = Inst.getOperand(isa<StoreInst>(Inst) ? 0 : 1);
+      return repeats(Stored) && !Values.of(Stored).FromMemory;
+    }
+    return Use.Reads && Use.Reads != Use.Writes && Code.Pointers.mayBeGlobal(Use.Reads);
+  }
+
+  void noteAccess(const Instruction &Inst) {
+    const MemoryUse Use = memoryUseOf(Inst);
+    for (const Value *Pointer : {Use.Reads, Use.Writes}) {
+      if (!Pointer || !(Code.Pointers.mayBeShared(Pointer) ||
+                        (Use.IsAlwaysShared && Code.Pointers.of(Pointer).empty())))
         continue;
-      Record.Weight += uint64_t{1} << (Nesting * Log2_64(InnerTrips));
-      if (Shape.Test)
-        Period = std::lcm(Period, cycleOf(Inst, Around));
-      const Effect Kind = effectOf(Inst).value_or(EffectSpec()).Kind;
-      if (exchangesInWarp(Kind) || Kind == Effect::WarpSync || Kind == Effect::MatrixRows ||
-          Kind == Effect::MatrixTile)
-        Record.Scope = std::max(Record.Scope, LoopScope::Warp);
-      if (Kind == Effect::Barrier || Kind == Effect::ClusterWait || usesMbarrier(Kind))
-        Record.Scope = LoopScope::Block;
-      // Its partner may be another loop, which would not skip the same rounds.
-      if (usesMbarrier(Kind) || Kind == Effect::GroupMma ||
-          (Code.UsesFlags && (Inst.isAtomic() || Inst.isVolatile())) ||
-          (Kind == Effect::Barrier &&
-           Inst.getOperand(2) != Constant::getNullValue(Inst.getOperand(2)->getType())))
-        Shape.Test = nullptr;
+      Shape.HasSites = true;
+      Shape.Repeats &= repeats(Pointer) && all_of(Use.Extent, [&](const Value *Operand) {
+                         return repeats(Operand);
+                       });
+      // Skipping would leave unwritten what the kernel goes on to read.
+      MaySkip &= Pointer != Use.Writes || Values.of(Pointer).Kind != Trend::Linear;
+    }
+    if (!Use.Writes || !Addresses.WithValue.contains(&Inst))
+      return;
+    const bool IsShared = Use.IsAlwaysShared || Code.Pointers.mayBeShared(Use.Writes);
+    // What an atomic makes of global memory is input, since other blocks update it too.
+    const bool IsInput = !IsShared && Use.Reads == Use.Writes;
+    if (!IsInput && !(repeats(Use.Writes) && writesRepeatingValue(Inst, Use))) {
+      Shape.Repeats = false;
+      Shape.WritesState |= !IsShared;
     }
   }
-  if (Shape.Test && !Kept.contains(Shape.Test))
-    Shape.Test = nullptr;
-  Record.Period = Shape.Test ? Period : 0;
-  return Shape;
+
+  void noteSync(const Instruction &Inst) {
+    const Effect Kind = effectOf(Inst).value_or(EffectSpec()).Kind;
+    if (exchangesInWarp(Kind) || Kind == Effect::WarpSync || Kind == Effect::MatrixRows ||
+        Kind == Effect::MatrixTile)
+      Shape.Scope = std::max(Shape.Scope, LoopScope::Warp);
+    if (Kind == Effect::Barrier || Kind == Effect::ClusterWait || usesMbarrier(Kind))
+      Shape.Scope = LoopScope::Block;
+    Shape.HasSites |= orders(Kind) || Kind == Effect::Unmodelled;
+    if (orders(Kind))
+      Shape.Repeats &=
+          all_of(Inst.operand_values(), [&](const Value *Operand) { return repeats(Operand); });
+    else if (exchangesInWarp(Kind))
+      Shape.Repeats &= repeats(Inst.getOperand(1));
+    // Its partner may be another loop, which would not skip the same rounds.
+    if (usesMbarrier(Kind) || Kind == Effect::GroupMma || isCountedBarrier(Inst) ||
+        (Code.UsesFlags && (Inst.isAtomic() || Inst.isVolatile())))
+      MaySkip = false;
+  }
+
+  /// `a && b` leaves the loop through a merge of its two tests.
+  void markExitTest(const Value *Condition, unsigned Depth = 0) {
+    const auto *Inst = dyn_cast<Instruction>(Condition);
+    if (!Inst || Depth > 4 || !Inst->getType()->isIntegerTy(1))
+      return;
+    if (const auto Test = std::ranges::find(Shape.Comparisons, Inst, &SteadyComparison::At);
+        Test != Shape.Comparisons.end()) {
+      Test->EndsLoop = true;
+      return;
+    }
+    for (const Value *Part : Inst->operand_values())
+      markExitTest(Part, Depth + 1);
+    if (const auto *Merge = dyn_cast<PHINode>(Inst))
+      for (const BasicBlock *From : Merge->blocks())
+        markExitTest(From->getTerminator()->getOperand(0), Depth + 1);
+  }
+
+  const Loop &Around;
+  const KernelCode &Code;
+  const Slice &Addresses;
+  Trends Values;
+  LoopShape Shape;
+  uint64_t Period = 2; ///< At least two, for a pair of buffers that swap.
+  bool MaySkip = true;
+};
+} // namespace
+
+const Instruction *placeOf(const Loop &Around) {
+  const BasicBlock *Latch = Around.getLoopLatch();
+  return (Latch ? Latch : Around.getHeader())->getTerminator();
+}
+
+LoopShape shapeOf(const Loop &Around, const KernelCode &Code, const Slice &Addresses) {
+  return ShapeFinder(Around, Code, Addresses).find();
 }
 
 } // namespace smem

@@ -17,6 +17,7 @@ static MemoryUse useOfEffect(const CallInst &Call, EffectSpec Spec) {
   case Effect::Wide:
     return {Operand(0)};
   case Effect::CopyAsync:
+    return {Operand(1), Operand(0), {Operand(2)}, true};
   case Effect::BulkCopy:
     return {Operand(1), Operand(0), From(2), true};
   case Effect::MatrixRows:

@@ -62,11 +62,12 @@ static bool isInert(const CallBase &Call, SmallPtrSetImpl<const Function *> &See
   };
   if (const Function *Callee = Call.getCalledFunction())
     return FunctionIsInert(*Callee);
-  // A function pointer that is handed in may lead anywhere, but one that waits has to be called
-  // by the whole block, which a callback of that kind hardly ever is.
-  return all_of(Call.getModule()->functions(), [&](const Function &Callee) {
-    return Callee.isDeclaration() || !Callee.hasAddressTaken() || FunctionIsInert(Callee);
+  // A pointer leads to one of the functions whose address the kernel's own code takes. If there is
+  // none of its type, it was handed in and may lead anywhere.
+  const auto Targets = make_filter_range(Call.getModule()->functions(), [&](const Function &Callee) {
+    return Callee.getFunctionType() == Call.getFunctionType() && Callee.hasAddressTaken();
   });
+  return !Targets.empty() && all_of(Targets, FunctionIsInert);
 }
 
 static Value *expandScopedAtomic(IRBuilderBase &B, Operation &Op, Type *Result) {

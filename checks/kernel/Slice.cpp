@@ -1,4 +1,5 @@
 #include "checks/kernel/Slice.h"
+#include "checks/kernel/GlobalStores.h"
 #include "checks/kernel/KernelCode.h"
 #include "checks/kernel/MemoryUse.h"
 #include "llvm/IR/InstIterator.h"
@@ -14,17 +15,31 @@ namespace {
 class Slicer {
 public:
   Slicer(const KernelCode &Code, Detail Level)
-      : Code(Code), Pointers(Code.Pointers), Level(Level), Writers(Pointers.objectCount()) {}
-
-  Slice run() {
-    for (const Instruction &Inst : instructions(*Code.Subject->Body)) {
+      : Code(Code), Pointers(Code.Pointers), Level(Level), Writers(Pointers.objectCount()),
+        Outputs(Code) {
+    for (const Instruction &Inst : instructions(*Code.Subject->Body))
       noteWrites(Inst);
+  }
+
+  Slice ofKernel() {
+    for (const Instruction &Inst : instructions(*Code.Subject->Body)) {
       if (Code.siteOf(Inst) != NoSite)
         addRoot(Code.Sites[Code.siteOf(Inst)]);
       const auto Spec = effectOf(Inst);
-      if (isa<UnreachableInst>(Inst) || (Spec && Spec->Kind == Effect::Assume))
+      if (Level == Detail::Unsliced || isa<UnreachableInst>(Inst) ||
+          (Spec && Spec->Kind == Effect::Assume))
         needValue(&Inst);
     }
+    return close();
+  }
+
+  Slice ofSite(const Site &Place) {
+    addRoot(Place);
+    return close();
+  }
+
+private:
+  Slice close() {
     while (!Pending.empty() || !PendingBlocks.empty()) {
       if (!Pending.empty()) {
         follow(*Pending.pop_back_val());
@@ -33,10 +48,9 @@ public:
       for (const BasicBlock *Controller : Code.controllersOf(*PendingBlocks.pop_back_val()))
         needValue(Controller->getTerminator());
     }
-    return std::move(Kept);
+    return std::move(Result);
   }
 
-private:
   static bool isCall(const Instruction &Inst) {
     const auto Spec = effectOf(Inst);
     return Spec && Spec->Kind == Effect::Call;
@@ -79,7 +93,7 @@ private:
     }
     const bool WritesGlobal = Use.Writes && !Use.IsAlwaysShared && Pointers.mayBeGlobal(Use.Writes);
     const bool IsFlag = Code.UsesFlags && (Inst.isAtomic() || Inst.isVolatile());
-    if (IsFlag || Level == Detail::Everything || (WritesGlobal && mayStoreSharedAddress(Inst)) ||
+    if (IsFlag || Level >= Detail::Outputs || (WritesGlobal && mayStoreSharedAddress(Inst)) ||
         (Level == Detail::StoredValues &&
          (Place.Spec.Kind == Effect::Wide || (Place.MayBeShared && Use.Writes && !WritesGlobal))))
       needValue(&Inst);
@@ -95,24 +109,27 @@ private:
   }
 
   void keep(const Instruction &Inst) {
-    Kept.insert(&Inst);
+    Result.Kept.insert(&Inst);
     if (LiveBlocks.insert(Inst.getParent()).second)
       PendingBlocks.push_back(Inst.getParent());
   }
 
   void needValue(const llvm::Value *Needed) {
     const auto *Inst = dyn_cast<Instruction>(Needed);
-    if (!Inst || !WithValue.insert(Inst).second)
+    if (!Inst || !Result.WithValue.insert(Inst).second)
       return;
     keep(*Inst);
     Pending.push_back(Inst);
   }
 
-  void needContents(const PointsTo::Objects &Read) {
-    for (const PointsTo::Object Source : Read)
+  void needContents(const Instruction &Reader, const llvm::Value *Pointer) {
+    for (const PointsTo::Object Source : Pointers.of(Pointer))
       if (Source != PointsTo::GlobalMemory)
         for (const Instruction *Writer : std::exchange(Writers[Source], {}))
           needValue(Writer);
+    if (Pointers.mayBeGlobal(Pointer))
+      for (const Instruction *Writer : Outputs.takeThoseReadBy(Reader))
+        needValue(Writer);
   }
 
   void follow(const Instruction &Inst) {
@@ -124,15 +141,15 @@ private:
     const auto Spec = effectOf(Inst);
     if (const llvm::Value *Source = memoryUseOf(Inst).Reads;
         Source && !(Spec && Spec->Kind == Effect::Wide))
-      needContents(Pointers.of(Source));
+      needContents(Inst, Source);
   }
 
   const KernelCode &Code;
   const PointsTo &Pointers;
   Detail Level;
   std::vector<std::vector<const Instruction *>> Writers; ///< Of each object not yet needed.
-  Slice Kept;
-  DenseSet<const Instruction *> WithValue;
+  GlobalStores Outputs;
+  Slice Result;
   DenseSet<const BasicBlock *> LiveBlocks;
   SmallVector<const Instruction *> Pending;
   SmallVector<const BasicBlock *> PendingBlocks;
@@ -140,6 +157,19 @@ private:
 
 } // namespace
 
-Slice sliceOf(const KernelCode &Code, Detail Level) { return Slicer(Code, Level).run(); }
+Slice sliceOf(const KernelCode &Code, Detail Level) { return Slicer(Code, Level).ofKernel(); }
+
+uint64_t variablesBehind(const KernelCode &Code, SiteId Place) {
+  DenseSet<PointsTo::Object> Read;
+  const Slice Behind = Slicer(Code, Detail::Addresses).ofSite(Code.Sites[Place]);
+  for (const Instruction *Inst : Behind.WithValue)
+    if (const llvm::Value *Source = memoryUseOf(*Inst).Reads)
+      Read.insert_range(Code.Pointers.of(Source));
+  uint64_t Bits = 0;
+  for (const auto [Index, Variable] : enumerate(Code.Subject->Variables))
+    if (Read.contains(Code.Pointers.of(Variable.Global).front()))
+      Bits |= storageBit(*Code.Subject, Index);
+  return Bits;
+}
 
 } // namespace smem

@@ -29,6 +29,8 @@ unsigned Architecture::blocksPerSM(uint64_t SharedBytes, uint64_t Threads) const
       {ByMemory, MaxThreadsPerSM / llvm::alignTo(Threads, 32), uint64_t{MaxBlocksPerSM}});
 }
 
+llvm::ArrayRef<Architecture> allArchitectures() { return Table; }
+
 const Architecture *findArchitecture(llvm::StringRef Name) {
   unsigned Capability = 0;
   if (!(Name.consume_front("sm_") || Name.consume_front("compute_")) ||

@@ -24,6 +24,9 @@ struct Architecture {
   unsigned blocksPerSM(uint64_t SharedBytes, uint64_t Threads) const;
 };
 
+/// Oldest first.
+llvm::ArrayRef<Architecture> allArchitectures();
+
 /// Takes `sm_90`, `sm_90a` or `compute_90`. Null if it is not in the table.
 const Architecture *findArchitecture(llvm::StringRef Name);
 

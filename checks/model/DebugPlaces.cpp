@@ -32,4 +32,11 @@ CallStack callStackOf(const llvm::Instruction &Lowered, const Kernel &Owner) {
   return Stack;
 }
 
+uint64_t identityOf(const llvm::Instruction &Lowered) {
+  llvm::hash_code Hash = llvm::hash_value(0);
+  for (const llvm::DILocation *Place = Lowered.getDebugLoc(); Place; Place = Place->getInlinedAt())
+    Hash = llvm::hash_combine(Hash, Place->getFilename(), Place->getLine(), Place->getColumn());
+  return Hash;
+}
+
 } // namespace smem

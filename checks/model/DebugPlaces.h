@@ -16,4 +16,7 @@ std::string pathOf(const llvm::DIFile &File);
 /// Never empty: an instruction with no place of its own is put at the kernel.
 CallStack callStackOf(const llvm::Instruction &Lowered, const Kernel &Owner);
 
+/// A hash of `callStackOf`, which is much cheaper to make.
+uint64_t identityOf(const llvm::Instruction &Lowered);
+
 } // namespace smem

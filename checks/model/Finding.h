@@ -37,6 +37,8 @@ struct Finding {
   bool Possible = false; ///< It rests on a guess.
   /// All of them or none. One edit may serve several findings, and is then listed in each.
   std::vector<Edit> Fix;
+  /// If it stands at the use of a macro, the lines of that definition, where NOLINT also counts.
+  std::vector<Location> MacroLines;
   std::shared_ptr<const Evidence> Witness; ///< Null once serialised, and for rules on the AST.
 };
 

@@ -14,6 +14,8 @@ class GlobalVariable;
 
 namespace smem {
 
+constexpr unsigned WarpSize = 32;
+
 using Dim3 = std::array<uint32_t, 3>;
 
 inline uint64_t volume(const Dim3 &Shape) { return uint64_t{Shape[0]} * Shape[1] * Shape[2]; }
@@ -69,10 +71,12 @@ struct Kernel {
   std::vector<ParameterField> Fields;
   std::shared_ptr<const std::vector<std::string>> LibraryFiles; ///< Sorted.
 
-  uint64_t StaticBytes = 0;
-  uint64_t DynamicOffset = 0;         ///< `StaticBytes`, padded to the dynamic segment's alignment.
+  uint64_t StaticBytes = 0; ///< Without the variables that nvcc removes, since nothing reads them.
+  uint64_t DynamicAlignment = 16;
+  uint64_t DynamicOffset = 0; ///< Past all the static variables, padded to `DynamicAlignment`.
   std::optional<uint32_t> MaxThreads; ///< From `__launch_bounds__`.
-  std::optional<Dim3> ClusterShape;   ///< From `__cluster_dims__`.
+  std::optional<Dim3> BlockSize; ///< From `__block_size__`.
+  std::optional<Dim3> ClusterShape;   ///< From `__cluster_dims__` or `__block_size__`.
   std::optional<Dim3> CubBlock;       ///< The block that its cub collectives are built for.
   std::vector<int64_t> TemplateIntegers;
 };

@@ -1,6 +1,7 @@
 // What host code says about one launch of one kernel.
 #pragma once
 
+#include "checks/model/Architecture.h"
 #include "checks/model/HostExpr.h"
 #include "checks/model/Kernel.h"
 
@@ -10,6 +11,9 @@ struct Unknown {
   std::string Name; ///< In the host's words: `n`, `input.size(1)`.
   int64_t Min = 0;
   int64_t Max = INT32_MAX;
+  /// For a property of the device, its value on each GPU that is in question. The properties of a
+  /// launch all take the value at one index.
+  std::vector<int64_t> ByGpu;
 };
 
 /// Bytes of a source file. An empty span is a place to insert at.
@@ -70,7 +74,15 @@ struct Launch {
   bool ForOtherTarget = false;
   /// A test on the way may be of the device, and so keep the launch from GPUs that it does not fit.
   bool MayTestDevice = false;
+  bool IsFromDevice = false; ///< A kernel launches it.
+
+  // Only if it depends on a property of the device.
+  std::optional<HostExpr> BlockCapacity; ///< The most bytes that a block may have on that GPU.
+  const Architecture *RoomiestGpu = nullptr;
 };
+
+/// Calls `Visit` with the grid, block, cluster, byte count, arguments and opt-ins.
+void forEachValue(Launch &Source, llvm::function_ref<void(HostExpr &)> Visit);
 
 /// A launch with a number for everything.
 struct ConcreteLaunch {

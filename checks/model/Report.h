@@ -14,6 +14,10 @@ struct AnalysisOptions {
   bool FixesAreOnlyNotes = false; ///< Nothing will apply them, so the search for them is brief.
   bool WantLayouts = false;
   std::vector<std::string> Targets; ///< As in `sm_90a`; empty if the build names none.
+  /// Those that set `__CUDA_ARCH__`, as `arch=compute_75` does for `code=sm_86`; empty if the same.
+  std::vector<std::string> VirtualTargets;
+
+  const std::vector<std::string> &compiledTargets() const { return VirtualTargets.empty() ? Targets : VirtualTargets; }
 };
 
 /// From best to worst.
@@ -24,9 +28,12 @@ struct KernelReport {
   std::string Name;
   Location Where;
   KernelStatus Status = KernelStatus::Checked;
-  std::string Reason;
+  std::vector<Note> Reasons; ///< Why it is not `checked`, the gravest first.
   std::string Through; ///< The main file that it was analysed in; set by the tool.
 };
+
+/// The finding of `smem-not-analyzed` or `smem-partly-analyzed` for a kernel that is not `checked`.
+Finding coverageFinding(const KernelReport &Kernel);
 
 struct FileReport {
   std::vector<Finding> Findings;

@@ -1,4 +1,5 @@
 #include "checks/plugin/Reporter.h"
+#include "clang-tidy/NoLintDirectiveHandler.h"
 #include "clang-tidy/ClangTidyDiagnosticConsumer.h"
 #include "clang/Basic/FileManager.h"
 #include "clang/Basic/SourceManager.h"
@@ -15,6 +16,8 @@ public:
       : Context(Context), Sources(Sources), Running(Running) {}
 
   void report(const Finding &Found) {
+    if (isSuppressedAtMacro(Found))
+      return;
     const llvm::StringRef Name = nameFor(Found.Id);
     {
       const DiagnosticBuilder Warning =
@@ -34,8 +37,10 @@ public:
       return;
     const char *Extent = Kernel.Status == KernelStatus::Partial ? "only partly" : "not";
     say(nameFor(Check::NotAnalyzed),
-        {Kernel.Where, "kernel '" + Kernel.Name + "' was " + Extent + " checked: " + Kernel.Reason},
+        {Kernel.Where, "kernel '" + Kernel.Name + "' was " + Extent + " checked: " + Kernel.Reasons.front().Message},
         DiagnosticIDs::Remark);
+    for (const Note &Reason : llvm::drop_begin(Kernel.Reasons))
+      say(nameFor(Check::NotAnalyzed), Reason, DiagnosticIDs::Note);
   }
 
   DiagnosticBuilder say(llvm::StringRef Name, const Note &What, DiagnosticIDs::Level Level) {
@@ -51,6 +56,19 @@ public:
   }
 
 private:
+  /// clang-tidy sees only the macro's use, which is where the finding stands.
+  bool isSuppressedAtMacro(const Finding &Found) {
+    return llvm::any_of(Found.MacroLines, [&](const Location &Line) {
+      const FileID File = fileAt(Line.File);
+      const DiagnosticStorage NoArguments{};
+      llvm::SmallVector<tooling::Diagnostic, 1> Unpaired;
+      return File.isValid() &&
+             NoLint.shouldSuppress(DiagnosticsEngine::Warning,
+                                   Diagnostic(&Sources.getDiagnostics(), Sources.translateLineCol(File, Line.Line, Line.Column), /*DiagID=*/0, NoArguments, ""),
+                                   infoOf(Found.Id).Name, Unpaired, /*AllowIO=*/true, /*EnableNoLintBlocks=*/true);
+    });
+  }
+
   llvm::StringRef nameFor(Check Id) const {
     return Context.isCheckEnabled(infoOf(Id).Name) ? llvm::StringRef(infoOf(Id).Name) : Running;
   }
@@ -73,6 +91,7 @@ private:
   SourceManager &Sources;
   llvm::StringRef Running;
   std::set<Edit> Offered;
+  tidy::NoLintDirectiveHandler NoLint;
 };
 
 } // namespace
@@ -83,7 +102,8 @@ void reportToClangTidy(const FileReport &Report, tidy::ClangTidyContext &Context
   for (const Finding &Found : Report.Findings)
     Out.report(Found);
   for (const KernelReport &Kernel : Report.Kernels)
-    Out.report(Kernel);
+    if (llvm::none_of(Report.Findings, [](const Finding &Found) { return Found.Id == Check::PartlyAnalyzed; }))
+      Out.report(Kernel);
   for (const Note &Error : Report.CompilerErrors)
     Out.say("clang-diagnostic-error", Error, DiagnosticIDs::Error);
 }

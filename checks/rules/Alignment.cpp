@@ -8,7 +8,7 @@ namespace {
 
 class AlignmentRule : public Rule {
 public:
-  AlignmentRule(const RunState &State, SightingLog &Log, bool WatchesLuck)
+  AlignmentRule(const RunState &State, ObservationLog &Log, bool WatchesLuck)
       : Rule(State, Log), WatchesLuck(WatchesLuck) {}
 
   void onWideAccess(const Access &Event) override { check(Event); }
@@ -26,9 +26,9 @@ private:
     const Check Id = IsMisaligned ? Check::Misaligned : Check::UndeclaredAlignment;
     if (!Event.InStorage ||
         (!IsMisaligned && (Variable.IsDynamic || Variable.Alignment >= Event.Alignment)) ||
-        !Log.wants(Id, Event.Site, NoSite, Event.AddressTaint | Event.ControlTaint))
+        !Log.wants(Id, Event.Site, NoSite, groundsOf(Event)))
       return;
-    Sighting Seen = sightingAt(Id, Event);
+    Observation Seen = observationAt(Id, Event);
     Seen.Facts.NeededAlignment = Event.Alignment;
     const std::string What = countOf(std::min(Event.Size, Event.Alignment), "byte") + " at " +
                              nameElement(evidenceOf(Event));
@@ -44,7 +44,7 @@ private:
     Log.add(std::move(Seen));
   }
 
-  void explain(Sighting &Seen, const Access &Event, const SharedVariable &Variable) const {
+  void explain(Observation &Seen, const Access &Event, const SharedVariable &Variable) const {
     const Partition Part = State.partitionOf(Event.Origin);
     const bool StartsBadly =
         Part.IsCarved && Part.Start % Event.Alignment != 0 &&
@@ -62,20 +62,15 @@ private:
       Seen.Notes.push_back({Variable.Where, llvm::formatv("'{0}' is declared here as '{1}'",
                                                           Variable.Name, Variable.Type)});
 
-    if (Seen.Id != Check::Misaligned)
-      return;
-    if ((Event.AddressTaint & taint::Input) != 0)
-      Seen.Needs = Proof::OnlyPossible;
-    else if (StartsBadly && Variable.IsDynamic && (Event.AddressTaint & taint::Guess) != 0)
-      Seen.Needs = Proof::SomeValues;
-  }
+    Seen.PartitionIsMisaligned = Seen.Id == Check::Misaligned && StartsBadly && Variable.IsDynamic;
+}
 
   bool WatchesLuck;
 };
 
 } // namespace
 
-RulePointer watchAlignment(const RunState &State, SightingLog &Log, CheckSet Enabled) {
+RulePointer watchAlignment(const RunState &State, ObservationLog &Log, CheckSet Enabled) {
   return std::make_unique<AlignmentRule>(State, Log, Enabled.contains(Check::UndeclaredAlignment));
 }
 

@@ -32,7 +32,7 @@ namespace {
 
 class BankConflictRule : public Rule {
 public:
-  BankConflictRule(const RunState &State, SightingLog &Log) : Rule(State, Log), Requests(State) {}
+  BankConflictRule(const RunState &State, ObservationLog &Log) : Rule(State, Log), Requests(State) {}
 
   void onAccess(const Access &Event) override { Requests.onAccess(Event); }
   void onWideAccess(const Access &Event) override { Requests.onWideAccess(Event); }
@@ -40,8 +40,8 @@ public:
   void onEnd() override {
     for (const WarpRequests::Request &Worst : Requests.conflicts()) {
       const SharedVariable &Variable = State.variableOf(Worst.First.Origin);
-      Sighting Seen = sightingAt(Check::BankConflict, Worst.First);
-      Seen.ControlBasis = 0;
+      Observation Seen = observationAt(Check::BankConflict, Worst.First);
+      Seen.On.Control = 0;
       Seen.Message = {
           "warp " + std::to_string(Worst.First.Thread / WarpSize), verbFor(Worst.First.Kind),
           llvm::formatv(
@@ -68,7 +68,7 @@ private:
 
 } // namespace
 
-RulePointer watchBankConflicts(const RunState &State, SightingLog &Log) {
+RulePointer watchBankConflicts(const RunState &State, ObservationLog &Log) {
   return std::make_unique<BankConflictRule>(State, Log);
 }
 

@@ -49,11 +49,10 @@ void WarpRequests::onAccess(const Access &Event) {
 void WarpRequests::record(const Access &Event, unsigned Width) {
   const uint8_t Interval = State.tallyOf(Event.Thread, Event.Site).Intervals;
   if (Event.Occurrence > RoundsKept || Interval > RoundsKept || !Event.InStorage ||
-      State.rankOf(Event.Thread) != 0 || (Event.AddressTaint & taint::Input) != 0 ||
-      taint::isSuspect(Event.AddressTaint))
+      State.rankOf(Event.Thread) != 0 || (Event.AddressBasis & (basis::Input | basis::Unknown)) != 0)
     return;
   // Lanes that input lets through at different times would be put together wrongly.
-  if ((Event.ControlTaint & taint::Input) != 0 && Event.Occurrence > 1)
+  if ((Event.ControlBasis & basis::Input) != 0 && Event.Occurrence > 1)
     return;
   const auto [Entry, IsNew] =
       Requests.try_emplace({Event.Site, Event.Thread / WarpSize, Interval, Event.Occurrence});

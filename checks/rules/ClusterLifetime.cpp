@@ -12,7 +12,7 @@ public:
   using Rule::Rule;
 
   void onAccess(const Access &Event) override {
-    if (Event.Owner == State.rankOf(Event.Thread) || State.Unmodelled != NoSite)
+    if (Event.Owner == State.rankOf(Event.Thread) )
       return;
     const ThreadState &Own = State.Threads[Event.Thread];
     if (Own.ClusterWaits == 0 && llvm::none_of(threadsOf(Event.Owner), [&](Agent Peer) {
@@ -26,7 +26,7 @@ public:
   }
 
   void onEnd() override {
-    if (State.End != Ending::Finished || State.Unmodelled != NoSite)
+    if (State.End != Ending::Finished )
       return;
     for (const Remote &Last : llvm::make_second_range(Latest))
       if (llvm::none_of(threadsOf(Last.Event.Owner), [&](Agent Peer) {
@@ -50,11 +50,12 @@ private:
 
   void report(const Access &Event, MissingOrder Missing, llvm::StringRef Why) {
     const SiteId Second = Missing == MissingOrder::ClusterExit ? Event.Site : NoSite;
-    if (!Log.wants(Check::ClusterLifetime, Event.Site, Second, Event.ControlTaint & ~taint::Loaded))
+    const Grounds On = unlessUnknown({0, Event.ControlBasis});
+    if (!Log.wants(Check::ClusterLifetime, Event.Site, Second, On))
       return;
-    Sighting Seen = sightingAt(Check::ClusterLifetime, Event);
+    Observation Seen = observationAt(Check::ClusterLifetime, Event);
     Seen.OtherSite = Second;
-    Seen.AddressBasis = 0;
+    Seen.On = On;
     Seen.Facts.Missing = Missing;
     Seen.Message = {nameThread(Event.Thread), verbFor(Event.Kind),
                     nameElement(evidenceOf(Event)) + " of block " + std::to_string(Event.Owner) +
@@ -67,7 +68,7 @@ private:
 
 } // namespace
 
-RulePointer watchClusterLifetime(const RunState &State, SightingLog &Log) {
+RulePointer watchClusterLifetime(const RunState &State, ObservationLog &Log) {
   return std::make_unique<ClusterLifetimeRule>(State, Log);
 }
 

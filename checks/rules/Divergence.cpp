@@ -9,7 +9,7 @@ namespace {
 
 class DivergenceRule : public Rule {
 public:
-  DivergenceRule(const RunState &State, SightingLog &Log, bool WatchesExits)
+  DivergenceRule(const RunState &State, ObservationLog &Log, bool WatchesExits)
       : Rule(State, Log), WatchesExits(WatchesExits) {}
 
   void onBarrier(llvm::ArrayRef<Waiter> Arrived, bool /*WholeBlock*/) override {
@@ -78,26 +78,24 @@ private:
       Cause = Stuck.begin();
     Waiter Blamed = *Cause;
     for (const Waiter &Member : Stuck)
-      Blamed.Basis |= Member.Basis | State.SyncGuards;
+      Blamed.Why |= Member.Why | basisOf(State.SyncGuards);
     std::string Rest = "at this barrier for threads that never come";
     if (kindAt(Blamed) == Effect::MbarrierWait)
       Rest = "for an mbarrier phase that never ends: its arrivals or its bytes do not add up";
     else if (Blamed.Operand != 0 && kindAt(Blamed) == Effect::Barrier)
       Rest = "at this barrier for " + countOf(Blamed.Operand, "thread") + ", but fewer come";
-    if (!State.SizesInferred)
-      report(Check::DivergentBarrier, Blamed, Blamed, {nameThread(Blamed.Thread), "wait", Rest});
+    // The bytes of a tensor copy are made up from what the mbarrier expects.
+    Blamed.Why |= State.has(GapKind::UnknownCopySize) ? basis::MadeUp : 0;
+    report(Check::DivergentBarrier, Blamed, Blamed, {nameThread(Blamed.Thread), "wait", Rest});
   }
 
   void report(Check Id, const Waiter &Here, const Waiter &Other, Phrase Message) {
-    const Taints Basis = Here.Basis | Other.Basis;
-    if (State.Unmodelled != NoSite || !Log.wants(Id, Here.Site, Other.Site, Basis))
+    const Grounds On = unlessUnknown({0, static_cast<Basis>(Here.Why | Other.Why)});
+    if (!Log.wants(Id, Here.Site, Other.Site, On))
       return;
     const CallStack Stack = stackOf(Here.Site);
-    Sighting Seen{Id,    Here.Site,        Other.Site,          0,
-                  Basis, Proof::Unrefuted, userLocation(Stack), std::move(Message)};
-    // Lengths and offsets that are input may well be the same across a block.
-    if ((Basis & (taint::DataBound | taint::Opaque)) != 0)
-      Seen.Needs = Proof::OnlyPossible;
+    Observation Seen{Id, Here.Site, Other.Site, On, userLocation(Stack), std::move(Message)};
+    Seen.IsOfWarp = exchangesInWarp(kindAt(Here)) || kindAt(Here) == Effect::WarpSync;
     noteCalls(Stack, Seen.Notes);
     if (Other.Site != NoSite && Other.Site != Here.Site) {
       const CallStack Elsewhere = stackOf(Other.Site);
@@ -105,8 +103,7 @@ private:
       noteCalls(Elsewhere, Seen.Notes);
     }
     Log.add(std::move(Seen));
-    if (Id == Check::DivergentBarrier)
-      Log.spoil();
+    
   }
 
   bool WatchesExits;
@@ -114,7 +111,7 @@ private:
 
 } // namespace
 
-RulePointer watchDivergence(const RunState &State, SightingLog &Log, CheckSet Enabled) {
+RulePointer watchDivergence(const RunState &State, ObservationLog &Log, CheckSet Enabled) {
   return std::make_unique<DivergenceRule>(State, Log, Enabled.contains(Check::ExitBeforeBarrier));
 }
 

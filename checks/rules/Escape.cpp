@@ -28,15 +28,15 @@ public:
     if (State.End != Ending::Finished)
       return;
     for (const auto &[Address, Event] : Left) {
-      if (!Log.wants(Check::Escape, Event.Site, NoSite, Event.ControlTaint))
+      if (!Log.wants(Check::Escape, Event.Site, NoSite, {0, basisOf(Event.Control)}))
         continue;
       const SharedVariable &Variable = State.variableOf(Event.Content.Origin);
-      Sighting Seen = sightingAt(Check::Escape, {.Site = Event.Site,
+      Observation Seen = observationAt(Check::Escape, {.Site = Event.Site,
                                                  .Thread = Event.Thread,
                                                  .Kind = AccessKind::Write,
                                                  .Origin = Event.Content.Origin,
                                                  .Offset = static_cast<int64_t>(Variable.Offset),
-                                                 .ControlTaint = Event.ControlTaint});
+                                                 .ControlBasis = basisOf(Event.Control)});
       Seen.Message = {nameThread(Event.Thread), "let",
                       "the address of '" + Variable.Name +
                           "' out of its block, where no other block or kernel can use it"};
@@ -54,7 +54,7 @@ private:
 
 } // namespace
 
-RulePointer watchEscapes(const RunState &State, SightingLog &Log) {
+RulePointer watchEscapes(const RunState &State, ObservationLog &Log) {
   return std::make_unique<EscapeRule>(State, Log);
 }
 

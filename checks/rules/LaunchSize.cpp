@@ -1,5 +1,4 @@
 // The kernel touches more dynamic bytes than the launch gives it.
-#include "checks/rules/Reach.h"
 #include "checks/rules/Rules.h"
 
 namespace smem {
@@ -8,31 +7,27 @@ namespace {
 
 class LaunchSizeRule : public Rule {
 public:
-  LaunchSizeRule(const RunState &State, SightingLog &Log)
+  LaunchSizeRule(const RunState &State, ObservationLog &Log)
       : Rule(State, Log), Given(static_cast<int64_t>(State.Spec.Values.DynamicBytes.value_or(0))) {}
 
   void onAccess(const Access &Event) override {
     const int64_t End =
         Event.Offset + Event.Size - static_cast<int64_t>(State.Subject.DynamicOffset);
-    const Taints Basis = Event.AddressTaint | Event.ControlTaint;
-    if (End <= Given || !State.variableOf(Event.Origin).IsDynamic || taint::isSuspect(Basis))
+    const Grounds On = groundsOf(Event);
+    if (End <= Given || !State.variableOf(Event.Origin).IsDynamic || (On.Address & basis::Unknown) != 0)
       return;
-    // With no bytes at all, it does not matter where input points.
-    const Proof Needs = Given == 0 && (Event.ControlTaint & taint::DataBound) == 0
-                            ? Proof::Unrefuted
-                            : proofOfReach(Event);
-    int64_t &Furthest = Needed[proofOfReach(Event) == Proof::OnlyPossible];
+    int64_t &Furthest = Needed[inputDecidesReach(On) || (On.Control & basis::Unknown) != 0];
     Furthest = std::max(Furthest, End);
-    if (!Log.wants(Check::LaunchSize, Event.Site, NoSite, Basis))
+    if (!Log.wants(Check::LaunchSize, Event.Site, NoSite, On))
       return;
-    Sighting Seen = sightingAt(Check::LaunchSize, Event);
+    Observation Seen = observationAt(Check::LaunchSize, Event);
     Seen.Message = {nameThread(Event.Thread), verbFor(Event.Kind), nameElement(evidenceOf(Event))};
-    Seen.Needs = Needs;
+    
     Log.add(std::move(Seen));
   }
 
   void onEnd() override {
-    for (Sighting &Seen : Log.Sightings)
+    for (Observation &Seen : Log.Observations)
       if (Seen.Id == Check::LaunchSize)
         Seen.Facts.NeededBytes = Needed[0] != 0 ? Needed[0] : Needed[1];
   }
@@ -44,7 +39,7 @@ private:
 
 } // namespace
 
-RulePointer watchLaunchSize(const RunState &State, SightingLog &Log) {
+RulePointer watchLaunchSize(const RunState &State, ObservationLog &Log) {
   return std::make_unique<LaunchSizeRule>(State, Log);
 }
 

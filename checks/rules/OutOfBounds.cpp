@@ -1,5 +1,5 @@
-// An index leaves a static shared array, or runs off the front of the dynamic segment.
-#include "checks/rules/Reach.h"
+// An index leaves a static shared array or a member array, or runs off the front of the dynamic
+// segment.
 #include "checks/rules/Rules.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -12,21 +12,39 @@ public:
   using Rule::Rule;
 
   void onAccess(const Access &Event) override {
-    if (Event.InStorage)
+    if (Event.InStorage) {
+      if (Event.MemberIndex)
+        checkMember(Event, *Event.MemberIndex, State.Sites[Event.Site].Member.Extent);
       return;
+    }
     const SharedVariable &Variable = State.variableOf(Event.Origin);
     const bool IsBefore = Event.Offset < static_cast<int64_t>(Variable.Offset);
     if (!IsBefore && Variable.IsDynamic)
       return;
-    if (Log.wants(Check::OutOfBounds, Event.Site, NoSite, Event.AddressTaint | Event.ControlTaint))
+    if (Log.wants(Check::OutOfBounds, Event.Site, NoSite, groundsOf(Event)))
       Log.add(describe(Event, Variable, IsBefore));
-    if (proofOfReach(Event) != Proof::OnlyPossible)
-      Log.spoil();
-  }
+    }
 
 private:
-  Sighting describe(const Access &Event, const SharedVariable &Variable, bool IsBefore) const {
-    Sighting Seen = sightingAt(Check::OutOfBounds, Event);
+  void checkMember(const Access &Event, int64_t Index, int64_t Extent) {
+    if ((Index >= 0 && Index < Extent) || !Log.wants(Check::OutOfBounds, Event.Site, NoSite, groundsOf(Event)))
+      return;
+    const SharedVariable &Variable = State.variableOf(Event.Origin);
+    Observation Seen = observationAt(Check::OutOfBounds, Event);
+    Seen.Message = {nameThread(Event.Thread), verbFor(Event.Kind),
+                    llvm::formatv("element {0} of an array in '{1}' that has only {2}",
+                                  Index, Variable.Name, countOf(Extent, "element"))};
+    Seen.Notes.push_back(declarationOf(Variable));
+    Seen.IsBeforeStart = Index < 0;
+    Log.add(std::move(Seen));
+  }
+
+  static Note declarationOf(const SharedVariable &Variable) {
+    return {Variable.Where, llvm::formatv("'{0}' is declared here as '{1}'", Variable.Name, Variable.Type)};
+  }
+
+  Observation describe(const Access &Event, const SharedVariable &Variable, bool IsBefore) const {
+    Observation Seen = observationAt(Check::OutOfBounds, Event);
     AccessEvidence Outside = evidenceOf(Event);
     Outside.Through.IsCarved &= Variable.IsDynamic;
     if (!IsBefore)
@@ -41,18 +59,15 @@ private:
     Seen.Message = {nameThread(Event.Thread), verbFor(Event.Kind),
                     Place + (IsBefore ? ", before the start of '" + Variable.Name + "'"
                                       : ", past the end of its " + Extent)};
-    Seen.Notes.push_back({Variable.Where, llvm::formatv("'{0}' is declared here as '{1}'",
-                                                        Variable.Name, Variable.Type)});
-    // The remainder of a negative number is negative, so a modulus bounds input only from above.
-    Seen.Needs = IsBefore && (Event.AddressTaint & taint::Masked) != 0 ? Proof::OnlyPossible
-                                                                       : proofOfReach(Event);
+    Seen.Notes.push_back(declarationOf(Variable));
+    Seen.IsBeforeStart = IsBefore;
     return Seen;
   }
 };
 
 } // namespace
 
-RulePointer watchBounds(const RunState &State, SightingLog &Log) {
+RulePointer watchBounds(const RunState &State, ObservationLog &Log) {
   return std::make_unique<OutOfBoundsRule>(State, Log);
 }
 

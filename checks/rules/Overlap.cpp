@@ -12,12 +12,14 @@ public:
   using Rule::Rule;
 
   void onAccess(const Access &Event) override {
-    if (!Event.InStorage || Event.Owner != 0 || taint::isSuspect(Event.AddressTaint))
+    if (!Event.InStorage || Event.Owner != 0 || (Event.AddressBasis & basis::Unknown) != 0)
       return;
     const OriginId Name = State.settled(Event.Origin);
     // Only a variable with a second name can be at fault; a pointer is carved before it is used.
     const bool HasOneName = !State.variableOf(Name).IsDynamic &&
                             State.Origins.size() == State.Subject.Variables.size() + 1;
+    if (Name >= MaxNames && !HasOneName)
+      Log.approximate(GapKind::TooManyPartitions, Event.Site);
     if (Name >= MaxNames || HasOneName)
       return;
     if (static_cast<int64_t>(Bytes.size()) < Event.Offset + Event.Size)
@@ -38,8 +40,8 @@ public:
         Cell.LostSite = Cell.Site;
       Cell = {Cell.WrittenBy | Own,
               IsConstant ? Cell.ClearedBy | Own : Cell.ClearedBy & ~Own,
-              static_cast<uint16_t>(Event.AddressTaint),
-              static_cast<uint16_t>(Event.ControlTaint),
+              Event.AddressBasis,
+              Event.ControlBasis,
               Event.Site,
               Cell.LostSite,
               Event.Thread,
@@ -59,8 +61,8 @@ private:
   struct Byte {
     uint32_t WrittenBy = 0; ///< A bit for each name.
     uint32_t ClearedBy = 0; ///< The names whose last write here was of a constant.
-    uint16_t AddressTaint = 0;
-    uint16_t ControlTaint = 0;
+    Basis AddressBasis = 0;
+    Basis ControlBasis = 0;
     SiteId Site = NoSite;
     SiteId LostSite = NoSite; ///< The last write through another name.
     Agent Thread = 0;
@@ -99,14 +101,12 @@ private:
     }
     const bool IsAlias = areAliases(Name, Cell.Writer);
     // Clearing a whole array and then filling part of it through another pointer is no fault.
-    if ((!IsAlias && (Cell.ClearedBy >> Name & 1) != 0) || State.Unmodelled != NoSite ||
-        Clobbers.contains({Name, Cell.Writer}) ||
-        taint::isSuspect(Event.ControlTaint | Cell.ControlTaint))
+    if ((!IsAlias && (Cell.ClearedBy >> Name & 1) != 0) || Clobbers.contains({Name, Cell.Writer}))
       return;
     Clobbers[{Name, Cell.Writer}] = describe(Cell, Event, IsAlias);
   }
 
-  Sighting describe(const Byte &Cell, const Access &Read, bool IsAlias) const {
+  Observation describe(const Byte &Cell, const Access &Read, bool IsAlias) const {
     Access Lost = Read;
     Lost.Site = Cell.LostSite;
     Lost.Kind = AccessKind::Write;
@@ -114,13 +114,14 @@ private:
     Clobber.Site = Cell.Site;
     Clobber.Thread = Cell.Thread;
     Clobber.Origin = Cell.Writer;
-    Clobber.AddressTaint |= Cell.AddressTaint;
-    Clobber.ControlTaint |= Cell.ControlTaint;
+    Clobber.AddressBasis |= Cell.AddressBasis;
+    Clobber.ControlBasis |= Cell.ControlBasis;
 
-    Sighting Seen = sightingAt(IsAlias ? Check::ExternAlias : Check::PartitionOverlap, Clobber);
+    Observation Seen = observationAt(IsAlias ? Check::ExternAlias : Check::PartitionOverlap, Clobber);
     Seen.OtherSite = Read.Site;
+    Seen.On = unlessUnknown(Seen.On);
     if (!IsAlias && Read.Kind == AccessKind::Read && Read.Transfer == 0)
-      Seen.SpoiltRead = {Read.Site, State.tallyOf(Read.Thread, Read.Site).Intervals};
+      Seen.AffectedRead = {Read.Site, State.tallyOf(Read.Thread, Read.Site).Intervals};
     const AccessEvidence Victim = Seen.Facts.First.emplace(evidenceOf(Lost));
     const AccessEvidence Intruder = evidenceOf(Clobber);
     const auto Element = [](const AccessEvidence &Touched) {
@@ -138,8 +139,7 @@ private:
     for (const Partition *Part : {&Victim.Through, &Intruder.Through})
       Seen.Notes.push_back(
           {Part->Where, llvm::formatv("'{0}' starts at byte {1}", Part->Name, Part->Start)});
-    if ((Seen.AddressBasis & taint::Data) != 0 && !IsAlias)
-      Seen.Needs = Proof::OnlyPossible;
+    
     return Seen;
   }
 
@@ -147,12 +147,12 @@ private:
   uint32_t IsRead = 0;
   std::array<uint32_t, MaxNames>
       ReadsFrom{}; ///< Whose bytes each name reads without ever writing them.
-  std::map<std::pair<OriginId, OriginId>, Sighting> Clobbers;
+  std::map<std::pair<OriginId, OriginId>, Observation> Clobbers;
 };
 
 } // namespace
 
-RulePointer watchOverlaps(const RunState &State, SightingLog &Log) {
+RulePointer watchOverlaps(const RunState &State, ObservationLog &Log) {
   return std::make_unique<OverlapRule>(State, Log);
 }
 

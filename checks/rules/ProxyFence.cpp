@@ -7,7 +7,7 @@ namespace {
 
 class ProxyFenceRule : public Rule {
 public:
-  ProxyFenceRule(const RunState &State, SightingLog &Log)
+  ProxyFenceRule(const RunState &State, ObservationLog &Log)
       : Rule(State, Log), Stores(State.Blocks) {}
 
   void onAccess(const Access &Event) override {
@@ -20,7 +20,7 @@ public:
     for (size_t Word = Event.Offset / 4; Word < End; ++Word) {
       if (Event.Kind == AccessKind::Write)
         Words[Word] = {Event.Transfer == 0 ? State.Order.now(Event.Thread) : Stamp(), Event.Site,
-                       Event.AddressTaint | Event.ControlTaint};
+                       static_cast<Basis>(Event.AddressBasis | Event.ControlBasis)};
       else if (Event.ByAsyncProxy && !Event.writes())
         check(Words[Word], Event);
     }
@@ -30,7 +30,7 @@ private:
   struct Store {
     Stamp At;
     SiteId Site = NoSite;
-    Taints Basis = 0;
+    Basis Cause = 0;
   };
 
   void check(const Store &Plain, const Access &Event) {
@@ -38,14 +38,14 @@ private:
     const auto HasFenced = [&](Agent Thread) {
       return State.Threads[Thread].LastProxyFence >= Plain.At.When;
     };
-    if (HasFenced(Plain.At.Who) || HasFenced(Event.Thread) || State.Unmodelled != NoSite ||
+    const Grounds On = unlessUnknown({Event.AddressBasis, static_cast<Basis>(Event.ControlBasis | Plain.Cause)});
+    if (HasFenced(Plain.At.Who) || HasFenced(Event.Thread) ||
         !State.Order.precedes(Plain.At, Event.Thread) ||
-        !Log.wants(Check::AsyncWait, Event.Site, Plain.Site,
-                   Event.AddressTaint | Event.ControlTaint | Plain.Basis))
+        !Log.wants(Check::AsyncWait, Event.Site, Plain.Site, On))
       return;
-    Sighting Seen = sightingAt(Check::AsyncWait, Event);
+    Observation Seen = observationAt(Check::AsyncWait, Event);
     Seen.OtherSite = Plain.Site;
-    Seen.ControlBasis |= Plain.Basis;
+    Seen.On = On;
     Access Write = Event;
     Write.Site = Plain.Site;
     Write.Thread = Plain.At.Who;
@@ -65,7 +65,7 @@ private:
 
 } // namespace
 
-RulePointer watchProxyFences(const RunState &State, SightingLog &Log) {
+RulePointer watchProxyFences(const RunState &State, ObservationLog &Log) {
   return std::make_unique<ProxyFenceRule>(State, Log);
 }
 

@@ -1,56 +1,65 @@
 // Finds conflicting accesses that nothing orders.
-#include "checks/rules/AccessHistory.h"
+#include "checks/rules/HarmlessRaces.h"
 #include "checks/rules/RaceReport.h"
 #include "checks/rules/Rules.h"
-#include "llvm/ADT/DenseMap.h"
-#include "llvm/ADT/STLExtras.h"
+#include <bit>
+#include <cstring>
 
 namespace smem {
-
 namespace {
 
 class RaceRule : public Rule {
 public:
-  RaceRule(const RunState &State, SightingLog &Log)
-      : Rule(State, Log), Report(State, Log), Words(State.Blocks) {}
+  RaceRule(const RunState &State, ObservationLog &Log, bool OrdersPartOfBlock)
+      : Rule(State, Log), Report(State, Log), Exchanges(State), Words(State.Blocks),
+        RecentStores(State.Threads.size()), OrdersPartOfBlock(OrdersPartOfBlock) {}
+
+  void onExchange(Agent First, const std::array<uint32_t, WarpSize> &Sources) override {
+    Exchanges.add(First, Sources);
+  }
 
   void onAccess(const Access &Event) override {
-    if (!Event.InStorage || taint::isSuspect(Event.AddressTaint))
+    if (!Event.InStorage || (Event.AddressBasis & basis::Unknown) != 0)
       return;
     std::vector<WordHistory> &Block = Words[Event.Owner];
     const int64_t End = Event.Offset + Event.Size;
     if (static_cast<int64_t>(Block.size()) * 4 < End)
       Block.resize(End / 4 + 256);
-    PastAccess Latest{State.Order.now(Event.Thread).When,
-                      Event.Transfer,
-                      Event.Thread,
-                      Event.Site,
-                      static_cast<uint16_t>(Event.Origin),
-                      static_cast<uint16_t>(Event.AddressTaint),
-                      static_cast<uint16_t>(Event.ControlTaint),
-                      0,
-                      Event.Occurrence,
-                      Event.Kind,
-                      Event.Strong,
-                      Event.ByWholeWarp,
-                      Event.GarbageSource != 0};
-    if (Event.writes() && !Event.Unchanged)
-      for (int64_t Word = Event.Offset / 4; Word * 4 < End; ++Word)
-        Block[Word].Replaced = replacedBy(Event, Block[Word], bytesIn(Word, Event));
-    IsDisturbed = false;
-    for (int64_t Byte = Event.writes() ? Event.Offset : End; Byte < End; ++Byte)
-      IsDisturbed |= std::exchange(Block[Byte / 4].LastWriters[Byte % 4], Event.Site) != Event.Site;
+    const ThreadState &Own = State.Threads[Event.Thread];
+    PastAccess Latest{.When = State.Order.now(Event.Thread).When,
+                      .Transfer = Event.Transfer,
+                      .Thread = Event.Thread,
+                      .Site = Event.Site,
+                      .Origin = static_cast<uint16_t>(Event.Origin),
+                      .AddressBasis = Event.AddressBasis,
+                      .ControlBasis = Event.ControlBasis,
+                      .ValueBasis = Event.ValueBasis,
+                      .Occurrence = Event.Occurrence,
+                      .LostSyncs = Own.LostSyncs,
+                      .Kind = Event.Kind,
+                      .Strong = Event.Strong,
+                      .ByWholeWarp = Event.ByWholeWarp,
+                      .ReadGarbage = Event.GarbageLabel != 0,
+                      .RanUnknown = Own.RanUnknown};
     for (int64_t Word = Event.Offset / 4; Word * 4 < End; ++Word) {
-      Latest.Bytes = bytesIn(Word, Event);
-      visit(Block[Word], Word, Event, Latest);
+      const int64_t From = std::max(Event.Offset - Word * 4, int64_t{0});
+      Latest.Bytes = (1U << std::min(End - Word * 4, int64_t{4})) - (1U << From);
+      std::memcpy(&Latest.Bits, Event.Bytes + (Word * 4 - Event.Offset), 4);
+      visit(Block[Word], {Event.Owner, Word}, Latest, Word == Event.Offset / 4);
     }
   }
 
 private:
-  static uint8_t bytesIn(int64_t Word, const Access &Event) {
-    const int64_t From = std::max(Event.Offset - Word * 4, int64_t{0});
-    const int64_t To = std::min(Event.Offset + Event.Size - Word * 4, int64_t{4});
-    return (1U << To) - (1U << From);
+  using WordKey = std::pair<uint8_t, int64_t>; ///< The block, and the word's index.
+
+  /// A thread's last stores, which the word's history may since have given up for other threads'.
+  struct OwnStores {
+    std::array<std::pair<WordKey, PastAccess>, 4> Last;
+    uint8_t Next = 0;
+  };
+
+  bool isSettled(const PastAccess &Past) const {
+    return Past.Transfer == 0 && State.Blocks == 1 && Past.When <= State.Settled[0];
   }
 
   bool isOrdered(const PastAccess &Past, Agent Thread) const {
@@ -63,191 +72,164 @@ private:
            (Past.ByWholeWarp && State.inSameWarp(Past.Thread, Thread));
   }
 
+  /// A thread that has waited for a flag's value, and then changes it, stores after that value.
+  bool answersFlag(const WordHistory &History, const PastAccess &Past,
+                   const PastAccess &Latest) const {
+    return Past.stores() && Latest.stores() &&
+           std::min(Past.Strong, Latest.Strong) != Strength::Plain &&
+           llvm::any_of(History.Entries, [&](const PastAccess &Poll) {
+             return Poll.Thread == Latest.Thread && State.Sites[Poll.Site].IsPoll &&
+                    Poll.When >= Past.When && Poll.agreesWith(Past);
+           });
+  }
+
   static bool areBothStrong(Strength Left, Strength Right) {
     return std::min(Left, Right) != Strength::Plain && std::max(Left, Right) == Strength::Atomic;
   }
 
-  /// Whether the thread read these bytes since its last sync, which makes its write an update.
-  bool hasRead(WordHistory &History, const PastAccess &Latest) const {
-    return llvm::any_of(History.entries(), [&](const PastAccess &Past) {
-      return !Past.writes() && Past.Thread == Latest.Thread && (Past.Bytes & Latest.Bytes) != 0 &&
-             !Past.ReadOwnCopy && State.hasJustRun(Latest.Thread, Past.Site);
-    });
+  /// Makes `Read` stand for the value that its own thread stored, if it did.
+  void findOwnStore(const WordHistory &History, WordKey Word, PastAccess &Read) const {
+    const PastAccess *Own = nullptr;
+    const auto Consider = [&](const PastAccess &Store) {
+      if (Store.stores() && Store.Thread == Read.Thread && Store.Transfer == 0 &&
+          (Read.Bytes & ~Store.Bytes) == 0 && !Store.IsReplaced &&
+          Store.When > State.Settled[State.rankOf(Read.Thread)])
+        Own = &Store;
+    };
+    const OwnStores &Recent = RecentStores[Read.Thread];
+    for (size_t Age = 0; Age < Recent.Last.size(); ++Age)
+      if (const auto &[Where, Store] = Recent.Last[(Recent.Next + Age) % Recent.Last.size()];
+          Where == Word)
+        Consider(Store);
+    if (!Own)
+      llvm::for_each(History.Entries, Consider);
+    if (!Own)
+      return;
+    Read.OwnStore = Own->Site;
+    Read.Bits = Own->Bits;
+    Read.ValueBasis = Own->ValueBasis;
   }
 
-  static bool storesKnownValue(const Access &Event) {
-    return Event.Kind == AccessKind::Write && Event.Transfer == 0 &&
-           (Event.ValueTaint & taint::Sliced) == 0;
+  /// Whether `Latest` takes the place of an earlier store whatever the input.
+  static bool alwaysReplaces(const PastAccess &Latest, const PastAccess &Store) {
+    return (Latest.ControlBasis & ~Store.ControlBasis & basis::Input) == 0;
   }
 
-  static PastAccess replacedBy(const Access &Event, WordHistory &History, uint8_t Bytes) {
-    const SiteId LastWriter = History.LastWriters[std::countr_zero(Bytes)];
-    if (storesKnownValue(Event) && LastWriter != Event.Site)
-      for (const PastAccess &Past : History.entries())
-        if (Past.Site == LastWriter && Past.Bytes == Bytes && Past.Kind == AccessKind::Write &&
-            Past.Transfer == 0)
-          return Past;
-    return {};
-  }
-
-  /// As when one thread clears a flag and many raise it: only the first of them changes the value.
-  bool racesWithReplaced(const PastAccess &Replaced, const Access &Event,
-                         const PastAccess &Latest) const {
-    return Event.Unchanged && Replaced.Bytes == Latest.Bytes && storesKnownValue(Event) &&
-           Replaced.Site != Latest.Site && State.Unmodelled == NoSite &&
-           !areBothStrong(Replaced.Strong, Latest.Strong) && !isOrdered(Replaced, Event.Thread);
-  }
-
-  void visit(WordHistory &History, int64_t Word, const Access &Event, PastAccess Latest) {
-    if (const unsigned Seen = History.ContestedBytes & Latest.Bytes;
-        Seen != 0 && Event.Kind != AccessKind::Write) {
-      Report.report(Contests.at({Event.Owner, Word * 4 + std::countr_zero(Seen)}));
-      History.ContestedBytes &= ~Seen;
-    }
-
-    bool Contested = racesWithReplaced(History.Replaced, Event, Latest);
-    if (Contested) {
-      const Conflict Pair{History.Replaced, Latest, Word, Event.Owner};
-      const Conflict *Standing = contestAt(History, Pair, std::countr_zero(Latest.Bytes));
-      if (!Standing || needsWiderBarrier(Pair, *Standing))
-        contest(History, Pair);
-    }
-    for (unsigned Index = History.entries().size(); Index-- > 0;) {
-      const PastAccess &Past = History.entries()[Index];
-      if (Past.Transfer == 0 && State.Blocks == 1 && Past.When <= State.Settled[0]) {
+  void visit(WordHistory &History, WordKey Word, PastAccess Latest, bool IsFirstWord) {
+    bool HasStores = false;
+    for (size_t Index = History.Entries.size(); Index-- > 0;) {
+      if (isSettled(History.Entries[Index]))
         History.erase(Index);
-        continue;
-      }
-      if ((Past.Bytes & Latest.Bytes) == 0)
-        continue;
-      const bool Repeats =
-          Past.Site == Latest.Site && Past.Bytes == Latest.Bytes && Past.Kind == Latest.Kind;
-      if (!Past.writes() && !Latest.writes() && !Repeats)
+      else
+        HasStores |= History.Entries[Index].stores();
+    }
+    if (HasStores && !Latest.writes())
+      findOwnStore(History, Word, Latest);
+    if (History.IsContested)
+      settleContests(History, Word, Latest);
+
+    for (size_t Index = History.Entries.size(); Index-- > 0;) {
+      PastAccess &Past = History.Entries[Index];
+      const bool Repeats = Past.repeats(Latest);
+      if ((Past.Bytes & Latest.Bytes) == 0 || (!Past.writes() && !Latest.writes() && !Repeats))
         continue;
       // A consumer that never waits frees its stage unfilled, which orders it before the copy.
-      const bool SkippedWait =
-          Past.Transfer != 0 && Word == Event.Offset / 4 && Report.ranAhead(Past, Latest);
-      if (SkippedWait || !isOrdered(Past, Event.Thread)) {
-        if ((Past.writes() || Latest.writes()) && !areBothStrong(Past.Strong, Latest.Strong))
-          Contested |= conflict(History, {Past, Latest, Word, Event.Owner}, Event, Latest);
+      const bool SkippedWait = Past.Transfer != 0 && IsFirstWord && Report.ranAhead(Past, Latest);
+      if (SkippedWait || !(isOrdered(Past, Latest.Thread) || answersFlag(History, Past, Latest))) {
+        if ((Past.writes() || Latest.writes()) && !areBothStrong(Past.Strong, Latest.Strong) &&
+            (Latest.stores() || !Past.IsReplaced))
+          conflict(History, {Past, Latest, Word.second, Word.first});
         continue;
       }
       if (Repeats && Past.Thread == Latest.Thread && Past.Occurrence < Latest.Occurrence) {
         Latest.Occurrence = Past.Occurrence;
-        Latest.ControlTaint = Past.ControlTaint;
+        Latest.ControlBasis = Past.ControlBasis;
       }
       // Whoever races with an earlier write now races with this one too. A read has to stay, since
-      // a race of two writes may be let pass.
-      const bool Covers = Latest.Kind == AccessKind::Write && Latest.Strong == Strength::Plain &&
-                          (Past.Bytes & ~Latest.Bytes) == 0 && Past.writes();
-      if (Repeats || Covers)
+      // a race of two stores may be harmless.
+      const bool Replaces = Latest.stores() && Latest.Strong == Strength::Plain && Past.writes() &&
+                            (Past.Bytes & ~Latest.Bytes) == 0;
+      Past.IsReplaced |= Replaces;
+      if (Repeats || (Replaces && alwaysReplaces(Latest, Past)))
         History.erase(Index);
     }
-    if (Event.Kind == AccessKind::Write && !Contested)
-      History.ContestedBytes &= ~Latest.Bytes;
-    History.add(Latest);
+    History.add(Latest, OrdersPartOfBlock);
+    if (Latest.stores()) {
+      OwnStores &Recent = RecentStores[Latest.Thread];
+      Recent.Last[Recent.Next++ % Recent.Last.size()] = {Word, Latest};
+    }
   }
 
-  /// Returns whether two writes now contest the word.
-  bool conflict(WordHistory &History, Conflict Pair, const Access &Event, PastAccess &Latest) {
-    const PastAccess &Past = Pair.Earlier;
-    if (State.Unmodelled != NoSite)
-      return false;
-    // Threads may all store one value and then each read it back.
-    if (!Latest.writes() && Past.Kind == AccessKind::Write && Past.Transfer == 0 &&
-        Past.Site != Latest.Site && holdsOwnCopy(History, Past, Latest)) {
-      Latest.ReadOwnCopy = true;
-      return false;
-    }
-    const bool BothStore = Past.Kind == AccessKind::Write && Latest.Kind == AccessKind::Write;
-    const bool IsUnknown = (Event.ValueTaint & taint::Sliced) != 0;
-    if (!BothStore) {
-      const bool MayKeepValue =
-          Latest.Kind == AccessKind::Write && !Past.writes() && (Event.Unchanged || IsUnknown) &&
-          State.hasJustRun(Past.Thread, Latest.Site) && wroteBeforeReading(History, Past, Latest);
-      Log.NeedsStoredValues |= MayKeepValue && IsUnknown;
-      if (!MayKeepValue)
-        Report.report(Pair);
-      return false;
-    }
-    Log.NeedsStoredValues |= IsUnknown;
-    // A value that is open equals another site's constant only by chance.
-    const bool IsByChance = Past.Site != Latest.Site && State.Sites[Past.Site].StoresConstant &&
-                            (Event.ValueTaint & (taint::Input | taint::Guess)) != 0;
-    const bool IsSame =
-        (Event.Unchanged && !IsByChance) || IsUnknown || (Past.Site == Latest.Site && IsDisturbed);
-    Pair.IsUpdate = !IsSame && hasRead(History, Latest);
-    if (Pair.IsUpdate) {
+  void conflict(WordHistory &History, Conflict Pair) {
+    const PastAccess &Earlier = Pair.Earlier;
+    const PastAccess &Later = Pair.Later;
+    const std::optional<Harmless> Because =
+        whyHarmless(Earlier, Later, State.Sites, Exchanges.hasReached(Earlier, Later.Thread));
+    if (!Because) {
+      Log.approximate(GapKind::UnknownStoredValue, Later.stores() ? Later.Site : Earlier.Site);
+    } else if (Because != Harmless::No) {
+      Log.addHarmless(Earlier.Site, Later.Site, *Because, Earlier.ValueBasis | Later.ValueBasis);
+    } else if (!Earlier.stores() || !Later.stores()) {
       Report.report(Pair);
-      return false;
-    }
-    if (!IsSame && Past.Site == Latest.Site &&
-        (Event.ValueTaint & (taint::Hashed | taint::Opaque | taint::Garbage)) != 0)
-      return true;
-    if (!IsSame)
+    } else if (isUpdate(History, Later)) {
+      Pair.IsUpdate = true;
+      Report.report(Pair);
+    } else {
       contest(History, Pair);
-    return true;
+    }
   }
 
-  /// Whether the reader itself has stored here, at the site of the write that it races with.
-  bool holdsOwnCopy(WordHistory &History, const PastAccess &Write, const PastAccess &Read) const {
-    const bool IsFixedPlace = (Write.AddressTaint & taint::Thread) == 0 && Write.Occurrence == 1;
-    return (History.ContestedBytes & Read.Bytes) == 0 &&
-           State.hasJustRun(Read.Thread, Write.Site) &&
-           (IsFixedPlace || llvm::any_of(History.entries(), [&](const PastAccess &Past) {
-              return Past.Site == Write.Site && Past.Thread == Read.Thread;
-            }));
-  }
-
-  static bool wroteBeforeReading(WordHistory &History, const PastAccess &Read,
-                                 const PastAccess &Write) {
-    return Read.ReadOwnCopy || (Write.Site < Read.Site && llvm::any_of(
-                                                              History.entries(),
-                                                              [&](const PastAccess &Past) {
-                                                                return Past.Site == Write.Site &&
-                                                                       Past.Thread == Read.Thread;
-                                                              }));
+  /// Whether the store depends on what its thread read from these bytes since its last sync.
+  bool isUpdate(const WordHistory &History, const PastAccess &Store) const {
+    return State.Sites[Store.Site].Updates &&
+           llvm::any_of(History.Entries, [&](const PastAccess &Past) {
+             return !Past.writes() && Past.Thread == Store.Thread &&
+                    (Past.Bytes & Store.Bytes) != 0 && State.hasJustRun(Store.Thread, Past.Site);
+           });
   }
 
   /// Which of two stores wins matters only if the place is read, and not if it is a spare slot.
   void contest(WordHistory &History, const Conflict &Pair) {
-    const unsigned Common = Pair.Earlier.Bytes & Pair.Later.Bytes;
-    const Conflict Placed = Report.placed(Pair);
-    for (unsigned Left = Common; Left != 0; Left &= Left - 1) {
-      const unsigned Byte = std::countr_zero(Left);
-      const Conflict *Standing = contestAt(History, Pair, Byte);
-      if (!Standing || !needsWiderBarrier(*Standing, Pair))
-        Contests[{Pair.Owner, Pair.Word * 4 + Byte}] = Placed;
-    }
-    History.ContestedBytes |= Common;
+    // A __syncwarp() between two statements is no repair if they also race across warps.
+    const auto KindOf = [&](const Conflict &Each) {
+      return std::tuple(Each.Earlier.Site, Each.Later.Site, Each.Earlier.Bytes & Each.Later.Bytes,
+                        State.inSameWarp(Each.Earlier.Thread, Each.Later.Thread));
+    };
+    auto &Standing = Contests[{Pair.Owner, Pair.Word}];
+    llvm::erase_if(Standing, [&](const Conflict &Other) { return KindOf(Other) == KindOf(Pair); });
+    Standing.push_back(Report.placed(Pair));
+    History.IsContested = true;
   }
 
-  const Conflict *contestAt(const WordHistory &History, const Conflict &Pair, unsigned Byte) const {
-    const bool IsContested = (History.ContestedBytes & 1U << Byte) != 0;
-    return IsContested ? &Contests.at({Pair.Owner, Pair.Word * 4 + Byte}) : nullptr;
-  }
-
-  /// A __syncwarp() between two statements is no repair if they also race across warps.
-  bool needsWiderBarrier(const Conflict &Left, const Conflict &Right) const {
-    return Left.Earlier.Site != Left.Later.Site &&
-           std::minmax(Left.Earlier.Site, Left.Later.Site) ==
-               std::minmax(Right.Earlier.Site, Right.Later.Site) &&
-           !State.inSameWarp(Left.Earlier.Thread, Left.Later.Thread) &&
-           State.inSameWarp(Right.Earlier.Thread, Right.Later.Thread);
+  /// A read shows who won. A store after one of the two is left to contest with the other.
+  void settleContests(WordHistory &History, WordKey Word, const PastAccess &Latest) {
+    auto &Standing = Contests[Word];
+    llvm::erase_if(Standing, [&](const Conflict &Pair) {
+      const unsigned Common = Pair.Earlier.Bytes & Pair.Later.Bytes;
+      if (!Latest.stores() && (Common & Latest.Bytes) != 0) {
+        Report.report(Pair);
+        return true;
+      }
+      const auto Follows = [&](const PastAccess &Store) { return isOrdered(Store, Latest.Thread); };
+      return Latest.stores() && (Common & ~Latest.Bytes) == 0 &&
+             ((Follows(Pair.Earlier) && (Follows(Pair.Later) || alwaysReplaces(Latest, Pair.Earlier))) ||
+              (Follows(Pair.Later) && alwaysReplaces(Latest, Pair.Later)));
+    });
+    History.IsContested = !Standing.empty();
   }
 
   RaceReport Report;
-  /// Another site wrote last to bytes of the present write, so whether it changes them says nothing
-  /// of what other threads store at this site.
-  bool IsDisturbed = false;
-  std::vector<std::vector<WordHistory>> Words;                    ///< By block.
-  llvm::DenseMap<std::pair<uint8_t, int64_t>, Conflict> Contests; ///< By block and byte.
+  LaneExchanges Exchanges;
+  std::vector<std::vector<WordHistory>> Words; ///< By block.
+  std::vector<OwnStores> RecentStores;         ///< By thread.
+  llvm::DenseMap<WordKey, llvm::SmallVector<Conflict, 0>> Contests;
+  bool OrdersPartOfBlock;
 };
 
 } // namespace
 
-RulePointer watchRaces(const RunState &State, SightingLog &Log) {
-  return std::make_unique<RaceRule>(State, Log);
+RulePointer watchRaces(const RunState &State, ObservationLog &Log, bool OrdersPartOfBlock) {
+  return std::make_unique<RaceRule>(State, Log, OrdersPartOfBlock);
 }
 
 } // namespace smem

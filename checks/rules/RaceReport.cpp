@@ -72,12 +72,12 @@ MissingOrder RaceReport::missingWait(const Conflict &Pair) const {
 Check RaceReport::classify(const Conflict &Pair, MissingOrder Wait) const {
   const PastAccess &Earlier = Pair.Earlier;
   const PastAccess &Later = Pair.Later;
-  const bool ByInput = (Later.AddressTaint & taint::Input) != 0;
+  const bool ByInput = (Later.AddressBasis & basis::Input) != 0;
   // No barrier fits between two threads at one statement, the same time round.
   if (Earlier.Site == Later.Site && Earlier.writes() && Later.writes() &&
       Earlier.Thread != Later.Thread &&
       (Earlier.Occurrence == Later.Occurrence || ByInput ||
-       (Pair.IsUpdate && (Later.AddressTaint & taint::Thread) == 0)) &&
+       (Pair.IsUpdate && (Later.AddressBasis & basis::Thread) == 0)) &&
       (Earlier.Transfer == 0 ||
        State.Transfers[Earlier.Transfer].Group == State.Transfers[Later.Transfer].Group) &&
       State.tallyOf(Earlier.Thread, Earlier.Site).Intervals >=
@@ -98,8 +98,8 @@ Access RaceReport::asAccess(const PastAccess &Past, const Conflict &Pair) const 
           .Offset = Pair.Word * 4 + std::countr_zero(Common),
           .Size = static_cast<uint32_t>(std::popcount(Common)),
           .Transfer = Past.Transfer,
-          .AddressTaint = Past.AddressTaint,
-          .ControlTaint = Past.ControlTaint};
+          .AddressBasis = Past.AddressBasis,
+          .ControlBasis = Past.ControlBasis};
 }
 
 static const char *waitFor(MissingOrder Wait) {
@@ -113,7 +113,7 @@ static const char *waitFor(MissingOrder Wait) {
   }
 }
 
-Phrase RaceReport::word(const Sighting &Seen, Agent First, Agent Second, bool IsUpdate) const {
+Phrase RaceReport::word(const Observation &Seen, Agent First, Agent Second, bool IsUpdate) const {
   const AccessEvidence &Before = *Seen.Facts.First;
   const AccessEvidence &After = *Seen.Facts.Second;
   const std::string Element = nameElement(After);
@@ -134,21 +134,29 @@ Phrase RaceReport::word(const Sighting &Seen, Agent First, Agent Second, bool Is
                         verbFor(Before.Kind))};
 }
 
-void RaceReport::report(const Conflict &Seen) {
-  const MissingOrder Wait = Seen.At ? Seen.At->Wait : missingWait(Seen);
-  const Check Id = classify(Seen, Wait);
-  const Taints Addresses = Seen.Earlier.AddressTaint | Seen.Later.AddressTaint;
-  const Taints Control = Seen.Earlier.ControlTaint | Seen.Later.ControlTaint;
-  const auto [Low, High] = std::minmax(Seen.Earlier.Site, Seen.Later.Site);
-  // That an address came through shared memory does not make a race between the same sites an
-  // effect of itself.
-  const bool IsKnown = llvm::any_of(Log.Sightings, [&](const Sighting &Other) {
-    return Other.Site == Low && Other.OtherSite == High;
-  });
-  if (!Log.wants(Id, Low, High, (Addresses | Control) & (IsKnown ? ~taint::Loaded : ~Taints{0})))
-    return;
+Grounds RaceReport::groundsOf(const Conflict &Pair) const {
+  const PastAccess &Earlier = Pair.Earlier;
+  const PastAccess &Later = Pair.Later;
+  Grounds On{static_cast<Basis>(Earlier.AddressBasis | Later.AddressBasis),
+             static_cast<Basis>(Earlier.ControlBasis | Later.ControlBasis)};
+  // A lost update is a fault whatever the values are.
+  if (Earlier.stores() && Later.stores() && !Pair.IsUpdate)
+    On.Stored = Earlier.ValueBasis | Later.ValueBasis;
+  // An unknown instruction may be the barrier before either access, or the wait for a copy.
+  On.AfterUnknownInstruction = Earlier.RanUnknown || Later.RanUnknown ||
+                               (Earlier.Transfer != 0 && State.LastUnknown >= Earlier.When);
+  On.AfterLostRounds = Earlier.LostSyncs != Later.LostSyncs;
+  return On;
+}
 
-  const Conflict Pair = placed(Seen);
+void RaceReport::report(const Conflict &Found) {
+  const MissingOrder Wait = Found.At ? Found.At->Wait : missingWait(Found);
+  const Check Id = classify(Found, Wait);
+  const Grounds On = groundsOf(Found);
+  const auto [Low, High] = std::minmax(Found.Earlier.Site, Found.Later.Site);
+  if (!Log.wants(Id, Low, High, On))
+    return;
+  const Conflict Pair = placed(Found);
   const Conflict::Position At = Pair.At.value_or(Conflict::Position());
   bool InOrder = At.IsInOrder;
   if (Id == Check::AsyncWait)
@@ -156,34 +164,28 @@ void RaceReport::report(const Conflict &Seen) {
   const PastAccess &First = InOrder ? Pair.Earlier : Pair.Later;
   const PastAccess &Second = InOrder ? Pair.Later : Pair.Earlier;
 
-  Sighting Race = sightingAt(Id, asAccess(Second, Pair));
-  Race.Site = Low;
-  Race.OtherSite = High;
-  Race.AddressBasis = Addresses;
-  Race.ControlBasis = Control;
-  Race.OpenedBy = At.LastBarrier;
+  Observation Seen = observationAt(Id, asAccess(Second, Pair));
+  Seen.Site = Low;
+  Seen.OtherSite = High;
+  Seen.On = On;
+  Seen.Race.Wraps = Second.Site < First.Site;
+  Seen.Race.OpenedBy = At.LastBarrier;
   for (const auto [Index, Past] : llvm::enumerate(std::array{Pair.Earlier, Pair.Later}))
     if (Past.Transfer == 0 && Past.Kind == AccessKind::Read && Id != Check::AsyncWait)
-      Race.SpoiltRead = {Past.Site, At.Intervals[Index]};
-  Race.Intervals =
+      Seen.AffectedRead = {Past.Site, At.Intervals[Index]};
+  Seen.Race.Intervals =
       Pair.Earlier.Site == Low ? At.Intervals : std::array{At.Intervals[1], At.Intervals[0]};
-  Race.Facts.Missing = Id == Check::AsyncWait ? Wait : MissingOrder::None;
-  const AccessEvidence &Before = Race.Facts.First.emplace(evidenceOf(asAccess(First, Pair)));
-  Race.Message = word(Race, First.Thread, Second.Thread, Pair.IsUpdate);
+  Seen.Facts.Missing = Id == Check::AsyncWait ? Wait : MissingOrder::None;
+  const AccessEvidence &Before = Seen.Facts.First.emplace(evidenceOf(asAccess(First, Pair)));
+  Seen.Message = word(Seen, First.Thread, Second.Thread, Pair.IsUpdate);
   if (Id != Check::WriteRace) {
-    Race.Notes.push_back(noteAt(Before));
-    noteCalls(Before.Stack, Race.Notes);
+    Seen.Notes.push_back(noteAt(Before));
+    noteCalls(Before.Stack, Seen.Notes);
   }
 
-  // Stores that input steers may be meant for distinct places, or for one thread alone.
-  const bool AreStores =
-      !Pair.IsUpdate && First.Kind == AccessKind::Write && Second.Kind == AccessKind::Write;
-  const Taints Steering =
-      First.Site == Second.Site ? Addresses | Control : First.AddressTaint & Second.AddressTaint;
-  if ((Addresses & taint::Hashed) != 0 || (AreStores && (Steering & taint::Input) != 0))
-    Race.Needs = Proof::OnlyPossible;
-  Log.add(std::move(Race));
-  Log.spoil();
+  Seen.Race.AreStores = !Pair.IsUpdate && First.stores() && Second.stores();
+  Seen.Race.Steering = First.Site == Second.Site ? On.all() : First.AddressBasis & Second.AddressBasis;
+  Log.add(std::move(Seen));
 }
 
 } // namespace smem

@@ -35,10 +35,11 @@ public:
 
 private:
   bool isInProgramOrder(const Conflict &Pair) const;
+  Grounds groundsOf(const Conflict &Pair) const;
   MissingOrder missingWait(const Conflict &Pair) const;
   Check classify(const Conflict &Pair, MissingOrder Wait) const;
   Access asAccess(const PastAccess &Past, const Conflict &Pair) const;
-  Phrase word(const Sighting &Seen, Agent First, Agent Second, bool IsUpdate) const;
+  Phrase word(const Observation &Seen, Agent First, Agent Second, bool IsUpdate) const;
 };
 
 } // namespace smem

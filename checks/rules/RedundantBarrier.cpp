@@ -12,10 +12,10 @@ namespace {
 /// The accesses on one side of a barrier.
 class Stretch {
 public:
-  void add(uint64_t Address, uint32_t Size, Agent Thread, bool Writes, Taints Basis) {
+  void add(uint64_t Address, uint32_t Size, Agent Thread, bool Writes, Basis Cause) {
     Writing |= Writes;
     // Input could steer such an access anywhere, or let another thread make it.
-    Wild |= (Basis & (taint::Input | taint::Opaque | taint::Garbage)) != 0;
+    Wild |= (Cause & (basis::Input | basis::MadeUp | basis::Garbage)) != 0;
     for (uint64_t Word = Address / 4; Word * 4 < Address + Size; ++Word)
       Words[Word].add({Thread, false, Writes});
   }
@@ -62,11 +62,11 @@ public:
 
   void onAccess(const Access &Event) override {
     After[0].add(Event.Offset & address::OffsetMask, Event.Size, Event.Thread, Event.writes(),
-                 Event.AddressTaint | Event.ControlTaint);
+                 Event.AddressBasis | Event.ControlBasis);
   }
   void onGlobalAccess(const GlobalAccess &Event) override {
     After[1].add(Event.Address.Bits, Event.Size, Event.Thread, Event.Kind != AccessKind::Read,
-                 Event.Address.Taint);
+                 basisOf(Event.Address.Taint));
   }
   void onBarrier(llvm::ArrayRef<Waiter> Arrived, bool /*WholeBlock*/) override {
     settle();
@@ -80,9 +80,8 @@ public:
       const Effect Kind = Place.Spec.Kind;
       return Kind == Effect::Nothing || Kind == Effect::Wide || Kind == Effect::WarpSync ||
              exchangesInWarp(Kind) || Kind == Effect::MatrixRows || Kind == Effect::MatrixTile ||
-             (Kind == Effect::Barrier && llvm::isa<llvm::Constant>(Place.Inst->getOperand(2)) &&
-              llvm::cast<llvm::Constant>(Place.Inst->getOperand(2))->isNullValue());
-    });
+             (Kind == Effect::Barrier && !isCountedBarrier(*Place.Inst));
+});
     if (!IsPlain || State.End != Ending::Finished || State.Blocks > 1)
       return;
     for (const auto [Place, IsNeeded] : Needed) {
@@ -97,12 +96,9 @@ public:
           }) == 0;
       if (IsNeeded || !IsUsers || Reduces)
         continue;
-      Sighting Seen{Check::RedundantBarrier,
+      Observation Seen{Check::RedundantBarrier,
                     Place,
-                    NoSite,
-                    0,
-                    0,
-                    Proof::EveryRun,
+                    NoSite, {},
                     userLocation(Stack),
                     {"this barrier", "order",
                      "nothing: no thread touches, after it, what another touches before it"}};
@@ -132,7 +128,7 @@ private:
 
 } // namespace
 
-RulePointer watchRedundantBarriers(const RunState &State, SightingLog &Log) {
+RulePointer watchRedundantBarriers(const RunState &State, ObservationLog &Log) {
   return std::make_unique<RedundantBarrierRule>(State, Log);
 }
 

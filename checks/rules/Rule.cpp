@@ -6,36 +6,9 @@
 
 namespace smem {
 
-/// One missing barrier can show at many pairs of sites, but no more are needed to tell it.
-static constexpr size_t MaxSightings = 96;
-/// Deeper call chains are cut to the calls nearest the kernel.
-static constexpr size_t MaxCallNotes = 3;
-
-std::string Phrase::spell(bool Hedged) const {
-  return Subject + (Hedged ? " may " : " ") + Verb + (Hedged || IsPlural ? " " : "s ") + Rest;
-}
-
-static int doubtsIn(Taints Basis) {
-  return std::popcount(Basis & (taint::Input | taint::Guess | taint::DataBound | taint::Hashed));
-}
-
-bool SightingLog::wants(Check Id, SiteId Site, SiteId OtherSite, Taints Basis) const {
-  if (taint::isSuspect(Basis) || (Spoiled && (Basis & taint::Loaded) != 0))
-    return false;
-  const auto Known = Positions.find({Id, Site, OtherSite});
-  if (Known == Positions.end())
-    return !Overflowed;
-  return doubtsIn(Basis) < doubtsIn(Sightings[Known->second].basis());
-}
-
-void SightingLog::add(Sighting Seen) {
-  Seen.AfterAbridging = State.Abridged;
-  const auto [Known, IsNew] =
-      Positions.try_emplace({Seen.Id, Seen.Site, Seen.OtherSite}, Sightings.size());
-  if (IsNew)
-    Sightings.emplace_back();
-  Sightings[Known->second] = std::move(Seen);
-  Overflowed = Sightings.size() >= MaxSightings;
+Grounds Rule::unlessUnknown(Grounds On) const {
+  On.AfterUnknownInstruction = State.has(GapKind::UnknownInstruction);
+  return On;
 }
 
 CallStack Rule::stackOf(SiteId Place) const {
@@ -52,8 +25,8 @@ AccessEvidence Rule::evidenceOf(const Access &Event) const {
           Event.Size};
 }
 
-Sighting Rule::sightingAt(Check Id, const Access &Event) const {
-  Sighting Seen{Id, Event.Site, NoSite, Event.AddressTaint, Event.ControlTaint};
+Observation Rule::observationAt(Check Id, const Access &Event) const {
+  Observation Seen{Id, Event.Site, NoSite, groundsOf(Event)};
   const AccessEvidence &Touched = Seen.Facts.Second.emplace(evidenceOf(Event));
   Seen.Where = userLocation(Touched.Stack);
   Seen.Variable = Touched.Through.Variable;
@@ -104,29 +77,6 @@ Note noteAt(const AccessEvidence &Touched) {
   return {userLocation(Touched.Stack),
           llvm::formatv("{0}{1} here", Touched.Kind == AccessKind::Atomic ? "updated" : Done,
                         Touched.IsAsync ? " asynchronously" : "")};
-}
-
-void noteCalls(const CallStack &Stack, std::vector<Note> &Notes) {
-  std::vector<Note> Calls;
-  const Frame *Callee = nullptr;
-  for (const Frame &Call : Stack) {
-    if (Call.InLibrary)
-      continue;
-    if (Callee)
-      Calls.push_back(
-          {Call.Where, Callee->Function.starts_with("operator") || Callee->Function.empty()
-                           ? "called from here"
-                           : "'" + llvm::StringRef(Callee->Function).split('<').first.str() +
-                                 "' is called here"});
-    Callee = &Call;
-  }
-  for (const Note &Call : llvm::ArrayRef(Calls).take_back(MaxCallNotes))
-    if (!llvm::is_contained(Notes, Call))
-      Notes.push_back(Call);
-}
-
-std::string countOf(uint64_t Count, llvm::StringRef Noun) {
-  return llvm::formatv("{0} {1}{2}", Count, Noun, Count == 1 ? "" : "s");
 }
 
 } // namespace smem

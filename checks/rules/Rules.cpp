@@ -3,8 +3,8 @@
 
 namespace smem {
 
-std::vector<RulePointer> makeRules(const RunState &State, SightingLog &Log,
-                                   const AnalysisOptions &Options) {
+std::vector<RulePointer> makeRules(const RunState &State, ObservationLog &Log,
+                                   const AnalysisOptions &Options, bool OrdersPartOfBlock) {
   const Kernel &Subject = State.Subject;
   const auto Externs = llvm::count_if(
       Subject.Variables, [](const SharedVariable &Variable) { return Variable.IsDynamic; });
@@ -15,7 +15,7 @@ std::vector<RulePointer> makeRules(const RunState &State, SightingLog &Log,
   std::vector<RulePointer> Rules;
   Rules.push_back(watchBounds(State, Log));
   Rules.push_back(watchAlignment(State, Log, Options.Enabled));
-  Rules.push_back(watchRaces(State, Log));
+  Rules.push_back(watchRaces(State, Log, OrdersPartOfBlock));
   Rules.push_back(watchDivergence(State, Log, Options.Enabled));
   Rules.push_back(watchUninitializedReads(State, Log));
   Rules.push_back(watchEscapes(State, Log));

@@ -11,15 +11,16 @@ public:
   using Rule::Rule;
 
   void onAccess(const Access &Event) override {
-    if (Event.GarbageSource == 0 || State.Unmodelled != NoSite)
+    if (Event.GarbageLabel == 0)
       return;
     // Copying a structure copies its padding too.
     if (Event.PartlyWritten && llvm::isa<llvm::MemTransferInst>(State.Sites[Event.Site].Inst))
       return;
-    if (!Log.wants(Check::UninitializedRead, Event.Site, NoSite,
-                   Event.AddressTaint | Event.ControlTaint))
+    const Grounds On = unlessUnknown(groundsOf(Event));
+    if (!Log.wants(Check::UninitializedRead, Event.Site, NoSite, On))
       return;
-    Sighting Seen = sightingAt(Check::UninitializedRead, Event);
+    Observation Seen = observationAt(Check::UninitializedRead, Event);
+    Seen.On = On;
     Seen.Message = {nameThread(Event.Thread), verbFor(Event.Kind),
                     nameElement(evidenceOf(Event)) +
                         ", which no thread has written, and the kernel's output depends on it"};
@@ -28,41 +29,37 @@ public:
         {Variable.Where,
          "'" + Variable.Name + "' is declared here; shared memory has no initial value"});
     Log.add(std::move(Seen));
-    Sources[Event.Site] = Event.GarbageSource;
+    LabelOf[Event.Site] = Event.GarbageLabel;
   }
 
   void onGlobalAccess(const GlobalAccess &Event) override {
     if (Event.Kind == AccessKind::Read)
       return;
-    const Taints Reaching =
-        (Event.Content.Taint | Event.Address.Taint | Event.ControlTaint) & taint::GarbageSources;
-    for (Taints Left = Reaching; Left != 0; Left &= Left - 1) {
-      std::optional<uint64_t> &Output = Outputs[std::countr_zero(Left) - taint::FirstGarbageBit];
+    const Labels Reaching = labelsOf(Event.Content.Taint | Event.Address.Taint | Event.Control);
+    for (unsigned Left = Reaching & label::Garbage; Left != 0; Left &= Left - 1) {
+      std::optional<uint64_t> &Output = Outputs[std::countr_zero(Left)];
       Output = Output.value_or(0) + mix(Event.Address.Bits, Event.Content.Bits);
     }
   }
 
   void onEnd() override {
-    for (Sighting &Seen : Log.Sightings) {
-      if (Seen.Id != Check::UninitializedRead)
-        continue;
-      Seen.Output = Outputs[std::countr_zero(Sources[Seen.Site]) - taint::FirstGarbageBit];
-      // Other input may have the bytes written, or not have them read.
-      Seen.ControlBasis |= State.WriteGuards & (taint::Input | taint::Guess | taint::Opaque);
-      if (((Seen.AddressBasis | State.WriteGuards) & (taint::Input | taint::Opaque)) != 0 ||
-          (Seen.ControlBasis & taint::DataBound) != 0)
-        Seen.Needs = Proof::OnlyPossible;
+    for (Observation &Seen : Log.Observations) {
+      if (Seen.Id == Check::UninitializedRead) {
+        const Labels Own = LabelOf[Seen.Site];
+        Seen.Garbage = {Outputs[std::countr_zero(Own)], (State.Untraced & Own) != 0,
+                        basisOf(State.WriteGuards)};
+      }
     }
   }
 
 private:
-  std::map<SiteId, Taints> Sources;
-  std::array<std::optional<uint64_t>, taint::GarbageBits> Outputs;
+  std::map<SiteId, Labels> LabelOf;
+  std::array<std::optional<uint64_t>, label::Count> Outputs;
 };
 
 } // namespace
 
-RulePointer watchUninitializedReads(const RunState &State, SightingLog &Log) {
+RulePointer watchUninitializedReads(const RunState &State, ObservationLog &Log) {
   return std::make_unique<UninitializedReadRule>(State, Log);
 }
 

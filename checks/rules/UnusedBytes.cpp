@@ -9,7 +9,7 @@ namespace {
 
 class UnusedBytesRule : public Rule {
 public:
-  UnusedBytesRule(const RunState &State, SightingLog &Log, const Architecture &Target)
+  UnusedBytesRule(const RunState &State, ObservationLog &Log, const Architecture &Target)
       : Rule(State, Log), Target(Target) {}
 
   void onAccess(const Access &Event) override {
@@ -17,14 +17,14 @@ public:
       return;
     Used = std::max(Used,
                     Event.Offset + Event.Size - static_cast<int64_t>(State.Subject.DynamicOffset));
-    InputDecides |= (Event.AddressTaint & (taint::Input | taint::Opaque)) != 0 ||
-                    (Event.ControlTaint & taint::DataBound) != 0;
+    InputDecides |= (Event.AddressBasis & (basis::Input | basis::MadeUp)) != 0 ||
+                    (Event.ControlBasis & basis::DataBound) != 0;
   }
 
   void onEnd() override {
     const uint64_t Given = State.Spec.Values.DynamicBytes.value_or(0);
     // Memory is handed out by the granule, so less than one costs nothing.
-    if (Given < Used + Target.Granule || InputDecides || State.SizesInferred ||
+    if (Given < Used + Target.Granule || InputDecides || State.has(GapKind::UnknownCopySize) ||
         State.End != Ending::Finished)
       return;
     const auto Blocks = [&](uint64_t Dynamic) {
@@ -36,12 +36,9 @@ public:
             : llvm::formatv("on sm_{0} that allows {1} per SM in place of {2}", Target.Capability,
                             countOf(Blocks(Given), "block"), Blocks(Used))
                   .str();
-    Sighting Seen{Check::UnusedBytes,
+    Observation Seen{Check::UnusedBytes,
                   NoSite,
-                  NoSite,
-                  0,
-                  0,
-                  Proof::EveryRun,
+                  NoSite, {},
                   {},
                   {"this launch", "reserve",
                    llvm::formatv("{0} of dynamic shared memory, but '{1}' touches only {2}; {3}",
@@ -58,7 +55,7 @@ private:
 
 } // namespace
 
-RulePointer watchUnusedBytes(const RunState &State, SightingLog &Log,
+RulePointer watchUnusedBytes(const RunState &State, ObservationLog &Log,
                              llvm::ArrayRef<std::string> Targets) {
   return std::make_unique<UnusedBytesRule>(State, Log, roomiestArchitecture(Targets));
 }

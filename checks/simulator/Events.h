@@ -20,16 +20,18 @@ struct Access {
   uint32_t Size = 0;
   uint32_t Alignment = 1; ///< What the instruction needs.
   TransferId Transfer = 0;
-  Taints AddressTaint = 0;
-  Taints ControlTaint = 0;
-  Taints ValueTaint = 0;
+  Basis AddressBasis = 0;
+  Basis ControlBasis = 0;
+  Basis ValueBasis = 0;
+  /// The bytes that were read or have been stored, while the event lasts; null if not in storage.
+  const uint8_t *Bytes = nullptr;
+  std::optional<int32_t> MemberIndex; ///< The value of `Site::Member`'s index, if it has one.
   /// Inside its static variable, or inside any dynamic segment that a GPU could give.
   bool InStorage = true;
-  bool Unchanged = false;   ///< A write that left the bytes as they were.
   bool ByWholeWarp = false; ///< Part of a matrix instruction, which a warp runs as one.
   bool ByAsyncProxy = false;
   bool PartlyWritten = false; ///< A read of bytes of which at least some were written.
-  Taints GarbageSource = 0;   ///< For a read of unwritten bytes, the bit that stands for its site.
+  Labels GarbageLabel = 0; ///< For a read of unwritten bytes, the label of its site.
 
   bool writes() const { return Kind != AccessKind::Read; }
 };
@@ -41,13 +43,13 @@ struct GlobalAccess {
   Value Address;
   uint32_t Size = 0;
   Value Content; ///< What was stored or loaded.
-  Taints ControlTaint = 0;
+  Taints Control = 0;
 };
 
 struct Waiter {
   Agent Thread = 0;
   SiteId Site = NoSite; ///< `NoSite` if the thread has exited.
-  Taints Basis = 0;     ///< What brought it here, and what its mask or count rests on.
+  Basis Why = 0; ///< What brought it here, and what its mask or count rests on.
   uint32_t Operand = 0; ///< The mask of a warp operation, or the count of a barrier.
 };
 
@@ -61,6 +63,9 @@ public:
   virtual void onGlobalAccess(const GlobalAccess &) {}
   /// A block barrier opens. If it is for the whole block, exited threads are among `Arrived`.
   virtual void onBarrier(llvm::ArrayRef<Waiter> /*Arrived*/, bool /*WholeBlock*/) {}
+  /// Lanes of the warp that starts at `First` exchange values. `Sources` has, for each lane, a mask
+  /// of those whose values it gets.
+  virtual void onExchange(Agent /*First*/, const std::array<uint32_t, WarpSize> & /*Sources*/) {}
   virtual void onLaneOutsideMask(const Waiter &) {}
   virtual void onStall(llvm::ArrayRef<Waiter> /*Stuck*/) {}
   virtual void onEnd() {}

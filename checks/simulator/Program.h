@@ -1,6 +1,7 @@
 // A kernel as the simulator runs it: a slice of its IR, in a compact register form.
 #pragma once
 
+#include "checks/kernel/LoopShape.h"
 #include "checks/kernel/Site.h"
 #include "checks/model/Kernel.h"
 #include "checks/simulator/Value.h"
@@ -14,13 +15,6 @@ class BasicBlock;
 namespace smem {
 
 class KernelCode;
-
-/// How much of a kernel is computed. Each level costs more, and is used only where it decides.
-enum class Detail : uint8_t {
-  Addresses,    ///< What shared addresses and synchronisation depend on.
-  StoredValues, ///< Also what is stored to shared memory.
-  Everything,   ///< Also every access to global memory.
-};
 
 /// A register of a thread.
 using Slot = uint32_t;
@@ -52,6 +46,7 @@ enum class Opcode : uint8_t {
   Select,     ///< A ? B : C.
   Index,      ///< A + B * C, with B signed of Width bits and C a number.
   Compute,    ///< Function number Extra of A, B and C; see ScalarFunctions.h.
+  Track,      ///< Widens the range from Dest to hold A - B, which are unsigned if Extra is set.
   // Dest is the first of the values loaded or stored, A the address, C an index into Accesses.
   Load,
   Store,
@@ -86,6 +81,7 @@ struct AccessInfo {
   llvm::AtomicOrdering Ordering = llvm::AtomicOrdering::NotAtomic;
   bool IsVolatile = false;
   bool IsAlwaysShared = false;
+  Slot MemberIndex = 0; ///< Holds `Site::Member`'s index, if it has one.
   uint8_t Update = 0; ///< An `AtomicRMWInst::BinOp`; `BAD_BINOP` for a compare-and-swap.
 };
 
@@ -111,33 +107,41 @@ struct BranchInfo {
   std::vector<std::pair<uint64_t, uint32_t>> Cases;
 };
 
-/// Which threads must go round a loop together.
-enum class LoopScope : uint8_t { Thread, Warp, Block };
-
 struct LoopRecord {
   struct Carried {
     uint8_t Width;
-    bool IsAffine; ///< It grows by the same amount each time round.
+    Carry Kind;
   };
-  /// Offsets from `State`. The copy of the carried values follows them.
+  /// How far apart the sides of a `SteadyComparison` are.
+  struct Distance {
+    Slot Range;
+    bool EndsLoop;
+  };
+  /// Offsets from `Distance::Range`: its ends in this period, and in the one before.
+  enum RangeSlot : uint8_t { Least, Most, OldLeast, OldMost, RangeSlots };
+  /// Offsets from `State`. A loop that is never skipped has only the first.
   enum StateSlot : uint8_t {
-    Iteration,
-    Distance,
-    OldDistance,
-    OldWrites,
-    WritesPerWindow,
-    OldReads,
-    ReadsPerWindow,
-    Snapshot
+    Iteration, ///< The rounds that were run, with the basis of the tests that let them.
+    Skipped,
+    Entries,
+    Periods, ///< Since it was entered, or last skipped.
+    StepsBefore,
+    Snapshot ///< The carried values, a period ago.
   };
 
+  const llvm::Instruction *Place = nullptr;
+  const llvm::BasicBlock *Header = nullptr;
   Slot State = 0;
   Slot FirstCarried = 0;
   std::vector<Carried> Values;
+  std::vector<Distance> Distances;
+  bool IsNested = false;
+  // As in `LoopShape`.
   LoopScope Scope = LoopScope::Thread;
-  uint32_t Period =
-      0; ///< Iterations after which it may repeat itself; zero if none can be skipped.
-  uint64_t Weight = 0; ///< A rough count of steps each time round.
+  uint32_t Period = 0;
+  bool HasSites = false;
+  bool Repeats = false;
+  bool WritesState = false;
 };
 
 class Program {
@@ -159,6 +163,7 @@ public:
 
   Slot Registers = 0;
   std::vector<std::pair<Slot, Value>> Constants;
+  std::vector<Slot> LargeLocals; ///< The constants that are addresses in `address::LargeLocal`.
   std::vector<std::pair<Slot, EffectSpec>> Specials;
   std::vector<std::optional<Parameter>> Parameters;
   uint64_t FrameBytes = 0;

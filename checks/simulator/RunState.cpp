@@ -1,4 +1,5 @@
 #include "checks/simulator/RunState.h"
+#include "checks/model/DebugPlaces.h"
 
 namespace smem {
 
@@ -10,6 +11,12 @@ RunState::RunState(const Kernel &Subject, llvm::ArrayRef<Site> Sites, const RunS
   for (unsigned Index = 0; Index < Subject.Variables.size(); ++Index)
     Origins.push_back(
         {Index, std::nullopt, 0, static_cast<int64_t>(Subject.Variables[Index].Offset)});
+}
+
+void RunState::approximate(GapKind Kind, const llvm::Instruction *At, SiteId Only) {
+  ApproximationKinds |= 1U << llvm::to_underlying(Kind);
+  if (Approximated.insert({At, llvm::to_underlying(Kind)}).second)
+    Approximations.push_back({Kind, At ? userLocation(callStackOf(*At, Subject)) : Subject.Where, Only});
 }
 
 OriginId RunState::settled(OriginId Origin) const {

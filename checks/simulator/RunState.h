@@ -1,46 +1,18 @@
 // What a run is given, and what can be seen of it while it goes and afterwards.
 #pragma once
 
+#include "llvm/ADT/DenseSet.h"
+#include "checks/model/Run.h"
 #include "checks/kernel/Site.h"
-#include "checks/model/Evidence.h"
 #include "checks/simulator/Ordering.h"
 #include "checks/simulator/Value.h"
 
 namespace smem {
 
-/// What global memory holds. Each value is a function of its address.
-enum class Fill : uint8_t {
-  Small,     ///< Random and below eight, so fit for most indices.
-  Ascending, ///< The element's index plus one: distinct and sorted, but never a thread's own index.
-  Medium,    ///< Random, up to a few hundred.
-  Large,     ///< Random in all bits, with some `-1`.
-  Zeros,
-};
-
-/// A site in one of the stretches between syncs in which a thread runs it, counted from one.
-struct SiteRound {
-  SiteId Site = NoSite;
-  uint8_t Round = 0;
-
-  auto operator<=>(const SiteRound &) const = default;
-};
-
 struct RunSpec {
   ConcreteLaunch Values;
-  Dim3 BlockIndex{0, 0, 0}; ///< Any block of the cluster to run.
-  Fill Input = Fill::Small;
-  uint8_t GarbageByte = 0; ///< What shared memory holds at the start.
+  RunSettings Settings;
   uint64_t MaxSteps = 0;
-  bool SkipRepeats = true;
-  bool IgnoreAssumptions = false;
-  SiteRound Watched; ///< A read whose value is followed, as `taint::Watched`.
-};
-
-enum class Ending : uint8_t {
-  Finished,
-  Rejected, ///< An assertion failed, so these are not values that the kernel is meant for.
-  OutOfSteps,
-  Stalled, ///< Every thread that is left waits for another.
 };
 
 struct OriginInfo {
@@ -62,11 +34,9 @@ struct Transfer {
 /// Zero for an access that is synchronous.
 using TransferId = uint32_t;
 
-struct SiteStats {
-  uint32_t Executions = 0;
-  uint32_t Overruns = 0;
-  uint16_t Threads = 0;
-  uint8_t Intervals = 0; ///< The most stretches between syncs in which one thread ran it.
+struct BranchStats {
+  Taints Taint = 0;
+  uint64_t Ways = 0; ///< The successors that were taken, by index; the 64th stands for all later.
 };
 
 struct ThreadState {
@@ -79,6 +49,8 @@ struct ThreadState {
   uint32_t ClusterArrivals = 0;
   uint32_t ClusterWaits = 0;
   uint32_t CopyGroupsDone = 0;
+  uint8_t LostSyncs = 0; ///< Counts the times that it lost rounds of a loop with a sync.
+  bool RanUnknown = false; ///< It has run an unknown instruction since the block's last barrier.
 };
 
 /// How often one thread ran one site.
@@ -113,6 +85,11 @@ struct RunState {
     return Subject.Variables[Origins[Origin].Variable];
   }
 
+  /// Records that the run does less than the GPU would. `Only` is the site concerned, if one is.
+  void approximate(GapKind Kind, const llvm::Instruction *At, SiteId Only = NoSite);
+  void approximate(GapKind Kind, SiteId Place) { approximate(Kind, Sites[Place].Inst, Place); }
+  bool has(GapKind Kind) const { return (ApproximationKinds >> llvm::to_underlying(Kind) & 1) != 0; }
+
   const Kernel &Subject;
   llvm::ArrayRef<Site> Sites;
   const RunSpec &Spec;
@@ -130,14 +107,23 @@ struct RunState {
 
   Ending End = Ending::Finished;
   uint64_t Steps = 0;
-  Taints Consulted = 0;   ///< What any branch, address, assumption or watched store rested on.
+  uint32_t BarriersPassed = 0; ///< Of the whole block.
+  Taints Consulted = 0;   ///< What any branch, address, assertion or watched store depended on.
   Taints SyncGuards = 0;  ///< What decided whether a barrier ran.
   Taints WriteGuards = 0; ///< What decided whether, or where, shared memory was written.
-  std::vector<Taints> BranchTaints; ///< One for each of `Program::Branches`.
-  SiteId Unmodelled = NoSite;       ///< After it, nothing is known to be unordered or unwritten.
-  SiteId OpaqueAddress = NoSite;    ///< A shared access whose address is not known.
-  bool Abridged = false;            ///< Rounds of a loop have been skipped.
-  bool SizesInferred = false;       ///< A tensor copy ran, whose size only the host knows.
+  std::optional<Basis> RejectedOn; ///< Set by the first assertion that fails.
+  std::vector<BranchStats> Branches; ///< One for each of `Program::Branches`.
+  std::vector<uint64_t> MostRepeats; ///< For each of `Program::Loops`, the most back edges in a row.
+
+  std::vector<Approximation> Approximations;
+  Time LastUnknown = 0;       ///< When an unknown instruction last ran.
+  Labels Untraced = 0;        ///< The reads whose values went into an operation that is not computed.
+  bool HasSkipped = false;    ///< Rounds of a loop have been skipped, exactly or not.
+  bool HasStaleState = false; ///< Lost rounds would have written local or global memory.
+
+private:
+  uint32_t ApproximationKinds = 0;
+  llvm::DenseSet<std::pair<const llvm::Instruction *, uint8_t>> Approximated;
 };
 
 } // namespace smem

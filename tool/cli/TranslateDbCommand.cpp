@@ -32,7 +32,7 @@ static Expected<std::vector<std::string>> translate(const CompileCommand &Comman
   std::vector<std::string> Words{Command.File.ends_with(".c") ? "clang" : "clang++"};
   if (Command.isCuda())
     llvm::append_range(Words,
-                       dialectFlags(Request.Toolkit, newestTarget(Work->Options.Targets), Headers));
+                       dialectFlags(Request.Toolkit, newestTarget(Work->Options.compiledTargets()), Headers));
   else if (!Request.Toolkit.empty())
     llvm::append_values(Words, "-idirafter", toolkitHeaders(Request.Toolkit));
   llvm::append_range(Words, Request.Flags);

@@ -74,8 +74,7 @@ public:
       Arguments.push_back(Flag.c_str());
     if (Error Failure = read(Arguments))
       return Failure;
-    if (TargetsAreOpen)
-      Result.Targets.clear();
+    settleTargets();
     if (ForwardsUnknown)
       Result.Unknown.clear();
     return std::move(Result);
@@ -145,8 +144,23 @@ private:
       break;
     case NvccRole::HostOptions:
       return readHostOptions(Value);
-    case NvccRole::Architectures:
-      readArchitectures(Value);
+    case NvccRole::Architecture:
+      Architecture = Value;
+      break;
+    case NvccRole::Code:
+      Code += "," + Value.str();
+      break;
+    case NvccRole::GenerateCode: {
+      // Only the order of the two parts of `arch=A,code=B` is free.
+      const auto [Before, After] = Value.split("code=");
+      if (After.contains("arch="))
+        addTargets(After.split("arch=").second, After.split("arch=").first);
+      else
+        addTargets(Before, After);
+      break;
+    }
+    case NvccRole::Macro:
+      llvm::append_values(Result.Clang, "-D", Option.Clang.str());
       break;
     case NvccRole::ResponseFiles:
       for (const std::string &File : splitList(Value))
@@ -156,7 +170,7 @@ private:
     case NvccRole::Relocatable:
     case NvccRole::DeviceC:
       if (Value != "false")
-        Result.Clang.emplace_back("-fgpu-rdc");
+        llvm::append_values(Result.Clang, "-fgpu-rdc", "-D", "__CUDACC_RDC__");
       break;
     case NvccRole::ForwardsUnknown:
       ForwardsUnknown = true;
@@ -194,17 +208,27 @@ private:
     return Error::success();
   }
 
-  void readArchitectures(StringRef Value) {
+  void readArchitectures(StringRef Value, std::vector<std::string> &Targets) {
     llvm::SmallVector<StringRef> Names;
     llvm::SplitString(Value, Names, "=,[]\"\\ ");
     for (StringRef Name : Names) {
       TargetsAreOpen |= Name == "native" || Name == "all" || Name == "all-major";
-      if (!Name.consume_front("sm_") && !Name.consume_front("compute_"))
+      if (!Name.consume_front("sm_") && !Name.consume_front("compute_") && !Name.consume_front("lto_"))
         continue;
-      const std::string Target = "sm_" + Name.str();
-      if (!llvm::is_contained(Result.Targets, Target))
-        Result.Targets.push_back(Target);
+      if (const std::string Target = "sm_" + Name.str(); !llvm::is_contained(Targets, Target))
+        Targets.push_back(Target);
     }
+  }
+
+  void addTargets(StringRef Virtual, StringRef Real) {
+    readArchitectures(Virtual, Result.VirtualTargets);
+    readArchitectures(Real.empty() ? Virtual : Real, Result.Targets);
+  }
+
+  void settleTargets() {
+    addTargets(Architecture, Code);
+    if (TargetsAreOpen)
+      Result.Targets = Result.VirtualTargets = {};
   }
 
   Error readResponseFile(StringRef Name) {
@@ -224,6 +248,8 @@ private:
 
   StringRef Directory;
   bool SplitsLists;
+  std::string Architecture; ///< Of a repeated `-arch`, the last counts.
+  std::string Code;
   bool TargetsAreOpen = false;
   bool ForwardsUnknown = false;
   std::vector<std::string> HostOptions;
@@ -237,8 +263,10 @@ private:
 
 void CompileFlags::append(const CompileFlags &Later) {
   llvm::append_range(Clang, Later.Clang);
-  if (!Later.Targets.empty())
+  if (!Later.Targets.empty()) {
     Targets = Later.Targets;
+    VirtualTargets = Later.VirtualTargets;
+  }
   if (!Later.CudaPath.empty())
     CudaPath = Later.CudaPath;
 }
@@ -246,6 +274,17 @@ void CompileFlags::append(const CompileFlags &Later) {
 llvm::Expected<CompileFlags> translateFlags(llvm::ArrayRef<std::string> Flags,
                                             StringRef Directory) {
   return Translator(Directory, /*IsClang=*/false).run(Flags);
+}
+
+llvm::Expected<CompileFlags> translateEnvironment(const char *Variable, StringRef Directory) {
+  llvm::BumpPtrAllocator Arena;
+  llvm::StringSaver Saver(Arena);
+  Words Tokens;
+  llvm::cl::TokenizeGNUCommandLine(std::getenv(Variable), Saver, Tokens);
+  llvm::Expected<CompileFlags> Flags = translateFlags(std::vector<std::string>(Tokens.begin(), Tokens.end()), Directory);
+  if (!Flags)
+    return llvm::createStringError(Variable + (": " + llvm::toString(Flags.takeError())));
+  return Flags;
 }
 
 llvm::Expected<CompileFlags> translateCommand(llvm::ArrayRef<std::string> Command,

@@ -21,8 +21,11 @@ static constexpr Row Table[] = {
     {NvccRole::Joined, "-std=", "std"},
     {NvccRole::Joined, "-ftemplate-depth=", "ftemplate-depth"},
     {NvccRole::HostOptions, "", "compiler-options Xcompiler"},
-    {NvccRole::Architectures, "", "gpu-architecture arch gpu-code code generate-code gencode"},
-    {NvccRole::Architectures, "", "cuda-gpu-arch offload-arch"}, // Clang's, read the same way.
+    {NvccRole::Architecture, "", "gpu-architecture arch"},
+    {NvccRole::Code, "", "gpu-code code"},
+    {NvccRole::GenerateCode, "", "generate-code gencode cuda-gpu-arch offload-arch"},
+    {NvccRole::Macro, "__CUDACC_DEBUG__", "device-debug G"},
+    {NvccRole::Macro, "__CUDACC_RELAXED_CONSTEXPR__", "expt-relaxed-constexpr"},
     {NvccRole::ResponseFiles, "", "options-file optf"},
     {NvccRole::Relocatable, "", "relocatable-device-code rdc"},
     {NvccRole::DeviceC, "", "device-c dc"},
@@ -44,10 +47,10 @@ static constexpr Row Table[] = {
      "dont-use-profile noprof host-linker-script hls augment-host-linker-script aug-hls "
      "relocatable-link qpp-config "
      // Extensions that Clang always has.
-     "expt-relaxed-constexpr extended-lambda expt-extended-lambda no-host-device-initializer-list "
+     "extended-lambda expt-extended-lambda no-host-device-initializer-list "
      "nohdinitlist no-host-device-move-forward nohdmoveforward no-exceptions noeh "
      // Code generation.
-     "device-debug G generate-line-info lineinfo optimization-info opt-info Ofast-compile Ofc dopt "
+     "generate-line-info lineinfo optimization-info opt-info Ofast-compile Ofc dopt "
      "dlink-time-opt dlto lto gen-opt-lto machine m m64 static-global-template-stub entries e "
      "device-entity-has-hidden-visibility split-compile split-compile-extended no-align-double "
      "maxrregcount use_fast_math ftz prec-div prec-sqrt fmad extra-device-vectorization restrict "

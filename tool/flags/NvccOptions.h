@@ -13,7 +13,10 @@ enum class NvccRole : uint8_t {
   List,             ///< Each item of its value gives `Clang`, then the item.
   Joined,           ///< Gives `Clang` joined to its value.
   HostOptions,      ///< `-Xcompiler`.
-  Architectures,    ///< `-arch`, `-code` and `-gencode`.
+  Architecture, ///< `-arch`.
+  Code,         ///< `-code`.
+  GenerateCode, ///< `-gencode`, and Clang's options for a target.
+  Macro,        ///< Defines `Clang`.
   ResponseFiles,
   Relocatable, ///< `-rdc=true`.
   DeviceC,     ///< `-dc`, which implies the former.
@@ -26,7 +29,7 @@ struct NvccOption {
   std::optional<llvm::StringRef> Value; ///< If it is part of the same argument.
 
   bool takesValue() const {
-    return Role != NvccRole::Ignored && Role != NvccRole::DeviceC &&
+    return Role != NvccRole::Ignored && Role != NvccRole::DeviceC && Role != NvccRole::Macro &&
            Role != NvccRole::ForwardsUnknown;
   }
 };

@@ -8,7 +8,7 @@ std::vector<Note> gapsInMap(const FileReport &Report) {
   std::vector<Note> Gaps = coverageNotes(Report);
   for (const KernelReport &Kernel : Report.Kernels)
     if (Kernel.Status == KernelStatus::Skipped)
-      Gaps.push_back({Kernel.Where, "'" + Kernel.Name + "' is not drawn: " + Kernel.Reason});
+      Gaps.push_back({Kernel.Where, "'" + Kernel.Name + "' is not drawn: " + Kernel.Reasons.front().Message});
   return Gaps;
 }
 

@@ -15,11 +15,12 @@ using llvm::StringRef;
 
 static bool isOurs(StringRef Name) { return Name.starts_with("smem-"); }
 
-/// A project's `-*,bugprone-*` is about other checks, so it leaves our defaults alone.
+/// A project's `-*,bugprone-*` is about other checks, so it leaves our defaults alone. So does
+/// naming a check that is off by default.
 static CheckSet configuredChecks(CheckSet Defaults, StringRef Checks) {
   std::vector<CheckGlob> Globs = splitGlobs(Checks);
   const auto TurnsOursOn = [](const CheckGlob &Glob) {
-    return Glob.IsPositive && isOurs(Glob.Pattern);
+    return Glob.IsPositive && isOurs(Glob.Pattern) && llvm::any_of(allChecks(), [&](const CheckInfo &Info) { return Info.OnByDefault && Glob.matches(Info.Name); });
   };
   if (llvm::any_of(Globs, TurnsOursOn))
     return applyGlobs(applyGlobs(Defaults, "-*"), Globs);

@@ -89,12 +89,22 @@ Expected<Job> Project::jobFor(const CompileCommand &Command, const FileConfigura
   if (!After)
     return After.takeError();
   Flags.Compiler = Own->Compiler;
-  for (const CompileFlags *More : {&*Own, &*After, &GivenFlags})
+  CompileFlags Prepended;
+  CompileFlags Appended;
+  if (!llvm::sys::path::filename(Flags.Compiler).starts_with("clang")) {
+    if (llvm::Error Failure = translateEnvironment("NVCC_PREPEND_FLAGS", Command.Directory).moveInto(Prepended))
+      return Failure;
+    if (llvm::Error Failure = translateEnvironment("NVCC_APPEND_FLAGS", Command.Directory).moveInto(Appended))
+      return Failure;
+  }
+  for (const CompileFlags *More : {&Prepended, &*Own, &Appended, &*After, &GivenFlags})
     Flags.append(*More);
   Job Work{{Command.File, Command.Directory, Flags.Clang, Toolkits.toolkitFor(Flags)},
            Configured.Options};
-  if (Work.Options.Targets.empty())
+  if (Work.Options.Targets.empty()) {
     Work.Options.Targets = Flags.Targets;
+    Work.Options.VirtualTargets = Flags.VirtualTargets;
+  }
   return Work;
 }
 
@@ -105,12 +115,14 @@ void Project::addJob(Unit &Planned, Job Work, bool FindFolders) {
   Planned.MayInvolveKernel |= Reached.MayInvolveKernel;
   const auto Twin = llvm::find_if(
       Planned.Jobs, [&](const Job &Other) { return Other.Request.Flags == Work.Request.Flags; });
-  if (Twin == Planned.Jobs.end())
+  if (Twin == Planned.Jobs.end()) {
     Planned.Jobs.push_back(std::move(Work));
-  else if (Work.Options.Targets.empty())
-    Twin->Options.Targets.clear();
-  else if (!Twin->Options.Targets.empty())
+  } else if (Work.Options.Targets.empty()) {
+    Twin->Options.Targets = Twin->Options.VirtualTargets = {};
+  } else if (!Twin->Options.Targets.empty()) {
     llvm::append_range(Twin->Options.Targets, Work.Options.Targets);
+    llvm::append_range(Twin->Options.VirtualTargets, Work.Options.VirtualTargets);
+  }
 }
 
 Expected<const Unit &> Project::unitFor(StringRef File) {

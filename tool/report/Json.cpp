@@ -43,7 +43,8 @@ static Object kernelToJson(const KernelReport &Kernel) {
 static Object kernelWithStatusToJson(const KernelReport &Kernel) {
   Object Fields = kernelToJson(Kernel);
   Fields["status"] = nameOf(Kernel.Status);
-  Fields["reason"] = asUtf8(Kernel.Reason);
+  Fields["reason"] = Kernel.Reasons.empty() ? "" : asUtf8(Kernel.Reasons.front().Message);
+  Fields["reasons"] = jsonArray(Kernel.Reasons, noteToJson);
   return Fields;
 }
 

@@ -17,8 +17,8 @@ std::vector<Note> coverageNotes(const FileReport &Report) {
   std::vector<Note> Notes;
   for (const KernelReport &Kernel : Report.Kernels)
     if (Kernel.Status == KernelStatus::Partial || Kernel.Status == KernelStatus::Uninstantiated)
-      Notes.push_back({Kernel.Where, "kernel '" + Kernel.Name + "' is " +
-                                         nameOf(Kernel.Status).str() + ": " + Kernel.Reason});
+      for (const Note &Reason : Kernel.Reasons)
+        Notes.push_back({Reason.Where, "kernel '" + Kernel.Name + "' is " + nameOf(Kernel.Status).str() + ": " + Reason.Message});
   return Notes;
 }
 

@@ -23,7 +23,7 @@ static void keepOnly(const llvm::StringSet<> &Wanted, FileReport &Report) {
   const bool HoldsKernels = llvm::any_of(Report.Kernels, IsWanted);
   std::erase_if(Report.Findings, [&](const Finding &Fault) {
     return !IsWanted(Fault) && llvm::none_of(Fault.Notes, IsWanted) &&
-           (HoldsKernels || Fault.Id != Check::NotAnalyzed);
+           (HoldsKernels || (Fault.Id != Check::NotAnalyzed && Fault.Id != Check::PartlyAnalyzed));
   });
   std::erase_if(Report.KernelsWithoutSharedMemory, std::not_fn(IsWanted));
   if (HoldsKernels) {

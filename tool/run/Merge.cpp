@@ -57,7 +57,8 @@ static void mergeFindings(std::map<FindingKey, std::vector<Finding>> &Merged,
   }
 }
 
-/// The worst status wins, except that a file which instantiates nothing has nothing to say.
+/// The worst status wins, and the reasons add up. A file that does not compile the kernel at all
+/// has nothing to say.
 static void mergeKernels(std::map<KernelKey, KernelReport> &Merged,
                          const std::vector<KernelReport> &Kernels) {
   const auto Weight = [](KernelStatus Status) {
@@ -66,8 +67,13 @@ static void mergeKernels(std::map<KernelKey, KernelReport> &Merged,
   for (const KernelReport &Kernel : Kernels) {
     KernelReport &Kept =
         Merged.try_emplace({identityOf(Kernel.Where), Kernel.Name}, Kernel).first->second;
-    if (Weight(Kernel.Status) > Weight(Kept.Status))
-      Kept = Kernel;
+    KernelReport Other = Kernel;
+    if (Weight(Other.Status) > Weight(Kept.Status))
+      std::swap(Kept, Other);
+    if (Other.Status != KernelStatus::Uninstantiated)
+      for (const Note &Reason : Other.Reasons)
+        if (!llvm::is_contained(Kept.Reasons, Reason))
+          Kept.Reasons.push_back(Reason);
   }
 }
 
@@ -87,12 +93,23 @@ FileReport mergeReports(std::vector<FileReport> Reports) {
                       std::min(Report.CompilerErrors.size(), MaxErrorsPerFile));
   }
   Whole.CompilerErrors.assign(Errors.begin(), Errors.end());
-  for (const auto &[Key, AtPlace] : Findings)
-    llvm::append_range(Whole.Findings, AtPlace);
+  
   for (const auto &[Key, Kernel] : Kernels)
     if (Kernel.Status != KernelStatus::Uninstantiated || !Others.contains(Key)) {
       Whole.Kernels.push_back(Kernel);
       Others.erase(Key);
+    }
+  for (const std::vector<Finding> &AtPlace : llvm::make_second_range(Findings))
+    for (const Finding &Fault : AtPlace) {
+      if (Fault.Id != Check::PartlyAnalyzed) {
+        Whole.Findings.push_back(Fault);
+        continue;
+      }
+      // How much of a header's kernel was analysed is known only once all its includers are in.
+      const KernelKey Key{identityOf(Fault.Where), Fault.Kernel};
+      if (const auto Kernel = Kernels.find(Key); Kernel != Kernels.end() && !Others.contains(Key) &&
+          llvm::is_contained({KernelStatus::Partial, KernelStatus::Uninstantiated}, Kernel->second.Status))
+        Whole.Findings.push_back(coverageFinding(Kernel->second));
     }
   llvm::append_range(Whole.KernelsWithoutSharedMemory, llvm::make_second_range(Others));
   return Whole;

@@ -18,8 +18,8 @@ namespace smem::tool {
 SERIALIZED_FIELDS(Location, File, Line, Column)
 SERIALIZED_FIELDS(Note, Where, Message)
 SERIALIZED_FIELDS(Edit, File, Offset, Length, Text, Fingerprint)
-SERIALIZED_FIELDS(Finding, Id, Where, Message, Kernel, Variable, Notes, Possible, Fix, Witness)
-SERIALIZED_FIELDS(KernelReport, Name, Where, Status, Reason, Through)
+SERIALIZED_FIELDS(Finding, Id, Where, Message, Kernel, Variable, Notes, Possible, Fix, MacroLines, Witness)
+SERIALIZED_FIELDS(KernelReport, Name, Where, Status, Reasons, Through)
 SERIALIZED_FIELDS(Region, Name, Type, Where, IsDynamic, Offset, Size, Alignment)
 SERIALIZED_FIELDS(Phase, From, To, Written, Read)
 SERIALIZED_FIELDS(BankPattern, Where, Name, IsWrite, Width, Degree, LaneOffsets)
@@ -27,9 +27,9 @@ SERIALIZED_FIELDS(Layout, Kernel, Where, LaunchedAt, Block, Guesses, StaticBytes
                   DynamicBytes, Regions, Phases, Conflicts)
 SERIALIZED_FIELDS(FileReport, Findings, Kernels, KernelsWithoutSharedMemory, Layouts,
                   CompilerErrors, Dependencies)
-SERIALIZED_FIELDS(ParseRequest, File, Directory, Flags, Toolkit, CacheDirectory)
+SERIALIZED_FIELDS(ParseRequest, File, Directory, Flags, Toolkit, CacheDirectory, IsHostPass)
 SERIALIZED_FIELDS(AnalysisOptions, Enabled, Possible, StrictAlias, WantFixes, FixesAreOnlyNotes,
-                  WantLayouts, Targets)
+                  WantLayouts, Targets, VirtualTargets)
 SERIALIZED_FIELDS(Job, Request, Options)
 
 template <typename T>

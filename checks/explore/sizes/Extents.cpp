@@ -21,7 +21,7 @@ void ExtentRecorder::onAccess(const Access &Event) {
   extend(Event);
   if (!State.variableOf(Event.Origin).IsDynamic)
     return;
-  RestsOnData |= (Event.AddressTaint & taint::Data) != 0;
+  RestsOnData |= (Event.AddressBasis & basis::Data) != 0;
   if (!Event.InStorage)
     return;
   const size_t Begin = Event.Offset - State.Subject.DynamicOffset;

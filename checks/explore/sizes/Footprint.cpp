@@ -20,7 +20,7 @@ std::optional<Footprint> FootprintProbe::measure(const ConcreteLaunch &Values) c
   RunState State(*Code->Code->Subject, Code->Code->Sites, Spec);
   ExtentRecorder Recorder(State);
   simulate(*Code, State, {&Recorder});
-  if (State.End != Ending::Finished || State.Unmodelled != NoSite)
+  if (State.End != Ending::Finished || State.has(GapKind::UnknownInstruction))
     return std::nullopt;
   return Recorder.footprint();
 }

@@ -1,6 +1,5 @@
 #include "checks/explore/values/BlockShapes.h"
 #include "checks/kernel/KernelCode.h"
-#include "checks/simulator/Value.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
@@ -31,6 +30,25 @@ static bool findsWarpIndex(const Instruction &Inst) {
          comesFromThreadIndex(Inst.getOperand(0));
 }
 
+static bool isThreadIndex(const llvm::Value *Operand, unsigned Axis) {
+  const auto *Inst = dyn_cast<Instruction>(Operand);
+  if (isa_and_nonnull<CastInst>(Inst))
+    return isThreadIndex(Inst->getOperand(0), Axis);
+  const EffectSpec Spec = Inst ? effectOf(*Inst).value_or(EffectSpec()) : EffectSpec();
+  return Spec.Variant == Mode::ThreadIndex && Spec.Immediate == Axis;
+}
+
+/// Zero unless it is `threadIdx.y * N + threadIdx.x`.
+static uint32_t rowLengthIn(const Instruction &Inst) {
+  using namespace PatternMatch;
+  const llvm::Value *Row = nullptr;
+  const llvm::Value *Column = nullptr;
+  uint64_t Length = 0;
+  return match(&Inst, m_c_Add(m_c_Mul(m_Value(Row), m_ConstantInt(Length)), m_Value(Column))) &&
+                 isThreadIndex(Row, 1) && isThreadIndex(Column, 0) && Length <= MaxBlockThreads
+             ? Length : 0;
+}
+
 BlockExpectations expectationsOf(const KernelCode &Code) {
   const Kernel &Subject = *Code.Subject;
   BlockExpectations Expected;
@@ -44,6 +62,8 @@ BlockExpectations expectationsOf(const KernelCode &Code) {
       Expected.UsesAxis[Spec.Immediate] = true;
     if (Spec.Kind == Effect::Special && (Spec.Variant == Mode::Lane || Spec.Variant == Mode::Warp))
       Expected.UsesAxis[0] = true;
+    if (Expected.RowLength == 0)
+      Expected.RowLength = rowLengthIn(Inst);
     Expected.ManyWarps |= Spec.Kind == Effect::Barrier || findsWarpIndex(Inst);
     if (isa<ICmpInst>(Inst) || Inst.isIntDivRem())
       if (const auto *Number = dyn_cast<ConstantInt>(Inst.getOperand(1));
@@ -94,6 +114,25 @@ static void addTiledShapes(const Kernel &Subject, const BlockExpectations &Expec
     Shapes.insert(Shapes.end(), {{8, 8, 4}, {4, 4, 4}});
 }
 
+/// The blocks that the kernel's own template arguments and arrays describe.
+static void addStatedShapes(const Kernel &Subject, const BlockExpectations &Expected,
+                            std::vector<Dim3> &Shapes) {
+  if (is_contained(Subject.TemplateIntegers, Expected.RowLength))
+    for (const int64_t Rows : Subject.TemplateIntegers)
+      if (Rows > 0 && Rows <= MaxBlockThreads &&
+          (Rows != Expected.RowLength || count(Subject.TemplateIntegers, Rows) > 1))
+        Shapes.push_back({Expected.RowLength, static_cast<uint32_t>(Rows), 1});
+  for (const SharedVariable &Variable : Subject.Variables) {
+    const ArrayRef<uint64_t> Sides = ArrayRef(Variable.Extents).take_back(3);
+    if (!Expected.UsesAxis[2] || Sides.size() < 3 || !all_of(Sides, [](uint64_t Side) { return Side > 2 && Side <= MaxBlockThreads; }))
+      continue;
+    // With a halo of one, and with none.
+    for (const uint32_t Halo : {2, 0})
+      Shapes.push_back({static_cast<uint32_t>(Sides[2]) - Halo, static_cast<uint32_t>(Sides[1]) - Halo,
+                        static_cast<uint32_t>(Sides[0]) - Halo});
+  }
+}
+
 std::vector<Dim3> guessBlockShapes(const Kernel &Subject, const BlockExpectations &Expected) {
   if (Subject.CubBlock)
     return {*Subject.CubBlock};
@@ -101,6 +140,7 @@ std::vector<Dim3> guessBlockShapes(const Kernel &Subject, const BlockExpectation
   if (!UsesX && !UsesY && !UsesZ)
     return {{1, 1, 1}};
   std::vector<Dim3> Shapes;
+  addStatedShapes(Subject, Expected, Shapes);
   // Code that uses all three axes mostly does so to number its threads, whatever the shape.
   if (UsesZ || !UsesY)
     addLinearShapes(Subject, Shapes);

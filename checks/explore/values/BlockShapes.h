@@ -11,6 +11,7 @@ struct BlockExpectations {
   std::array<bool, 3> UsesAxis{}; ///< Of `threadIdx`.
   /// It has a block barrier or works out its warp's index, so one warp is not all it is meant for.
   bool ManyWarps = false;
+  uint32_t RowLength = 0; ///< The `N` of `threadIdx.y * N + threadIdx.x`, if it has one.
   std::vector<int64_t> Numbers; ///< Those that it compares with, divides by or sizes arrays with.
 };
 

@@ -23,7 +23,10 @@ static constexpr size_t MaxWork = 500'000;
 static constexpr int64_t LargestCandidate = int64_t{1} << 40;
 
 GuardSolver::GuardSolver(llvm::ArrayRef<Unknown> Unknowns, uint64_t &Effort)
-    : Unknowns(Unknowns), Effort(&Effort), ConstraintsOf(Unknowns.size()) {}
+    : Unknowns(Unknowns), Effort(&Effort), ConstraintsOf(Unknowns.size()) {
+  for (const Unknown &Range : Unknowns)
+    Gpus = std::max(Gpus, Range.ByGpu.size());
+}
 
 void GuardSolver::require(const HostExpr &Guard) {
   if (Guard.op() == HostOp::And) {
@@ -182,6 +185,8 @@ bool GuardSolver::moveOne(const Constraint &Guard, Search &State) const {
   std::vector<int64_t> &Values = State.Values;
   std::optional<std::tuple<int, double, unsigned, int64_t>> Best;
   for (const unsigned Index : Guard.Unknowns) {
+    if (!Unknowns[Index].ByGpu.empty())
+      continue;
     const int64_t Before = Values[Index];
     // Counting earlier moves against an unknown breaks cycles.
     const int Handicap = static_cast<int>(State.Moves[Index] / 2) - failuresOf(Index, Values);
@@ -229,10 +234,25 @@ void GuardSolver::repair(const Constraint &Guard, Search &State) const {
     const int64_t Common = int64_t{1} << (State.Random() % 8);
     for (const unsigned Index : Guard.Unknowns) {
       const auto Small = static_cast<int64_t>(State.Random() % 12);
-      State.Values[Index] =
-          std::clamp(Small < 3 ? Small : Common, Unknowns[Index].Min, Unknowns[Index].Max);
+      if (Unknowns[Index].ByGpu.empty())
+        State.Values[Index] =
+std::clamp(Small < 3 ? Small : Common, Unknowns[Index].Min, Unknowns[Index].Max);
     }
   }
+}
+
+/// The values that the device's properties can take together, the nearest to `Wanted` first.
+std::vector<std::vector<int64_t>> GuardSolver::onEachGpu(const std::vector<int64_t> &Wanted) const {
+  std::set<std::pair<double, std::vector<int64_t>>> Starts;
+  for (size_t Gpu = 0; Gpu < Gpus; ++Gpu) {
+    std::pair<double, std::vector<int64_t>> Start{0, Wanted};
+    for (auto [Value, Range] : llvm::zip_equal(Start.second, Unknowns))
+      if (!Range.ByGpu.empty())
+        Start.first += distance(std::exchange(Value, Range.ByGpu[Gpu]), Range.ByGpu[Gpu]);
+    Starts.insert(std::move(Start));
+  }
+  const auto Values = llvm::make_second_range(Starts);
+  return {Values.begin(), Values.end()};
 }
 
 std::optional<std::vector<int64_t>> GuardSolver::solve(std::vector<int64_t> Wanted) const {
@@ -240,6 +260,13 @@ std::optional<std::vector<int64_t>> GuardSolver::solve(std::vector<int64_t> Want
     return std::nullopt;
   for (auto [Value, Range] : llvm::zip_equal(Wanted, Unknowns))
     Value = std::clamp(Value, Range.Min, Range.Max);
+  for (const std::vector<int64_t> &Start : onEachGpu(Wanted))
+    if (auto Found = solveFrom(Start))
+      return Found;
+  return std::nullopt;
+}
+
+std::optional<std::vector<int64_t>> GuardSolver::solveFrom(const std::vector<int64_t> &Wanted) const {
   Search State{Wanted, Wanted, std::vector<unsigned>(Unknowns.size())};
   std::vector<size_t> Repairs(Constraints.size());
   size_t Repeats = 0;

@@ -34,6 +34,8 @@ private:
   std::vector<int64_t> candidates(const Constraint &Guard, unsigned Index,
                                   std::vector<int64_t> &Values) const;
   int failuresOf(unsigned Index, Assignment Values) const;
+  std::vector<std::vector<int64_t>> onEachGpu(const std::vector<int64_t> &Wanted) const;
+  std::optional<std::vector<int64_t>> solveFrom(const std::vector<int64_t> &Wanted) const;
   bool moveOne(const Constraint &Guard, Search &State) const;
   void repair(const Constraint &Guard, Search &State) const;
 
@@ -41,6 +43,7 @@ private:
   uint64_t *Effort;
   std::vector<Constraint> Constraints;
   std::vector<std::vector<size_t>> ConstraintsOf; ///< By unknown.
+  size_t Gpus = 1; ///< How many rows the device's properties have.
   bool Impossible = false;
 };
 

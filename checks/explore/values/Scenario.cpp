@@ -10,18 +10,6 @@ namespace smem {
 
 /// Enough for each of a dozen unknowns to be the odd one out, both ways.
 static constexpr unsigned MaxAssignments = 32;
-static constexpr size_t MaxGuessesShown = 6;
-
-std::string Scenario::describeGuesses() const {
-  std::vector<std::string> Parts;
-  for (const auto &[Name, Number] : llvm::ArrayRef(Guesses).take_front(MaxGuessesShown))
-    Parts.push_back(Name + " = " + std::to_string(Number));
-  return llvm::join(Parts, ", ") + (Guesses.size() > MaxGuessesShown ? ", ..." : "");
-}
-
-bool Scenario::isSmall() const {
-  return llvm::all_of(Guesses, [](const auto &Guess) { return Guess.second <= WarpSize; });
-}
 
 static const Argument *argumentFor(const Launch &Source, const ParameterField &Field) {
   const auto Found = llvm::find_if(Source.Arguments, [&](const Argument &Given) {
@@ -37,6 +25,16 @@ static void addUnknownArguments(const Kernel &Subject, Launch &Source) {
     Source.Arguments.push_back(
         {Field.Parameter, Field.Offset, {HostExpr::unknown(Source.Unknowns.size())}});
     Source.Unknowns.push_back({Field.Name, 0, llvm::maxIntN(8 * std::min(Field.Size, 4U))});
+  }
+}
+
+/// `__block_size__` overrides the launch's block. With a cluster too, the grid counts clusters.
+static void applyBlockSize(const Kernel &Subject, Launch &Source) {
+  for (size_t Axis = 0; Subject.BlockSize && Axis < Source.Block.size(); ++Axis) {
+    Source.Block[Axis] = {HostExpr::constant((*Subject.BlockSize)[Axis])};
+    if (Subject.ClusterShape)
+      Source.Grid[Axis].Value = HostExpr::binary(HostOp::Multiply, Source.Grid[Axis].Value,
+                                                 HostExpr::constant((*Subject.ClusterShape)[Axis]));
   }
 }
 
@@ -119,7 +117,7 @@ static Scenario scenarioFor(const KernelCode &Code, const Launch &Source, Assign
   Scenario Result;
   ConcreteLaunch &Values = Result.Values;
   Values.GridGuessed = evaluateShape(Source.Grid, Numbers, Values.Grid) || Source.Site.empty();
-  Values.BlockGuessed = evaluateShape(Source.Block, Numbers, Values.Block) || Source.Site.empty();
+  Values.BlockGuessed = evaluateShape(Source.Block, Numbers, Values.Block) || (Source.Site.empty() && !Subject.BlockSize);
   if (Subject.ClusterShape)
     Values.Cluster = *Subject.ClusterShape;
   else if (Source.Cluster)
@@ -209,33 +207,35 @@ static std::vector<Scenario> withShapes(llvm::ArrayRef<Scenario> Numbers,
   return All;
 }
 
-LaunchPlan planLaunch(const KernelCode &Code, const BlockExpectations &Expected,
-                      const Launch *Given) {
+LaunchValues planLaunch(const KernelCode &Code, const BlockExpectations &Expected,
+                        LaunchRecord &Launched) {
   const Kernel &Subject = *Code.Subject;
-  auto Source = std::make_shared<Launch>(Given ? *Given : placeholderLaunch(Subject));
+  const bool IsInSight = !Launched.Source->Site.empty();
+  auto Source = std::make_shared<Launch>(IsInSight ? *Launched.Source : placeholderLaunch(Subject));
+  applyBlockSize(Subject, *Source);
   addUnknownArguments(Subject, *Source);
   addBlockGuards(Subject, Expected, *Source);
+  Launched.Source = Source;
+  Launched.IsPlanned = true;
 
-  LaunchPlan Plan{Source};
-  Plan.Assignments = chooseAssignments(
-      *Source, {Expected.Numbers, likelyValues(Code, *Source), &Plan.Effort}, MaxAssignments);
+  LaunchValues Found;
+  Found.Assignments = chooseAssignments(
+      *Source, {Expected.Numbers, likelyValues(Code, *Source), &Found.Effort}, MaxAssignments);
   const std::set<unsigned> InArguments = unknownsInArguments(*Source);
-  Plan.BlockIsFree = !Given || isBlockFree(*Source, InArguments);
-  Plan.BytesAreFree = areBytesFree(*Source, InArguments);
+  Launched.BlockIsFree = IsInSight ? isBlockFree(*Source, InArguments) : !Subject.BlockSize;
+  Launched.BytesAreFree = areBytesFree(*Source, InArguments);
+  std::vector<Scenario> &Scenarios = Launched.Scenarios;
   // Settings such as flags and null pointers need scenarios of their own, even with no number open.
   constexpr size_t MinScenarios = 6;
-  for (size_t Ordinal = 0;
-       !Plan.Assignments.empty() && Ordinal < std::max(Plan.Assignments.size(), MinScenarios);
-       ++Ordinal) {
-    Scenario Next =
-        scenarioFor(Code, *Source, Plan.Assignments[Ordinal % Plan.Assignments.size()], Ordinal);
-    if (llvm::none_of(Plan.Scenarios,
-                      [&](const Scenario &Known) { return Known.Values == Next.Values; }))
-      Plan.Scenarios.push_back(std::move(Next));
+  const size_t Count = Found.Assignments.size();
+  for (size_t Ordinal = 0; Count != 0 && Ordinal < std::max(Count, MinScenarios); ++Ordinal) {
+    Scenario Next = scenarioFor(Code, *Source, Found.Assignments[Ordinal % Count], Ordinal);
+    if (std::ranges::find(Scenarios, Next.Values, &Scenario::Values) == Scenarios.end())
+      Scenarios.push_back(std::move(Next));
   }
-  if (!Given && !Plan.Scenarios.empty())
-    Plan.Scenarios = withShapes(Plan.Scenarios, guessBlockShapes(Subject, Expected));
-  return Plan;
+  if (!IsInSight && !Subject.BlockSize && !Scenarios.empty())
+    Scenarios = withShapes(Scenarios, guessBlockShapes(Subject, Expected));
+  return Found;
 }
 
 } // namespace smem

@@ -55,6 +55,9 @@ llvm::Expected<std::unique_ptr<Compilation>> Compilation::create(const ParseRequ
   for (const auto &Entry : Invocation->getHeaderSearchOpts().UserEntries)
     Run->Files->addIncludeFolder(Entry.Path);
 
+  for (const auto &[Macro, Undefines] : Invocation->getPreprocessorOpts().Macros)
+    if (Undefines)
+      Run->UndefinedByFlags.insert(Macro);
   Invocation->getFrontendOpts().SkipFunctionBodies = true;
   Invocation->getFrontendOpts().DisableFree = false;
   Invocation->getCodeGenOpts().DisableFree = false;

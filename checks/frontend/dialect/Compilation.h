@@ -1,6 +1,7 @@
 // One run of Clang's front end in nvcc's dialect, kept alive for as long as its AST is needed.
 #pragma once
 
+#include "llvm/ADT/StringSet.h"
 #include "checks/frontend/dialect/ParseErrors.h"
 #include "checks/frontend/dialect/PrecompiledHeader.h"
 #include "checks/frontend/dialect/TokenMends.h"
@@ -26,6 +27,7 @@ public:
   const FileUse &fileUse() const { return Files->use(); }
   const PreprocessorFacts &facts() const { return Facts; }
   const std::vector<ParseError> &errors() const { return Errors.errors(); }
+  const llvm::StringSet<> &undefinedByFlags() const { return UndefinedByFlags; }
   bool hasPrecompiledUserCode() const { return !Prefix.Facts.UserFiles.empty(); }
 
 private:
@@ -37,6 +39,7 @@ private:
   unsigned PrefixBytes = 0;
   ErrorCollector Errors;
   PreprocessorFacts Facts;
+  llvm::StringSet<> UndefinedByFlags;
   llvm::IntrusiveRefCntPtr<SourceFiles> Files;
   std::unique_ptr<clang::CompilerInstance> Compiler;
   std::unique_ptr<clang::FrontendAction> Action;

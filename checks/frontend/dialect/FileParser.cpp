@@ -36,6 +36,8 @@ std::string cacheKey(const ParseRequest &Request, const Compilation &Run, llvm::
   std::vector<std::string> Parts = {programIdentity(), clang::getClangFullVersion(),
                                     Target.str(),      Request.Toolkit,
                                     Header.SourcePath, Header.Source};
+  if (Request.IsHostPass)
+    Parts.emplace_back("host pass");
   if (!Request.Flags.empty())
     Parts.push_back(Request.Directory);
   llvm::append_range(Parts, Request.Flags);

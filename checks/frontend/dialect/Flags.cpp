@@ -64,7 +64,9 @@ std::vector<std::string> dialectFlags(llvm::StringRef Toolkit, llvm::StringRef T
   add(Flags, {"--cuda-feature=+ptx90", "-Xclang", "-target-sdk-version=12.9"});
   if (Nearest.ends_with("a")) {
     const std::string Level = std::to_string(capabilityOf(Nearest)) + "0";
-    add(Flags, {"-D__CUDA_ARCH_SPECIFIC__=" + Level, "-D__CUDA_ARCH_FAMILY_SPECIFIC__=" + Level});
+    add(Flags, {"-D__CUDA_ARCH_FAMILY_SPECIFIC__=" + Level,
+                Target.ends_with("f") ? "-U__CUDA_ARCH_FEAT_SM" + std::to_string(capabilityOf(Nearest)) + "_ALL"
+                                      : "-D__CUDA_ARCH_SPECIFIC__=" + Level});
   }
   // For launches from device code.
   add(Flags, {"-fgpu-rdc"});
@@ -76,7 +78,9 @@ std::vector<std::string> dialectFlags(llvm::StringRef Toolkit, llvm::StringRef T
     // Moving /usr/include forward would break the C++ library's #include_next.
     if (!llvm::sys::fs::equivalent(Include, "/usr/include"))
       add(Flags, {"-isystem", Include});
-    add(Flags, {"-isystem", Include + "/cccl", "-include", ClangCudaWrapper.str()});
+    // As under nvcc, a project's own copy of cub comes first. What -Xclang passes is placed last.
+    add(Flags, {"-Xclang", "-isystem", "-Xclang", Include + "/cccl"});
+    add(Flags, {"-include", ClangCudaWrapper.str()});
   }
   add(Flags, {"-include", Root + ForcedInclude.str()});
   return Flags;

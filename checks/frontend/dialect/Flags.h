@@ -17,6 +17,8 @@ constexpr llvm::StringLiteral ForcedInclude = "/nvcc/declarations.h";
 /// 90 for `sm_90a` or `compute_90`; zero if `Target` holds no number.
 unsigned capabilityOf(llvm::StringRef Target);
 
+/// The value of `__CUDA_ARCH__`: 900 for 90.
+constexpr unsigned archLevelOf(unsigned Capability) { return Capability * 10; }
 /// sm_90 is older than sm_90a, which has more.
 bool isOlder(llvm::StringRef Target, llvm::StringRef Other);
 

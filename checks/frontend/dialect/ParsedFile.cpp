@@ -1,4 +1,5 @@
 #include "checks/frontend/dialect/ParsedFile.h"
+#include "checks/frontend/dialect/Conditionals.h"
 #include "checks/frontend/dialect/Compilation.h"
 #include "checks/frontend/dialect/SourcePlaces.h"
 #include "clang/Sema/Scope.h"
@@ -31,6 +32,14 @@ clang::Preprocessor &ParsedFile::preprocessor() const { return Run->compiler().g
 clang::SourceManager &ParsedFile::sources() const { return Run->compiler().getSourceManager(); }
 const std::vector<ParseError> &ParsedFile::errors() const { return Run->errors(); }
 const PreprocessorFacts &ParsedFile::facts() const { return Run->facts(); }
+
+const Conditionals &ParsedFile::conditionals() {
+  if (!Directives)
+    Directives = std::make_unique<Conditionals>(*this);
+  return *Directives;
+}
+
+bool ParsedFile::isUndefinedByFlag(llvm::StringRef Macro) const { return Run->undefinedByFlags().contains(Macro); }
 
 std::vector<std::string> ParsedFile::dependencies() const {
   const FileUse &Use = Run->fileUse();

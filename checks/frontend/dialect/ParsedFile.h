@@ -15,6 +15,7 @@ class SourceManager;
 namespace smem {
 
 class Compilation;
+class Conditionals;
 
 class ParsedFile {
 public:
@@ -32,6 +33,9 @@ public:
   const std::vector<ParseError> &errors() const;
   const PreprocessorFacts &facts() const;
   UserText &text() { return Text; }
+  const Conditionals &conditionals();
+  /// Whether the flags say `-U` of the macro.
+  bool isUndefinedByFlag(llvm::StringRef Macro) const;
   /// The files that were read, and those that were looked for in vain.
   std::vector<std::string> dependencies() const;
 
@@ -39,6 +43,7 @@ private:
   std::unique_ptr<clang::Scope> FileScope;
   std::unique_ptr<Compilation> Run;
   UserText Text;
+  std::unique_ptr<Conditionals> Directives; ///< Read on first use.
 };
 
 } // namespace smem

@@ -31,6 +31,7 @@ private:
   std::unique_ptr<llvm::MemoryBuffer> Bytes;
 };
 
+constexpr llvm::StringLiteral ArchPrefix = "__CUDA_ARCH_";
 constexpr llvm::StringLiteral NvccMacro = "__NVCC__";
 
 /// Such code would be lost, kernels and all. A header that knows of Clang is better left to it.
@@ -38,20 +39,20 @@ bool testsForNvccAlone(llvm::StringRef Text) {
   return Text.contains(NvccMacro) && !Text.contains("__clang__");
 }
 
-/// The toolkit's headers fail if the macro is defined, so it is respelled as one that Clang
-/// defines and that is just as long.
-std::string passForNvcc(llvm::StringRef Text) {
+/// The toolkit's headers need the opposite of what the project's should see, so a macro is
+/// respelled as another of the same length.
+std::string respell(llvm::StringRef Text, llvm::StringRef Prefix, llvm::StringRef Replacement) {
   std::string Result = Text.str();
   for (const RawToken &Token : rawTokens(Text))
-    if (Token.Text == NvccMacro)
-      Result.replace(Token.Offset, NvccMacro.size(), "__CUDA__");
+    if (Token.Text.starts_with(Prefix))
+      Result.replace(Token.Offset, Prefix.size(), Replacement);
   return Result;
 }
 
 } // namespace
 
 SourceFiles::SourceFiles(const ParseRequest &Request, llvm::ArrayRef<Edit> Edits)
-    : ProxyFileSystem(llvm::vfs::createPhysicalFileSystem()), Toolkit(Request.Toolkit),
+    : ProxyFileSystem(llvm::vfs::createPhysicalFileSystem()), Toolkit(Request.Toolkit), IsHostPass(Request.IsHostPass),
       Edits(Edits),
       Embedded(embeddedFileSystem(!Request.Toolkit.empty(),
                                   [this](llvm::StringRef Header) { return isInstalled(Header); })) {
@@ -137,7 +138,10 @@ SourceFiles::openFileForRead(const llvm::Twine &Path) {
   if (const std::optional<std::string> Joined = joinChevrons((*Bytes)->getBuffer()))
     Bytes = llvm::MemoryBuffer::getMemBufferCopy(*Joined, Path);
   if (testsForNvccAlone((*Bytes)->getBuffer()) && !isInToolkit(Absolute))
-    Bytes = llvm::MemoryBuffer::getMemBufferCopy(passForNvcc((*Bytes)->getBuffer()), Path);
+    Bytes = llvm::MemoryBuffer::getMemBufferCopy(respell((*Bytes)->getBuffer(), NvccMacro, "__CUDA__"), Path);
+  if (IsHostPass && (*Bytes)->getBuffer().contains(ArchPrefix) && !isInToolkit(Absolute) &&
+      !llvm::StringRef(Absolute).contains("/__clang_cuda"))
+    Bytes = llvm::MemoryBuffer::getMemBufferCopy(respell((*Bytes)->getBuffer(), ArchPrefix, "__HOST_PASS_"), Path);
   return std::make_unique<LoadedFile>(*Status, std::move(*Bytes));
 }
 

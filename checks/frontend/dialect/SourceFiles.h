@@ -39,6 +39,7 @@ private:
   std::vector<Edit> editsOf(const llvm::vfs::Status &File);
 
   std::string Toolkit;
+  bool IsHostPass;
   std::vector<std::string> IncludeFolders;
   std::vector<Edit> Edits;
   llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Embedded;

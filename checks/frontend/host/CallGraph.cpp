@@ -51,6 +51,10 @@ const FunctionDecl *definitionOf(const FunctionDecl *Function) {
   return Definition ? Definition : Function->getCanonicalDecl();
 }
 
+bool isDeviceOnly(const FunctionDecl &Function) {
+  return Function.hasAttr<CUDAGlobalAttr>() || (Function.hasAttr<CUDADeviceAttr>() && !Function.hasAttr<CUDAHostAttr>());
+}
+
 SmallVector<const FunctionDecl *> callOperatorsOf(const CXXRecordDecl &Closure) {
   SmallVector<const FunctionDecl *> Operators;
   if (const FunctionTemplateDecl *Generic = Closure.getDependentLambdaCallOperator())
@@ -71,8 +75,8 @@ static bool isWorthReading(const FunctionDecl &Function) {
          });
 }
 
-CallGraph::CallGraph(ASTContext &AST, ArrayRef<const FunctionDecl *> Wanted)
-    : Kernels(llvm::from_range, Wanted) {
+CallGraph::CallGraph(ASTContext &AST, ArrayRef<const FunctionDecl *> Wanted, ArrayRef<const FunctionDecl *> Plain)
+: Kernels(llvm::from_range, Wanted), PlainKernels(llvm::from_range, Plain) {
   DeclarationLister(Declarations).TraverseAST(AST);
   // Both lists grow as they are walked.
   for (size_t Next = 0; Next != Declarations.size(); ++Next)
@@ -106,12 +110,21 @@ void CallGraph::add(const NamedDecl *Declaration) {
   }
 }
 
+static bool mayGiveBytes(const CUDAKernelCallExpr &Launch) {
+  const CallExpr *Sizes = Launch.getConfig();
+  if (!Sizes || Sizes->getNumArgs() < 4)
+    return false;
+  const Expr *Bytes = Sizes->getArg(Sizes->getNumArgs() - 2);
+  const auto *Literal = dyn_cast<IntegerLiteral>(Bytes->IgnoreParenImpCasts());
+  return !Bytes->isDefaultArgument() && !(Literal && Literal->getValue().isZero());
+}
+
 void CallGraph::noteCall(const CallExpr &Call, CodeSummary &Summary) {
   const FunctionDecl *Callee = Call.getDirectCallee();
   const CudaRole Role = Callee ? cudaRoleOf(*Callee) : CudaRole::None;
+  const auto *Chevrons = dyn_cast<CUDAKernelCallExpr>(&Call);
   Summary.OptsIn |= isOptIn(Role);
-  Summary.Launches |= isLaunch(Role) || (isa<CUDAKernelCallExpr>(Call) &&
-                                         (!Callee || isWanted(definitionOf(Callee))));
+  Summary.Launches |= isLaunch(Role) || (Chevrons && (!Callee || isWanted(definitionOf(Callee), mayGiveBytes(*Chevrons))));
 }
 
 /// Whether `Code` hands on to its operand the fact that it is only read.

@@ -11,6 +11,8 @@ namespace smem::host {
 
 /// The definition of a function if there is one, so that each function has one name.
 const clang::FunctionDecl *definitionOf(const clang::FunctionDecl *Function);
+bool isDeviceOnly(const clang::FunctionDecl &Function);
+
 /// A lambda's call operator, or each instantiation of a generic one.
 llvm::SmallVector<const clang::FunctionDecl *> callOperatorsOf(const clang::CXXRecordDecl &Closure);
 
@@ -24,10 +26,12 @@ struct CodeSummary {
 
 class CallGraph {
 public:
-  CallGraph(clang::ASTContext &AST, llvm::ArrayRef<const clang::FunctionDecl *> Kernels);
+  /// Of `PlainKernels`, which use no shared memory, only launches with dynamic bytes are wanted.
+  CallGraph(clang::ASTContext &AST, llvm::ArrayRef<const clang::FunctionDecl *> Kernels,
+            llvm::ArrayRef<const clang::FunctionDecl *> PlainKernels);
 
   llvm::ArrayRef<const clang::FunctionDecl *> kernels() const { return Kernels.getArrayRef(); }
-  bool isWanted(const clang::FunctionDecl *Kernel) const { return Kernels.contains(Kernel); }
+  bool isWanted(const clang::FunctionDecl *Kernel, bool WithBytes) const { return Kernels.contains(Kernel) || (WithBytes && PlainKernels.contains(Kernel)); }
   const CodeSummary &summaryOf(const clang::Stmt *Code);
   /// Whether a launch of a wanted kernel, or an opt-in, can be reached from there.
   bool reachesLaunch(const clang::FunctionDecl *Function) const;
@@ -48,6 +52,7 @@ private:
   llvm::DenseSet<const clang::NamedDecl *> reachedFrom(const clang::NamedDecl *Start) const;
 
   llvm::SetVector<const clang::FunctionDecl *> Kernels;
+  llvm::DenseSet<const clang::FunctionDecl *> PlainKernels;
   llvm::SetVector<const clang::NamedDecl *> Declarations; ///< In source order, then as mentioned.
   llvm::DenseMap<const clang::NamedDecl *, std::vector<const clang::NamedDecl *>> Callers;
   llvm::DenseMap<const clang::NamedDecl *, std::vector<const clang::NamedDecl *>> Callees;

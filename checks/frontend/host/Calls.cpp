@@ -131,6 +131,7 @@ Value Interpreter::dispatch(const Call &Made) {
     return skipCall(Made);
   if (const std::optional<Value> Modelled = modelCudaCall(Made))
     return *Modelled;
+  assumeTensorType(Made);
   if (const std::optional<Value> Modelled = modelLibraryCall(Made))
     return *Modelled;
   if (Made.Callee->isNoReturn() && !(Thrown && shouldFollow(Made))) {

@@ -25,7 +25,7 @@ CudaRole cudaRoleOf(const FunctionDecl &Function) {
       .Cases({"cudaLaunchKernelExC", "cuLaunchKernelEx"}, CudaRole::LaunchWithArray)
       .Cases({"cuLaunchKernel", "cuLaunchCooperativeKernel"}, CudaRole::DriverLaunch)
       .Cases({"cudaGraphAddKernelNode", "cudaGraphKernelNodeSetParams",
-              "cudaGraphExecKernelNodeSetParams", "cudaGraphAddNode", "cuGraphAddKernelNode",
+              "cudaGraphExecKernelNodeSetParams", "cudaGraphAddNode", "cudaGraphNodeSetParams", "cudaGraphExecNodeSetParams", "cuGraphAddNode", "cuGraphNodeSetParams", "cuGraphExecNodeSetParams", "cuGraphAddKernelNode",
               "cuGraphKernelNodeSetParams", "cuGraphExecKernelNodeSetParams"},
              CudaRole::GraphNode)
       .Cases({"cudaFuncSetAttribute", "cudaKernelSetAttributeForDevice", "cuFuncSetAttribute"},
@@ -52,22 +52,30 @@ std::optional<PropertyRange> devicePropertyRange(StringRef Name, StringRef Targe
   Key.consume_front("cudadevattr");
   Key.consume_front("cudeviceattribute");
 
-  const Architecture &Roomiest = roomiestArchitecture({});
-  const unsigned Capability = roomiestArchitecture(Target.str()).Capability;
+  const auto OfGpu = [&](uint64_t (*Property)(const Architecture &), bool NamesTarget = false) {
+    PropertyRange Range;
+    for (const Architecture &Gpu : allArchitectures())
+      Range.ByGpu.push_back(static_cast<int64_t>(Property(Gpu)));
+    Range.Min = std::ranges::min(Range.ByGpu);
+    Range.Max = std::ranges::max(Range.ByGpu);
+    if (NamesTarget)
+      Range.OnTarget = Property(roomiestArchitecture(Target.str()));
+    return Range;
+  };
   const auto Default = static_cast<int64_t>(DefaultBlockLimit);
   return llvm::StringSwitch<std::optional<PropertyRange>>(Key)
       .Case("warpsize", PropertyRange{32, 32})
       .Cases({"maxthreadsperblock", "maxblockdimx", "maxblockdimy"}, PropertyRange{1024, 1024})
       .Cases({"sharedmemperblock", "maxsharedmemoryperblock"}, PropertyRange{Default, Default})
       .Cases({"sharedmemperblockoptin", "maxsharedmemoryperblockoptin"},
-             PropertyRange{Default, static_cast<int64_t>(Roomiest.MaxBytesPerBlock)})
+             OfGpu([](const Architecture &Gpu) { return Gpu.MaxBytesPerBlock; }))
       .Cases({"sharedmempermultiprocessor", "maxsharedmemorypermultiprocessor"},
-             PropertyRange{65536, static_cast<int64_t>(Roomiest.BytesPerSM)})
-      .Case("reservedsharedmemperblock", PropertyRange{0, 1024})
-      .Case("maxthreadspermultiprocessor", PropertyRange{1024, 2048})
+             OfGpu([](const Architecture &Gpu) { return Gpu.BytesPerSM; }))
+      .Case("reservedsharedmemperblock", OfGpu([](const Architecture &Gpu) { return Gpu.ReservedPerBlock; }))
+      .Case("maxthreadspermultiprocessor", OfGpu([](const Architecture &Gpu) { return uint64_t{Gpu.MaxThreadsPerSM}; }))
       .Case("multiprocessorcount", PropertyRange{1, 256})
-      .Cases({"major", "computecapabilitymajor"}, PropertyRange{5, 12, Capability / 10})
-      .Cases({"minor", "computecapabilityminor"}, PropertyRange{0, 9, Capability % 10})
+      .Cases({"major", "computecapabilitymajor"}, OfGpu([](const Architecture &Gpu) { return uint64_t{Gpu.Capability / 10}; }, true))
+      .Cases({"minor", "computecapabilityminor"}, OfGpu([](const Architecture &Gpu) { return uint64_t{Gpu.Capability % 10}; }, true))
       .Cases({"maxgridsize", "maxgriddimx"}, PropertyRange{65535, INT32_MAX})
       .Case("maxthreadsdim", PropertyRange{1024, 1024})
       .Default(std::nullopt);

@@ -1,6 +1,7 @@
 // The CUDA functions that launch a kernel or bear on a launch, and the device's properties.
 #pragma once
 
+#include <vector>
 #include "clang/AST/Decl.h"
 
 namespace smem::host {
@@ -38,6 +39,7 @@ struct PropertyRange {
   int64_t Min = 0;
   int64_t Max = 0;
   std::optional<int64_t> OnTarget;
+  std::vector<int64_t> ByGpu; ///< On each of `allArchitectures`, if the architecture decides it.
 };
 
 /// Over all GPUs, for a member of `cudaDeviceProp` or an enumerator that names the same thing.

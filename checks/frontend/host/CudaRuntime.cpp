@@ -11,7 +11,7 @@ using namespace clang;
 
 /// `cudaFuncAttributeMaxDynamicSharedMemorySize` and its twin in the driver API.
 static constexpr int64_t MaxDynamicBytesAttribute = 8;
-static constexpr int64_t WarpSize = 32;
+
 
 void Interpreter::recordOptIn(const Value &Kernel, const std::optional<HostValue> &Bytes,
                               const Expr &Site) {
@@ -33,7 +33,7 @@ Value Interpreter::deviceProperty(const Value &Held, StringRef Property, const s
   const std::optional<PropertyRange> Range =
       devicePropertyRange(Property, AST.getTargetInfo().getTargetOpts().CPU);
   return Range ? Result.Unknowns.describe(Held,
-                                          {{Name, Range->Min, Range->Max}, true, Range->OnTarget})
+                                          {{Name, Range->Min, Range->Max, Range->ByGpu}, true, Range->OnTarget})
                : Held;
 }
 

@@ -59,6 +59,8 @@ private:
     // A range that is narrower than an `int` is knowledge that a replacement would lose.
     const NamedUnknown &Range = Unknowns[*Index];
     const std::optional<int64_t> Known = Replacement.asConstant();
+    if (!Range.ByGpu.empty())
+      return false; // It says which GPU this is, and so what the other properties are.
     if (Range.Max < INT32_MAX && !(Known && Range.Min <= *Known && *Known <= Range.Max))
       return false;
     Replacements[*Index] = Replacement;
@@ -153,7 +155,7 @@ static HostExpr mapTests(const HostExpr &Guard,
   return Guard.mapOperands([&](const HostExpr &Part) { return mapTests(Part, Change); });
 }
 
-void dropUnrelatedGuards(Launch &Source) {
+void dropUnrelatedGuards(Launch &Source, const UnknownTable &Unknowns) {
   std::set<unsigned> Related;
   forEachValue(Source, [&](const HostExpr &Part) { Related.merge(Part.unknowns()); });
   std::vector<std::set<unsigned>> Mentions;
@@ -162,6 +164,10 @@ void dropUnrelatedGuards(Launch &Source) {
       Mentions.push_back(Test.unknowns());
       return Test;
     });
+  // A test of the device says which GPUs get here.
+  for (const std::set<unsigned> &Mentioned : Mentions)
+    llvm::copy_if(Mentioned, std::inserter(Related, Related.end()),
+                  [&](unsigned Index) { return !Unknowns[Index].ByGpu.empty(); });
   const auto IsRelated = [&](const std::set<unsigned> &Mentioned) {
     return llvm::any_of(Mentioned, [&](unsigned Index) { return Related.contains(Index); });
   };
@@ -182,7 +188,7 @@ void dropUnrelatedGuards(Launch &Source) {
   }
 }
 
-void dropUnwieldyGuards(Launch &Source) {
+void dropUnwieldyGuards(Launch &Source, const UnknownTable &Unknowns) {
   size_t Total = 0;
   for (const HostExpr &Guard : Source.Guards)
     Total += Guard.size();
@@ -191,7 +197,7 @@ void dropUnwieldyGuards(Launch &Source) {
   llvm::erase_if(Source.Guards,
                  [](const HostExpr &Guard) { return Guard.size() > MaxSmallGuardSize; });
   Source.Incomplete = true;
-  dropUnrelatedGuards(Source);
+  dropUnrelatedGuards(Source, Unknowns);
 }
 
 } // namespace smem::host

@@ -10,9 +10,9 @@ bool applyGuards(Launch &Source, const UnknownTable &Unknowns);
 
 /// Keeps the tests that share an unknown with a value, or with a test that is kept. The others are
 /// taken to hold.
-void dropUnrelatedGuards(Launch &Source);
+void dropUnrelatedGuards(Launch &Source, const UnknownTable &Unknowns);
 
 /// Where the guards are too large to be solved, keeps the small ones and marks the launch.
-void dropUnwieldyGuards(Launch &Source);
+void dropUnwieldyGuards(Launch &Source, const UnknownTable &Unknowns);
 
 } // namespace smem::host

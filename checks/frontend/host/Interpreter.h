@@ -181,6 +181,10 @@ private:
   std::optional<Value> modelVector(const Call &Made, clang::QualType Element);
   void constructVector(const Call &Made, clang::QualType Element);
 
+  // Tensors.cpp
+  /// `data_ptr<T>()` throws unless the tensor holds `T`, and so is a guard.
+  void assumeTensorType(const Call &Made);
+
   // CudaRuntime.cpp
   std::optional<Value> modelCudaCall(const Call &Made);
   void modelQuery(const Call &Made, CudaRole Role);

@@ -90,10 +90,11 @@ void Interpreter::record(const Value &Kernel, const Launch &Shape, const Expr &S
                          ArgumentSource Source) {
   forEachCase(Kernel, [&](const Value &Case) {
     const auto *Target = Case.as<Callable>();
-    if (!Heap.Now.Reachable || !Target || !Graph.isWanted(Target->Function))
+    if (!Heap.Now.Reachable || !Target || !Graph.isWanted(Target->Function, Shape.DynamicBytes.Value.asConstant() != 0))
       return Value();
     Launch Written = Shape;
     Written.Site = stackAt(Site);
+    Written.IsFromDevice = isDeviceOnly(*Result.Entry);
     Written.Guards = Heap.Now.Taken.conditions();
     for (const auto [Index, Parameter] : llvm::enumerate(Target->Function->parameters()))
       if (const std::optional<TypedObject> Passed = Source(Index, Parameter->getType()))

@@ -13,10 +13,10 @@ static constexpr int64_t StepsPerEntry = 400'000;
 static constexpr int64_t StepsPerFile = 1'000'000;
 
 HostCode::HostCode(ASTContext &AST, ArrayRef<const FunctionDecl *> Kernels,
-                   ArrayRef<SourceLocation> ParseErrors) {
-  if (Kernels.empty())
+                   ArrayRef<const FunctionDecl *> PlainKernels, ArrayRef<SourceLocation> ParseErrors) {
+  if (Kernels.empty() && PlainKernels.empty())
     return;
-  CallGraph Graph(AST, Kernels);
+  CallGraph Graph(AST, Kernels, PlainKernels);
   std::set<SourceLocation> Errors;
   for (const SourceLocation Where : ParseErrors)
     Errors.insert(AST.getSourceManager().getFileLoc(Where));
@@ -43,6 +43,15 @@ HostCode::HostCode(ASTContext &AST, ArrayRef<const FunctionDecl *> Kernels,
 }
 
 HostCode::~HostCode() = default;
+
+std::vector<const FunctionDecl *> HostCode::functionsRead() const {
+  llvm::SetVector<const FunctionDecl *, std::vector<const FunctionDecl *>> Read;
+  for (const Trace &Run : Traces)
+    for (const FunctionDecl *Function : Run.Entered)
+      if (!isDeviceOnly(*Run.Entry) && !isInLibrary(*Function))
+        Read.insert(Function);
+  return Read.takeVector();
+}
 
 std::vector<Launch> HostCode::launchesOf(const FunctionDecl &Kernel) const {
   return distilLaunches(Traces, Kernel);

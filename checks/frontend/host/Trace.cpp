@@ -10,21 +10,6 @@ static constexpr unsigned MaxForks = 12;
 /// A run with more launches than this already has more than can be simulated, and is not forked.
 static constexpr size_t MaxLaunchesToFork = 100;
 
-void forEachValue(Launch &Source, llvm::function_ref<void(HostExpr &)> Visit) {
-  for (HostValue &Side : llvm::concat<HostValue>(Source.Block, Source.Grid))
-    Visit(Side.Value);
-  if (Source.Cluster)
-    for (HostValue &Side : *Source.Cluster)
-      Visit(Side.Value);
-  Visit(Source.DynamicBytes.Value);
-  for (Argument &Passed : Source.Arguments)
-    Visit(Passed.Given.Value);
-  for (OptIn &Call : Source.OptIns) {
-    Visit(Call.Bytes.Value);
-    Visit(Call.Happened);
-  }
-}
-
 uint64_t hashOfValues(Launch &Source) {
   const Location Where = userLocation(Source.Site);
   uint64_t Hash = llvm::hash_combine(Source.KernelSymbol, Where.File, Where.Line, Where.Column);
@@ -113,8 +98,8 @@ private:
       addOptIns(Run, Met, Result);
     if (!SeenInRun.insert(hashWithGuards(Result)).second || !applyGuards(Result, Run.Unknowns))
       return;
-    dropUnrelatedGuards(Result);
-    dropUnwieldyGuards(Result);
+    dropUnrelatedGuards(Result, Run.Unknowns);
+    dropUnwieldyGuards(Result, Run.Unknowns);
     fork(Run, Met.Missed, std::move(Result),
          Run.Launches.size() > MaxLaunchesToFork ? 1 : MaxForks);
   }

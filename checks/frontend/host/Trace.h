@@ -33,8 +33,6 @@ struct Trace {
   llvm::SetVector<const clang::FunctionDecl *> Mentioned;
 };
 
-/// Calls `Visit` with the grid, block, cluster, byte count and arguments.
-void forEachValue(Launch &Source, llvm::function_ref<void(HostExpr &)> Visit);
 /// Equal for launches of the same place with the same values, whatever their guards.
 uint64_t hashOfValues(Launch &Source);
 

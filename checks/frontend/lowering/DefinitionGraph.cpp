@@ -1,4 +1,5 @@
 #include "checks/frontend/lowering/DefinitionGraph.h"
+#include "checks/frontend/dialect/SourcePlaces.h"
 #include "checks/frontend/dialect/ParsedFile.h"
 #include "checks/frontend/dialect/SharedAttribute.h"
 #include "clang/AST/ASTContext.h"
@@ -17,6 +18,7 @@ struct DefinitionGraph::Node {
   llvm::SmallSetVector<Decl *, 8> Uses;
   llvm::SmallSetVector<VarDecl *, 2> SharedVariables;
   std::optional<Breakage> Broken;
+  SourceLocation IndirectCall;
   SourceLocation Recovered; ///< Where Clang patched over an error that may lie elsewhere.
 };
 
@@ -57,6 +59,15 @@ public:
       Found.Recovered = Value->getExprLoc();
     return true;
   }
+  bool VisitCallExpr(CallExpr *Call) override {
+    const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Call->getDirectCallee());
+    const bool IsIndirect = Method != nullptr ? Method->isVirtual()
+                                              : Call->getDirectCallee() == nullptr && !isa<CXXPseudoDestructorExpr>(Call->getCallee()->IgnoreParens());
+    if (IsIndirect && !Call->isInstantiationDependent() && !isa<CUDAKernelCallExpr>(Call) && Found.IndirectCall.isInvalid())
+      Found.IndirectCall = Call->getExprLoc();
+    return true;
+  }
+
   bool VisitDeclRefExpr(DeclRefExpr *Name) override { return use(Name->getDecl()); }
   bool VisitMemberExpr(MemberExpr *Member) override { return use(Member->getMemberDecl()); }
   bool VisitCXXConstructExpr(CXXConstructExpr *Call) override {
@@ -163,6 +174,16 @@ bool needsLowering(const Decl &Definition) {
   return Function != nullptr && Function->doesThisDeclarationHaveABody();
 }
 
+/// One that is declared pure cannot wait or write, and a reserved name is the compiler's.
+bool isDefinedElsewhere(const FunctionDecl &Function, const SourceManager &Sources) {
+  const FunctionDecl *Pattern = Function.getTemplateInstantiationPattern();
+  return !Function.isDefined() && !(Pattern != nullptr && Pattern->isDefined()) &&
+         !Function.isImplicit() && !Function.isPureVirtual() && Function.isUsed() &&
+         !Function.hasAttr<ConstAttr>() && !Function.hasAttr<PureAttr>() &&
+         !Function.getNameAsString().starts_with("__") &&
+         isUserCode(Sources, Function.getFirstDecl()->getLocation());
+}
+
 /// The text that `Definition` was made from, which for an instantiation is its pattern's.
 SourceRange writtenRange(const Decl &Definition) {
   if (const auto *Function = dyn_cast<FunctionDecl>(&Definition))
@@ -240,6 +261,11 @@ Reach DefinitionGraph::reachOf(const FunctionDecl &Kernel) {
     const Node &Found = nodeOf(*Definition);
     if (needsLowering(*Definition))
       Result.Definitions.push_back(Definition);
+    if (const auto *Function = dyn_cast<FunctionDecl>(Definition);
+        Function != nullptr && isDefinedElsewhere(*Function, Parsed.sources()))
+      Result.Undefined.push_back(Function);
+    if (Result.IndirectCall.isInvalid())
+      Result.IndirectCall = Found.IndirectCall;
     Met.insert_range(Found.Uses);
     Shared.insert_range(Found.SharedVariables);
     if (!Result.Broken)

@@ -1,6 +1,7 @@
 #include "checks/frontend/lowering/HiddenSharedCode.h"
+#include "checks/frontend/dialect/Flags.h"
 #include "checks/frontend/dialect/ParsedFile.h"
-#include "checks/frontend/lowering/SharedMentions.h"
+#include "checks/frontend/lowering/Mentions.h"
 #include "checks/frontend/lowering/UnparsedKernels.h"
 #include "clang/AST/Decl.h"
 
@@ -33,7 +34,56 @@ bool defines(const TextSpan &Text, const FunctionDecl &Helper) {
          });
 }
 
+/// The targets that a second parse can be for, oldest first.
+constexpr std::array<llvm::StringLiteral, 7> NewerTargets = {
+    "sm_86", "sm_89", "sm_90a", "sm_100a", "sm_103a", "sm_110a", "sm_120a"};
+
+std::string newerTarget(const Dependence &Found, llvm::StringRef Target) {
+  constexpr unsigned Hopper = 90;
+  const unsigned Current = capabilityOf(Target);
+  const bool LacksFeature = Found.OnFeature && Current >= Hopper && !Target.ends_with("a");
+  const auto Level = Found.Levels.lower_bound(archLevelOf(Current) + (LacksFeature ? 0 : 1));
+  if (Level != Found.Levels.end())
+    for (const llvm::StringRef Newer : NewerTargets)
+      if (archLevelOf(capabilityOf(Newer)) >= *Level)
+        return Newer.str();
+  return {};
+}
+
+/// Whether the branch that was taken in its place stops the build.
+bool standsBesideError(const Branch &Skipped) {
+  const Branch *Other = &Skipped;
+  while (Other->Previous != nullptr)
+    Other = Other->Previous;
+  for (; Other != nullptr; Other = Other->Next)
+    if (const llvm::ArrayRef<RawToken> Tokens = Other->Body.Tokens;
+        !Other->WasSkipped && Tokens.size() > 1 && Tokens.front().startsDirective() && directiveName(Tokens) == "error")
+      return true;
+  return false;
+}
+
 } // namespace
+
+HiddenSharedCode::HiddenSharedCode(ParsedFile &Parsed, llvm::StringRef Target, Mentions &Shared)
+    : Parsed(Parsed), Shared(Shared) {
+  if (Parsed.facts().SkippedText.empty())
+    return;
+  const Conditionals &All = Parsed.conditionals();
+  for (const Branch &Guarded : All.branches()) {
+    if (!Guarded.WasSkipped || (Guarded.Outer != nullptr && Guarded.Outer->WasSkipped) ||
+        All.isForAnotherPlatform(Guarded))
+      continue;
+    const Dependence Found = All.dependenceOf(Guarded);
+    Hiding How{Hiding::Macro, Found.OpenMacro};
+    if (Found.OnArchitecture)
+      How = {Hiding::Architecture, newerTarget(Found, Target)};
+    else if (standsBesideError(Guarded))
+      How.Cause = Hiding::Error;
+    else if (Found.OpenMacro.empty())
+      continue;
+    Branches.push_back({Guarded.Body, Parsed.text().locationOf(Guarded.Body.File, Guarded.Directive.front()), How});
+  }
+}
 
 void HiddenSharedCode::markBranches(FoundKernel &Kernel,
                                     llvm::ArrayRef<const FunctionDecl *> Reached) const {
@@ -48,21 +98,21 @@ void HiddenSharedCode::markBranches(FoundKernel &Kernel,
   for (const FunctionDecl *Function : Reached) {
     const TextSpan Text = Parsed.text().spanOf(Function->getSourceRange());
     addDerivedNames(Text.Tokens, Names);
-    for (const HiddenText &Branch : Branches) {
-      const bool Inside = Text.contains(Branch.Body);
-      if (!Inside && (Function == Reached.front() || !defines(Branch.Body, *Function)))
+    for (const HiddenText &Hidden : Branches) {
+      const bool Inside = Text.contains(Hidden.Body);
+      if (!Inside && (Function == Reached.front() || !defines(Hidden.Body, *Function)))
         continue;
-      if ((Inside && llvm::any_of(Mentions.wordsOf(Branch.Body.Tokens).keys(), IsShared)) ||
-          Mentions.in(Branch.Body.Tokens))
-        Kernel.Hidden[Branch.Where] = Branch.NewerTarget;
+      if ((Inside && llvm::any_of(Shared.wordsOf(Hidden.Body.Tokens).keys(), IsShared)) ||
+          Shared.in(Hidden.Body.Tokens))
+        Kernel.Hidden[Hidden.Where] = Hidden.How;
     }
   }
 }
 
 void HiddenSharedCode::addKernels(std::vector<FoundKernel> &Kernels) const {
-  for (const HiddenText &Branch : Branches) {
-    for (const KernelText &Text : kernelsInText(Branch.Body)) {
-      if (!Mentions.in(Text.Whole.Tokens))
+  for (const HiddenText &Hidden : Branches) {
+    for (const KernelText &Text : kernelsInText(Hidden.Body)) {
+      if (!Shared.in(Text.Whole.Tokens))
         continue;
       auto Seen = llvm::find_if(Kernels, [&](const FoundKernel &Kernel) {
         return Kernel.Name == Text.Name->Text && Kernel.Where.File == Text.Whole.File;
@@ -70,7 +120,7 @@ void HiddenSharedCode::addKernels(std::vector<FoundKernel> &Kernels) const {
       if (Seen == Kernels.end())
         Seen = Kernels.insert(
             Seen, {Text.Name->Text.str(), Parsed.text().locationOf(Text.Whole.File, *Text.Name)});
-      Seen->Hidden[Branch.Where] = Branch.NewerTarget;
+      Seen->Hidden[Hidden.Where] = Hidden.How;
     }
   }
 }

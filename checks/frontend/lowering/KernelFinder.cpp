@@ -1,9 +1,10 @@
 #include "checks/frontend/lowering/KernelFinder.h"
+#include "checks/frontend/lowering/UnseenCalls.h"
 #include "checks/frontend/dialect/ParsedFile.h"
 #include "checks/frontend/dialect/SourcePlaces.h"
 #include "checks/frontend/lowering/HiddenSharedCode.h"
 #include "checks/frontend/lowering/LostKernels.h"
-#include "checks/frontend/lowering/SharedMentions.h"
+#include "checks/frontend/lowering/Mentions.h"
 #include "checks/frontend/lowering/TemplateGuesser.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
@@ -52,7 +53,7 @@ public:
 class Finder {
 public:
   Finder(ParsedFile &Parsed, llvm::StringRef Target)
-      : Parsed(Parsed), Graph(Parsed), Mentions(Parsed), Hidden(Parsed, Target, Mentions) {
+      : Parsed(Parsed), Graph(Parsed), Shared(Parsed, {SharedKeyword}), Hidden(Parsed, Target, Shared), Unseen(Parsed, Graph) {
     Functions.TraverseAST(Parsed.ast());
   }
 
@@ -60,7 +61,7 @@ public:
     std::vector<FoundKernel> Kernels;
     for (const auto &[Written, Instances] : Functions.Kernels)
       Kernels.push_back(examine(*Written, Instances.getArrayRef()));
-    addLostKernels(Kernels, Functions.HostFunctions, Parsed, Mentions);
+    addLostKernels(Kernels, Functions.HostFunctions, Parsed, Shared);
     Hidden.addKernels(Kernels);
     return Kernels;
   }
@@ -80,17 +81,16 @@ private:
     Reached.insert(&Written);
     for (const FunctionDecl *Instance : Instances)
       addInstance(Kernel, Written, *Instance, /*Guessed=*/false, Reached);
-    if (Instances.empty() && Mentions.in(textOf(Written).Tokens)) {
+    if (Instances.empty() && mayReachShared(Written)) {
       const std::vector<const FunctionDecl *> Guessed = guess(Written, Kernel);
       for (const FunctionDecl *Instance : Guessed)
         addInstance(Kernel, Written, *Instance, /*Guessed=*/true, Reached);
-      Kernel.Uninstantiated = Guessed.empty() && !Kernel.Error;
+      // A guess that leaves out the launcher's lambda says nothing of it.
+      Kernel.Uninstantiated = !Kernel.Error && (Guessed.empty() || (Kernel.Instances.empty() && !Shared.in(textOf(Written).Tokens)));
     }
     Hidden.markBranches(Kernel, Reached.getArrayRef());
     for (const FunctionDecl *Function : Reached)
-      if (const TextSpan Text = textOf(*Function); !Text.Tokens.empty())
-        Kernel.Code.push_back({Text.File, Text.Tokens.front().Offset,
-                               Text.Tokens.back().Offset - Text.Tokens.front().Offset});
+      Kernel.Code.push_back(textOf(*Function));
     return Kernel;
   }
 
@@ -98,6 +98,9 @@ private:
                    bool Guessed, llvm::SetVector<const FunctionDecl *> &Reached) {
     Reach Found = Graph.reachOf(Instance);
     llvm::append_range(Kernel.SharedVariables, Found.SharedVariables);
+    if (!Guessed && !Found.Broken)
+      for (const VarDecl *Variable : Found.SharedVariables)
+        ++InFile->Kernels[Variable->getCanonicalDecl()];
     for (const Decl *Definition : Found.Definitions) {
       const auto *Function = dyn_cast<FunctionDecl>(Definition);
       if (Function == nullptr || !isUserCode(Parsed.sources(), Function->getLocation()))
@@ -106,15 +109,39 @@ private:
       Reached.insert(Pattern != nullptr ? Pattern : Function);
     }
     if (!Found.Broken) {
-      if (!Found.SharedVariables.empty())
-        Kernel.Instances.push_back({&Instance, std::move(Found.Definitions), Guessed});
+      if (!Found.SharedVariables.empty()) {
+        Kernel.Instances.push_back({&Instance, std::move(Found.Definitions), Guessed, InFile});
+        return;
+      }
+      if (!Guessed)
+        Kernel.PlainInstances.push_back(&Instance);
+      llvm::append_range(Kernel.UnseenCalls, Unseen.of(Found));
       return;
     }
     // What a missing header declares may use shared memory of its own.
     if (!Kernel.Error &&
         (!Found.SharedVariables.empty() || !Parsed.facts().MissingIncludes.empty() ||
-         Mentions.in(textOf(Written).Tokens)))
+         Shared.in(textOf(Written).Tokens)))
       Kernel.Error = noteOf(Found.Broken->Where, Found.Broken->Message);
+  }
+
+  /// The host templates that name the kernel, as they are written.
+  std::vector<const FunctionDecl *> launchersOf(const FunctionDecl &Written) {
+    if (LaunchersByWord.empty())
+      for (const FunctionDecl *Host : Functions.HostFunctions)
+        if (Host->isTemplated())
+          for (const auto &Word : Shared.wordsOf(textOf(*Host).Tokens))
+            LaunchersByWord[Word.getKey()].push_back(Host);
+    return LaunchersByWord[Written.getNameAsString()];
+  }
+
+  /// Of a template with no instance. A launcher may hand it a lambda with shared memory of its own.
+  bool mayReachShared(const FunctionDecl &Written) {
+    return Shared.in(textOf(Written).Tokens) ||
+           llvm::any_of(launchersOf(Written), [&](const FunctionDecl *Host) {
+             const TextSpan Text = textOf(*Host);
+             return Text.mentions("__device__") && Shared.in(Text.Tokens);
+           });
   }
 
   /// A header with `extern template` leaves its kernels to other files, which have real arguments.
@@ -138,11 +165,10 @@ private:
       return {};
     // A launcher in a header is some other file's to instantiate, and may do so hundreds of ways.
     std::vector<FunctionTemplateDecl *> Launchers;
-    for (const FunctionDecl *Host : Functions.HostFunctions)
+    for (const FunctionDecl *Host : launchersOf(Written))
       if (Host->getDescribedFunctionTemplate() != nullptr &&
           Host->getDeclContext()->isFileContext() &&
-          Parsed.sources().isInMainFile(Host->getLocation()) && !Graph.errorIn(*Host) &&
-          Mentions.wordsOf(textOf(*Host).Tokens).contains(Kernel.Name))
+          Parsed.sources().isInMainFile(Host->getLocation()) && !Graph.errorIn(*Host))
         Launchers.push_back(Host->getDescribedFunctionTemplate());
     if (!Guesser)
       Guesser.emplace(Parsed, Graph);
@@ -157,9 +183,12 @@ private:
 
   ParsedFile &Parsed;
   DefinitionGraph Graph;
-  SharedMentions Mentions;
+  Mentions Shared;
   HiddenSharedCode Hidden;
+  UnseenCalls Unseen;
+  std::shared_ptr<SharedUse> InFile = std::make_shared<SharedUse>();
   FunctionCollector Functions;
+  llvm::StringMap<std::vector<const FunctionDecl *>> LaunchersByWord;
   std::optional<TemplateGuesser> Guesser;
 };
 
@@ -167,6 +196,15 @@ private:
 
 std::vector<FoundKernel> findKernels(ParsedFile &Parsed, llvm::StringRef Target) {
   return Finder(Parsed, Target).find();
+}
+
+std::vector<const FunctionDecl *> kernelDefinitions(ParsedFile &Parsed) {
+  FunctionCollector Functions;
+  Functions.TraverseAST(Parsed.ast());
+  std::vector<const FunctionDecl *> All;
+  for (const auto &Instances : llvm::make_second_range(Functions.Kernels))
+    llvm::append_range(All, Instances);
+  return All;
 }
 
 } // namespace smem

@@ -1,9 +1,10 @@
 // Finds the user's kernels, and the instances of each that can be analysed.
 #pragma once
 
+#include "checks/frontend/dialect/UserText.h"
+#include "checks/model/Gap.h"
 #include "checks/frontend/lowering/Lowering.h"
 #include "checks/model/Finding.h"
-#include "checks/model/Launch.h"
 #include <map>
 
 namespace clang {
@@ -14,24 +15,38 @@ namespace smem {
 
 class ParsedFile;
 
-/// Branches with shared-memory code that `__CUDA_ARCH__` hides, each with a newer target that is
-/// likely to show it, if there is one.
-using HiddenBranches = std::map<Location, std::string>;
+/// Why a branch of a conditional was not parsed.
+struct Hiding {
+  enum Category : uint8_t { Architecture, Macro, Error };
+
+  Category Cause = Architecture;
+  /// A newer target that is likely to show it, or a macro that nothing defines. It may be empty.
+  std::string Name;
+};
+
+/// Those with shared-memory code, by the places of their directives.
+using HiddenBranches = std::map<Location, Hiding>;
 
 /// One kernel as it is written.
 struct FoundKernel {
   std::string Name;
   Location Where;
   std::vector<KernelInstance> Instances;               ///< The sound ones that reach shared memory.
+  /// The sound instances that reach no shared memory. Their launches may ask for some all the same.
+  std::vector<const clang::FunctionDecl *> PlainInstances;
+  std::vector<Gap> UnseenCalls; ///< Of those.
   std::vector<const clang::VarDecl *> SharedVariables; ///< Of broken instances too.
   std::optional<Note> Error;   ///< That breaks an instance which might reach shared memory.
   bool Uninstantiated = false; ///< It might reach shared memory, and no guess compiles.
   HiddenBranches Hidden;
-  std::vector<SourceSpan> Code; ///< Its own text, and that of the user's functions that it calls.
+  std::vector<TextSpan> Code; ///< Its own text, and that of the user's functions that it calls.
 };
 
 /// In source order, with those that are lost to an error or hidden last. Kernels in system headers
 /// are not the user's, and are left out.
 std::vector<FoundKernel> findKernels(ParsedFile &Parsed, llvm::StringRef Target);
+
+/// Every instance of the user's kernels, with no look at what they reach.
+std::vector<const clang::FunctionDecl *> kernelDefinitions(ParsedFile &Parsed);
 
 } // namespace smem

@@ -1,7 +1,7 @@
 #include "checks/frontend/lowering/LostKernels.h"
 #include "checks/frontend/dialect/ParsedFile.h"
 #include "checks/frontend/dialect/SourcePlaces.h"
-#include "checks/frontend/lowering/SharedMentions.h"
+#include "checks/frontend/lowering/Mentions.h"
 #include "checks/frontend/lowering/UnparsedKernels.h"
 #include "clang/AST/Decl.h"
 #include "clang/Basic/DiagnosticLex.h"
@@ -11,8 +11,8 @@ namespace {
 
 class LostKernels {
 public:
-  LostKernels(std::vector<FoundKernel> &Kernels, ParsedFile &Parsed, SharedMentions &Mentions)
-      : Kernels(Kernels), Parsed(Parsed), Mentions(Mentions) {}
+  LostKernels(std::vector<FoundKernel> &Kernels, ParsedFile &Parsed, Mentions &Shared)
+      : Kernels(Kernels), Parsed(Parsed), Shared(Shared) {}
 
   void searchFile(const std::string &File) {
     for (const KernelText &Text : kernelsInText(Parsed.text().wholeOf(File)))
@@ -35,8 +35,13 @@ public:
   /// Its `__global__` may come from a macro of a missing header.
   void consider(const clang::FunctionDecl &Host) {
     const Location Where = locationOf(Parsed.sources(), Host.getLocation());
-    if (Host.isInvalidDecl() && !isKnown(Where, Where) &&
-        Parsed.text().spanOf(Host.getSourceRange()).mentions("__shared__"))
+    if (!Host.isInvalidDecl() || isKnown(Where, Where))
+      return;
+    // So may its `__shared__`, and then only its use of the thread's index gives it away.
+    const TextSpan Text = Parsed.text().spanOf(Host.getSourceRange());
+    if (Text.mentions(SharedKeyword) ||
+        (!Parsed.facts().MissingIncludes.empty()  &&
+         (Text.mentions("threadIdx") || Text.mentions("__syncthreads"))))
       Kernels.push_back(
           {.Name = Host.getNameAsString(), .Where = Where, .Error = errorNear(Where)});
   }
@@ -47,7 +52,7 @@ private:
       return Parsed.text().locationOf(Text.Whole.File, Token);
     };
     if (isKnown(PlaceOf(Text.Whole.Tokens.front()), PlaceOf(Text.Whole.Tokens.back())) ||
-        !Mentions.in(Text.Whole.Tokens))
+        !Shared.in(Text.Whole.Tokens))
       return;
     const Location Where = PlaceOf(*Text.Name);
     Kernels.push_back({.Name = Text.Name->Text.str(),
@@ -84,17 +89,17 @@ private:
 
   std::vector<FoundKernel> &Kernels;
   ParsedFile &Parsed;
-  SharedMentions &Mentions;
+  Mentions &Shared;
 };
 
 } // namespace
 
 void addLostKernels(std::vector<FoundKernel> &Kernels,
                     llvm::ArrayRef<const clang::FunctionDecl *> HostFunctions, ParsedFile &Parsed,
-                    SharedMentions &Mentions) {
+                    Mentions &Shared) {
   if (Parsed.errors().empty() || Parsed.errors().front().FromGuess)
     return;
-  LostKernels Lost(Kernels, Parsed, Mentions);
+  LostKernels Lost(Kernels, Parsed, Shared);
   for (const std::string &File : Parsed.facts().UserFiles)
     Lost.searchFile(File);
   for (const clang::FunctionDecl *Host : HostFunctions)

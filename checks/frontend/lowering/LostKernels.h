@@ -5,12 +5,12 @@
 
 namespace smem {
 
-class SharedMentions;
+class Mentions;
 
 /// Adds to `Kernels`, which are those of the AST, each other one that might use shared memory.
 /// `HostFunctions` are the definitions that Clang took for the host's.
 void addLostKernels(std::vector<FoundKernel> &Kernels,
                     llvm::ArrayRef<const clang::FunctionDecl *> HostFunctions, ParsedFile &Parsed,
-                    SharedMentions &Mentions);
+                    Mentions &Shared);
 
 } // namespace smem

@@ -1,4 +1,5 @@
 #include "checks/frontend/lowering/Lowering.h"
+#include "checks/frontend/lowering/PointerTables.h"
 #include "checks/frontend/dialect/Flags.h"
 #include "checks/frontend/dialect/SourcePlaces.h"
 #include "checks/frontend/lowering/CastAlignment.h"
@@ -102,13 +103,15 @@ llvm::Expected<std::shared_ptr<const Kernel>> lowerKernel(const KernelInstance &
   auto Lowered = std::make_shared<Kernel>();
   Lowered->Body = std::shared_ptr<llvm::Function>(Owner, Body);
   Lowered->GuessedTemplateArguments = Instance.GuessedTemplateArguments;
-  Lowered->CudaArch = int64_t{10} * capabilityOf(AST.getTargetInfo().getTargetOpts().CPU);
+  Lowered->CudaArch = archLevelOf(capabilityOf(AST.getTargetInfo().getTargetOpts().CPU));
   Lowered->CubBlock = cubBlockOf(Instance.Reachable);
   describeSignature(*Instance.Definition, *Lowered);
   surveyFunctions(*Generator, Sources, *Lowered);
   if (llvm::Error TooLarge = flatten(*Body))
     return TooLarge;
-  layOutSharedVariables(*Generator, *Lowered);
+  localizePointerTables(*Body);
+  const auto IsDefined = [&](StringRef Macro) { return PP.getIdentifierInfo(Macro)->hasMacroDefinition(); };
+  layOutSharedVariables(*Generator, *Instance.InFile, {IsDefined("__CUDACC_DEBUG__"), IsDefined("__CUDACC_RDC__")}, *Lowered);
   Owner->Module = Generator->ReleaseModule();
   return Lowered;
 }

@@ -1,6 +1,7 @@
 // Lowers kernels from Clang's AST to the IR that the simulator runs.
 #pragma once
 
+#include "llvm/ADT/DenseMap.h"
 #include "checks/model/Kernel.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
@@ -10,9 +11,15 @@ class ASTContext;
 class Decl;
 class FunctionDecl;
 class Preprocessor;
+class VarDecl;
 } // namespace clang
 
 namespace smem {
+
+/// How the kernels of a file use its shared variables, which bears on where nvcc puts them.
+struct SharedUse {
+  llvm::DenseMap<const clang::VarDecl *, unsigned> Kernels; ///< How many instances reach each.
+};
 
 /// A kernel that is no template, or one instantiation of one that is.
 struct KernelInstance {
@@ -21,6 +28,7 @@ struct KernelInstance {
   /// None of them holds an error.
   std::vector<clang::Decl *> Reachable;
   bool GuessedTemplateArguments = false;
+  std::shared_ptr<const SharedUse> InFile;
 };
 
 llvm::Expected<std::shared_ptr<const Kernel>>

@@ -1,4 +1,7 @@
 #include "checks/frontend/lowering/SharedVariables.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Operator.h"
 #include "checks/frontend/dialect/SourcePlaces.h"
 #include "checks/model/Markers.h"
 #include "clang/AST/ASTContext.h"
@@ -12,13 +15,13 @@ using namespace clang;
 namespace smem {
 
 /// What nvcc gives the dynamic segment when no declaration asks for more.
-static constexpr uint64_t DynamicAlignment = 16;
+static constexpr uint64_t DefaultDynamicAlignment = 16;
 
 static bool isUsedIn(const llvm::Value &Used, const llvm::Function &Body) {
   return llvm::any_of(Used.users(), [&](const llvm::User *User) {
     if (const auto *Inst = dyn_cast<llvm::Instruction>(User))
       return Inst->getFunction() == &Body;
-    return isa<llvm::ConstantExpr>(User) && isUsedIn(*User, Body);
+    return isa<llvm::ConstantExpr, llvm::ConstantAggregate>(User) && isUsedIn(*User, Body);
   });
 }
 
@@ -43,29 +46,97 @@ static SharedVariable describe(const llvm::GlobalVariable &Global, const VarDecl
   return Variable;
 }
 
-void layOutSharedVariables(CodeGenerator &Generator, Kernel &Lowered) {
+/// Whether nothing in the kernel can read it, so that the optimiser removes it.
+static bool isOnlyWritten(const llvm::GlobalVariable &Global, const llvm::Function &Body) {
+  llvm::SmallSetVector<const llvm::Value *, 16> Pointers;
+  Pointers.insert(&Global);
+  for (size_t Next = 0; Next != Pointers.size(); ++Next)
+    for (const llvm::Use &Named : Pointers[Next]->uses()) {
+      const llvm::User *User = Named.getUser();
+      const auto *Inst = dyn_cast<llvm::Instruction>(User);
+      const auto *Call = dyn_cast<llvm::CallInst>(User);
+      const StringRef Callee = Call ? Call->getCalledOperand()->getName() : "";
+      const bool Writes = (isa<llvm::StoreInst>(User) && Named.getOperandNo() == 1) ||
+                          (isa<llvm::MemIntrinsic>(User) && Named.getOperandNo() == 0);
+      if (isa<llvm::GEPOperator, llvm::AddrSpaceCastOperator>(User) || Callee == CarveMarker)
+        Pointers.insert(User);
+      else if (Inst ? Inst->getFunction() == &Body && Callee != WideMarker &&
+                          (!Writes || Inst->isVolatile() || Inst->isAtomic())
+                    : isUsedIn(*User, Body))
+        return false;
+    }
+  return true;
+}
+
+namespace {
+/// A static variable, with what decides its place.
+struct Placement {
+  SharedVariable *Variable;
+  unsigned Kernels; ///< How many use it.
+  bool IsOfTemplate;
+  bool IsRemoved;
+};
+} // namespace
+
+/// `Statics` come in the order of their declarations.
+static void sortAsNvcc(std::vector<Placement> &Statics, BuildMode Mode) {
+  const auto KeyOf = [&](const Placement &Each) -> std::array<int64_t, 4> {
+    const SharedVariable &Variable = *Each.Variable;
+    if (!Mode.IsDebug && !Mode.IsRelocatable)
+      return {Each.IsRemoved, Each.Kernels > 1, Each.IsOfTemplate};
+    return {Each.IsRemoved, -int64_t{Each.Kernels}, -static_cast<int64_t>(Variable.Alignment),
+            static_cast<int64_t>(Variable.Size)};
+  };
+  std::ranges::sort(Statics, {}, [&](const Placement &Each) { return std::pair(KeyOf(Each), Each.Variable); });
+}
+
+void layOutSharedVariables(CodeGenerator &Generator, const SharedUse &InFile, BuildMode Mode,
+                           Kernel &Lowered) {
   std::vector<std::pair<const VarDecl *, const llvm::GlobalVariable *>> InUse;
   for (const llvm::GlobalVariable &Global : Lowered.Body->getParent()->globals())
     if (Global.getAddressSpace() == SharedAddressSpace && isUsedIn(Global, *Lowered.Body))
       if (const auto *Declaration =
               dyn_cast_or_null<VarDecl>(Generator.GetDeclForMangledName(Global.getName())))
         InUse.emplace_back(Declaration, &Global);
+  // The instances of one template follow the order of their first uses, and so of their creation.
   llvm::sort(InUse, [](const auto &Left, const auto &Right) {
-    return Left.first->getASTContext().getSourceManager().isBeforeInTranslationUnit(
-        Left.first->getLocation(), Right.first->getLocation());
+    const SourceLocation First = Left.first->getLocation();
+    const SourceLocation Second = Right.first->getLocation();
+    if (First == Second)
+      return Left.first->getID() < Right.first->getID();
+    return Left.first->getASTContext().getSourceManager().isBeforeInTranslationUnit(First, Second);
   });
 
-  uint64_t SegmentAlignment = DynamicAlignment;
+  Lowered.DynamicAlignment = DefaultDynamicAlignment;
+  for (const VarDecl *Used : llvm::make_first_range(InFile.Kernels))
+    if (Used->getType()->isIncompleteArrayType())
+      Lowered.DynamicAlignment = std::max<uint64_t>(Lowered.DynamicAlignment, Used->getASTContext().getDeclAlign(Used).getQuantity());
+  std::vector<Placement> Statics;
+  Lowered.Variables.reserve(InUse.size());
   for (const auto [Declaration, Global] : InUse) {
     SharedVariable &Variable = Lowered.Variables.emplace_back(describe(*Global, *Declaration));
     if (Variable.IsDynamic) {
-      SegmentAlignment = std::max(SegmentAlignment, Variable.Alignment);
+      Lowered.DynamicAlignment = std::max(Lowered.DynamicAlignment, Variable.Alignment);
       continue;
     }
-    Variable.Offset = llvm::alignTo(Lowered.StaticBytes, Variable.Alignment);
-    Lowered.StaticBytes = Variable.Offset + Variable.Size;
+    const auto *Owner = dyn_cast<FunctionDecl>(Declaration->getDeclContext());
+    const unsigned Kernels = std::max(InFile.Kernels.lookup(Declaration->getCanonicalDecl()), 1U);
+    const bool IsOfTemplate = Owner != nullptr && Owner->isTemplateInstantiation();
+    // What other kernels or other files can name stays, since they may read it.
+    const bool IsPrivate = Kernels == 1 && (!Mode.IsRelocatable || Global->hasLocalLinkage());
+    Statics.push_back({&Variable, Kernels, IsOfTemplate,
+                       !Mode.IsDebug && IsPrivate && isOnlyWritten(*Global, *Lowered.Body)});
   }
-  Lowered.DynamicOffset = llvm::alignTo(Lowered.StaticBytes, SegmentAlignment);
+
+  sortAsNvcc(Statics, Mode);
+  uint64_t End = 0;
+  for (const Placement &Each : Statics) {
+    // A variable that is removed still needs a place in the simulator, where it is well aligned.
+    Each.Variable->Offset = llvm::alignTo(End, std::max<uint64_t>(Each.Variable->Alignment, Each.IsRemoved ? DefaultDynamicAlignment : 1));
+    End = Each.Variable->Offset + Each.Variable->Size;
+    Lowered.StaticBytes = Each.IsRemoved ? Lowered.StaticBytes : End;
+  }
+  Lowered.DynamicOffset = llvm::alignTo(End, Lowered.DynamicAlignment);
   for (SharedVariable &Variable : Lowered.Variables)
     if (Variable.IsDynamic)
       Variable.Offset = Lowered.DynamicOffset;

@@ -1,7 +1,7 @@
 // Finds the shared variables that a lowered kernel uses, and lays them out.
 #pragma once
 
-#include "checks/model/Kernel.h"
+#include "checks/frontend/lowering/Lowering.h"
 
 namespace clang {
 class CodeGenerator;
@@ -9,7 +9,13 @@ class CodeGenerator;
 
 namespace smem {
 
-/// Static variables go in declaration order at their own alignment, as nvcc places them.
-void layOutSharedVariables(clang::CodeGenerator &Generator, Kernel &Lowered);
+struct BuildMode {
+  bool IsDebug = false;       ///< `-G`.
+  bool IsRelocatable = false; ///< `-rdc=true`.
+};
+
+/// Places the variables as nvcc 13 does. None of that is promised.
+void layOutSharedVariables(clang::CodeGenerator &Generator, const SharedUse &InFile, BuildMode Mode,
+                           Kernel &Lowered);
 
 } // namespace smem

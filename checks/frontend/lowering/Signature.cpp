@@ -100,6 +100,14 @@ void describeSignature(const FunctionDecl &Definition, Kernel &Lowered) {
   if (const auto *Bounds = Definition.getAttr<CUDALaunchBoundsAttr>())
     if (const uint32_t Threads = valueOr(Bounds->getMaxThreads(), AST, 0))
       Lowered.MaxThreads = Threads;
+  for (const auto *Note : Definition.specific_attrs<AnnotateAttr>()) {
+    if (Note->getAnnotation() != "block_size" || Note->args_size() != 6)
+      continue;
+    const auto Side = [&](size_t Index) { return valueOr(Note->args_begin()[Index], AST, 0); };
+    Lowered.BlockSize = {Side(0), Side(1), Side(2)};
+    if (Side(3) != 0)
+      Lowered.ClusterShape = {Side(3), Side(4), Side(5)};
+  }
   if (const auto *Cluster = Definition.getAttr<CUDAClusterDimsAttr>())
     Lowered.ClusterShape = {valueOr(Cluster->getX(), AST, 1), valueOr(Cluster->getY(), AST, 1),
                             valueOr(Cluster->getZ(), AST, 1)};

@@ -1,4 +1,5 @@
 #include "checks/kernel/ptx/Arithmetic.h"
+#include "checks/kernel/ptx/MathFunctions.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/Intrinsics.h"
 
@@ -19,7 +20,7 @@ public:
     Value *Computed = nullptr;
     if (Name == "selp")
       Computed = B.CreateSelect(B.CreateIsNotNull(Op.input(B, 2)), Op.input(B, 0), Op.input(B, 1));
-    else if (Op.has("cc") || Op.has("sat") || !typeOf(Result) || !typeOf(Source))
+    else if (Op.has("cc") || Op.has("sat") || Op.has("satfinite") || Op.has("relu") || !typeOf(Result) || !typeOf(Source))
       return std::nullopt;
     else if (Name == "setp")
       Computed = compare();
@@ -38,11 +39,8 @@ private:
   Type *typeOf(PtxType Kind) const {
     if (!Kind.IsFloating)
       return Kind.Bits <= 64 ? B.getIntNTy(Kind.Bits) : nullptr;
-    if (any_of(Op.Words, [](StringRef Word) { return Word.ends_with("x2") || Word == "tf32"; }))
-      return nullptr;
-    if (Kind.Bits == 32)
-      return B.getFloatTy();
-    return Kind.Bits == 64 ? B.getDoubleTy() : nullptr;
+    Type *Scalar = Kind.Scalar ? Kind.Scalar(B.getContext()) : nullptr;
+    return Scalar && Kind.Lanes > 1 ? FixedVectorType::get(Scalar, Kind.Lanes) : Scalar;
   }
 
   Value *in(unsigned Index) const { return fromRegister(B, Op.input(B, Index), typeOf(Source)); }
@@ -82,10 +80,15 @@ private:
                    .Cases({"gt", "hi"}, P::ICMP_SGT)
                    .Cases({"ge", "hs"}, P::ICMP_SGE)
                    .Default(P::BAD_ICMP_PREDICATE);
-    if (Signed == P::BAD_ICMP_PREDICATE || Source.IsFloating)
+    const P Real = StringSwitch<P>(Relation)
+                       .Case("eq", P::FCMP_OEQ).Case("ne", P::FCMP_ONE).Case("neu", P::FCMP_UNE)
+                       .Case("lt", P::FCMP_OLT).Case("le", P::FCMP_OLE)
+                       .Case("gt", P::FCMP_OGT).Case("ge", P::FCMP_OGE)
+                       .Default(P::BAD_FCMP_PREDICATE);
+    if (Source.Lanes > 1 || (Source.IsFloating ? Real == P::BAD_FCMP_PREDICATE : Signed == P::BAD_ICMP_PREDICATE))
       return nullptr;
-    Value *Holds = B.CreateICmp(Source.IsSigned ? Signed : ICmpInst::getUnsignedPredicate(Signed),
-                                in(0), in(1));
+    const P Integer = Source.IsSigned || Source.IsFloating ? Signed : ICmpInst::getUnsignedPredicate(Signed);
+    Value *Holds = B.CreateCmp(Source.IsFloating ? Real : Integer, in(0), in(1));
     if (Op.Inputs.size() < 3)
       return Holds;
     Value *Other = B.CreateIsNotNull(Op.input(B, 2));
@@ -94,25 +97,55 @@ private:
     return Op.has("or") ? B.CreateOr(Holds, Other) : B.CreateXor(Holds, Other);
   }
 
+  Value *convertFloating(unsigned Index, Type *To) const {
+    const Intrinsic::ID Rounding = StringSwitch<Intrinsic::ID>(Op.Words[1])
+                                       .Case("rni", Intrinsic::rint)
+                                       .Case("rzi", Intrinsic::trunc)
+                                       .Case("rmi", Intrinsic::floor)
+                                       .Case("rpi", Intrinsic::ceil)
+                                       .Default(Intrinsic::not_intrinsic);
+    Value *From = Rounding ? B.CreateUnaryIntrinsic(Rounding, in(Index)) : in(Index);
+    if (!Result.IsFloating)
+      return B.CreateFPToSI(From, To);
+    // Half and bfloat have one width, so neither extends to the other.
+    return B.CreateFPCast(B.CreateFPCast(From, B.getDoubleTy()), To);
+  }
+
   Value *convert() const {
-    if (Op.has("pack") || Source.IsFloating)
+    Type *To = typeOf(Result);
+    if (Op.has("pack") || Source.Lanes > 1)
       return nullptr;
+    if (Result.Lanes > 1) {
+      Value *Pair = B.CreateInsertElement(To, convertFloating(1, To->getScalarType()), uint64_t{0});
+      return B.CreateInsertElement(Pair, convertFloating(0, To->getScalarType()), 1);
+    }
+    if (Source.IsFloating)
+      return convertFloating(0, To);
     if (Result.IsFloating)
-      return Source.IsSigned ? B.CreateSIToFP(in(0), typeOf(Result))
-                             : B.CreateUIToFP(in(0), typeOf(Result));
-    return B.CreateIntCast(in(0), typeOf(Result), Source.IsSigned);
+      return Source.IsSigned ? B.CreateSIToFP(in(0), To) : B.CreateUIToFP(in(0), To);
+    return B.CreateIntCast(in(0), To, Source.IsSigned);
   }
 
   Value *floating() const {
-    if (Name == "add")
-      return B.CreateFAdd(in(0), in(1));
-    if (Name == "sub")
-      return B.CreateFSub(in(0), in(1));
-    if (Name == "mul")
-      return B.CreateFMul(in(0), in(1));
+    using I = Instruction;
+    if (Op.has("NaN") || Op.has("xorsign") || Result.Bits != Source.Bits)
+      return nullptr;
+    const auto Binary = StringSwitch<I::BinaryOps>(Name)
+                            .Case("add", I::FAdd)
+                            .Case("sub", I::FSub)
+                            .Case("mul", I::FMul)
+                            .Case("div", I::FDiv)
+                            .Default(I::BinaryOpsEnd);
+    if (Binary != I::BinaryOpsEnd)
+      return B.CreateBinOp(Binary, in(0), in(1));
+    if (Name == "fma")
+      return B.CreateFMA(in(0), in(1), in(2));
     if (Name == "min" || Name == "max")
       return Name == "min" ? B.CreateMinNum(in(0), in(1)) : B.CreateMaxNum(in(0), in(1));
-    return nullptr;
+    if (Name == "neg" || Name == "abs")
+      return Name == "neg" ? B.CreateFNeg(in(0)) : B.CreateUnaryIntrinsic(Intrinsic::fabs, in(0));
+    return Op.Inputs.size() != 1 ? nullptr : emitMathFunction(
+        B, StringSwitch<StringRef>(Name).Case("ex2", "exp2").Case("lg2", "log2").Default(Name), in(0));
   }
 
   Value *product() const {
@@ -155,10 +188,39 @@ private:
         return Product;
       return B.CreateAdd(Product, fromRegister(B, Op.input(B, 2), Product->getType()));
     }
+    if (Name == "abs")
+      return B.CreateBinaryIntrinsic(Intrinsic::smax, in(0), B.CreateNeg(in(0)));
     return Signed ? nullptr : bitField();
   }
 
+  /// A count of bits, which `clamp` holds to 32 and `wrap` takes modulo 32.
+  Value *bitCount(unsigned Index) const {
+    return Op.has("clamp") ? B.CreateBinaryIntrinsic(Intrinsic::umin, wide(Index), B.getInt64(32))
+                           : B.CreateAnd(wide(Index), 31);
+  }
+
+  /// The sum of the rows of the truth table that the last operand selects.
+  Value *logicByTable() const {
+    Value *Sum = B.getInt64(0);
+    for (unsigned Row = 0; Row < 8; ++Row) {
+      Value *Term = B.CreateNeg(B.CreateAnd(B.CreateLShr(wide(3), Row), 1));
+      for (unsigned Input = 0; Input < 3; ++Input)
+        Term = B.CreateAnd(Term, (Row >> (2 - Input) & 1) != 0 ? wide(Input) : B.CreateNot(wide(Input)));
+      Sum = B.CreateOr(Sum, Term);
+    }
+    return B.CreateTrunc(Sum, B.getInt32Ty());
+  }
+
   Value *bitField() const {
+    if (Name == "bmsk")
+      return B.CreateTrunc(B.CreateShl(lowBits(bitCount(1)), bitCount(0)), B.getInt32Ty());
+    if (Name == "lop3" && Op.Inputs.size() == 4)
+      return logicByTable();
+    if (Name == "shf") {
+      Value *Both = B.CreateOr(B.CreateShl(wide(1), 32), wide(0));
+      return B.CreateTrunc(Op.has("l") ? B.CreateLShr(B.CreateShl(Both, bitCount(2)), 32)
+                                       : B.CreateLShr(Both, bitCount(2)), B.getInt32Ty());
+    }
     if (Name == "bfe")
       return B.CreateAnd(B.CreateLShr(wide(0), Op.input(B, 1)), lowBits(Op.input(B, 2)));
     if (Name == "bfi") {

@@ -170,6 +170,11 @@ private:
       Op.HasAddress |= Operand.IsAddress;
     }
 
+    if (const size_t Policies = Op.has("hint") ? 1 : 0; Next.Operands.size() > Policies)
+      Op.LastIsPredicate = Conditions.contains(Next.Operands.rbegin()[Policies].Terms[0]);
+    if (Op.Words.front() == "setp")
+      Conditions.insert_range(Destinations);
+
     BasicBlock *Before = Statement.getParent();
     Instruction *Guarded = nullptr;
     if (Runs != B.getTrue()) {
@@ -211,6 +216,7 @@ private:
   SmallVector<Type *> OutputTypes;
   StringMap<Value *> Values;
   StringSet<> Writable;
+  StringSet<> Conditions; ///< The registers that a `setp` has written.
   StringMap<Value *> JumpsTo; ///< For each label, the condition under which it is jumped to.
   Value *Active;
   bool HasLoop = false;

@@ -1,7 +1,7 @@
 #include "checks/kernel/ptx/InstructionTable.h"
+#include "checks/model/Kernel.h"
 #include "checks/kernel/ptx/Arithmetic.h"
 #include "checks/kernel/ptx/MemoryInstructions.h"
-#include "checks/simulator/Value.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/xxhash.h"
@@ -79,6 +79,13 @@ static bool refineWait(IRBuilderBase &, const Operation &Op, EffectSpec &Spec, R
 static bool refineCopy(IRBuilderBase &B, const Operation &Op, EffectSpec &, Registers &Operands) {
   if (Op.IsIntrinsic)
     Operands[2] = B.getInt64(numberAfter(Op, ""));
+  // One more operand says how many bytes come from the source; the rest are zeros.
+  const unsigned Plain = Op.IsIntrinsic ? 2 : 3;
+  const bool HasSourceSize = Op.Inputs.size() > Plain + (Op.has("hint") ? 1 : 0);
+  llvm::Value *FromSource = HasSourceSize ? Op.input(B, Plain) : Operands[2];
+  if (HasSourceSize && Op.LastIsPredicate)
+    FromSource = B.CreateSelect(B.CreateIsNull(FromSource), Operands[2], B.getInt64(0));
+  Operands.push_back(FromSource);
   return !Op.has("bulk");
 }
 

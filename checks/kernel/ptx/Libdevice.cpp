@@ -1,4 +1,5 @@
 #include "checks/kernel/ptx/Libdevice.h"
+#include "checks/kernel/ptx/MathFunctions.h"
 #include "checks/kernel/Effect.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/IRBuilder.h"
@@ -74,13 +75,38 @@ static Value *expandConversion(IRBuilderBase &B, StringRef Name, Value *In, Type
   return B.CreateFPToSI(B.CreateUnaryIntrinsic(Rounding, In), Result);
 }
 
+/// `fadd_rn`, `drcp_rz`, `isnanf`, `fast_sinf` and their kin. Rounding modes are ignored.
+static Value *expandFloating(IRBuilderBase &B, StringRef Name, ArrayRef<Value *> In) {
+  Type *Real = In[0]->getType();
+  if (!Real->isFloatingPointTy())
+    return nullptr;
+  Name.consume_front("fast_");
+  if (Name.drop_back().ends_with("_r"))
+    Name = Name.drop_front().drop_back(3);
+  else if (Real->isFloatTy())
+    Name.consume_back("f");
+  if (Name.starts_with("isnan"))
+    return B.CreateFCmpUNO(In[0], In[0]);
+  if (Name.starts_with("isinf") || Name == "finite" || Name == "isfinited")
+    return B.CreateFCmp(Name.starts_with("isinf") ? CmpInst::FCMP_OEQ : CmpInst::FCMP_ONE,
+                        B.CreateUnaryIntrinsic(Intrinsic::fabs, In[0]), ConstantFP::getInfinity(Real));
+  const auto Binary = StringSwitch<Instruction::BinaryOps>(Name)
+                          .Case("add", Instruction::FAdd)
+                          .Case("sub", Instruction::FSub)
+                          .Case("mul", Instruction::FMul)
+                          .Cases({"div", "fdivide"}, Instruction::FDiv)
+                          .Default(Instruction::BinaryOpsEnd);
+  return Binary != Instruction::BinaryOpsEnd ? B.CreateBinOp(Binary, In[0], In[1])
+                                             : emitMathFunction(B, Name, In);
+}
+
 static Value *expandExactly(IRBuilderBase &B, StringRef Name, ArrayRef<Value *> In, Type *Result) {
   if (In.empty())
     return nullptr;
   if (const Intrinsic::ID Same = intrinsicFor(Name))
     return B.CreateIntrinsic(Same, {In[0]->getType()}, In);
-  if (Name == "fast_fdividef")
-    return B.CreateFDiv(In[0], In[1]);
+  if (Value *Floating = expandFloating(B, Name, In))
+    return Floating;
   if (Value *Integer = expandInteger(B, Name, In))
     return Integer;
   return In.size() == 1 ? expandConversion(B, Name, In[0], Result) : nullptr;

@@ -1,4 +1,5 @@
 #include "checks/kernel/ptx/Operation.h"
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -29,16 +30,23 @@ static std::optional<PtxType> readType(StringRef Word) {
   if (Word.starts_with("e4m3") || Word.starts_with("e5m2"))
     return PtxType{Word.ends_with("x2") ? 16U : 8U, false, true};
   PtxType Type;
+  using Maker = decltype(Type.Scalar);
+  Type.Scalar = StringSwitch<Maker>(Word)
+                    .Cases({"f16", "f16x2"}, llvm::Type::getHalfTy)
+                    .Cases({"bf16", "bf16x2"}, llvm::Type::getBFloatTy)
+                    .Case("f32", llvm::Type::getFloatTy)
+                    .Case("f64", llvm::Type::getDoubleTy)
+                    .Default(nullptr);
   Type.IsFloating = Word.consume_front("bf") || Word.consume_front("tf") || Word.consume_front("f");
   Type.IsSigned = !Type.IsFloating && Word.consume_front("s");
   if (!Type.IsFloating && !Type.IsSigned && !Word.consume_front("u") && !Word.consume_front("b"))
     return std::nullopt;
-  const unsigned Lanes = Word.consume_back("x2") ? 2 : 1;
+  Type.Lanes = Word.consume_back("x2") ? 2 : 1;
   if (Word.getAsInteger(10, Type.Bits) || !isPowerOf2_32(Type.Bits) || Type.Bits > 128)
     return std::nullopt;
   // Packed integers are as far from plain arithmetic as floats are.
-  Type.IsFloating |= Lanes > 1;
-  Type.Bits *= Lanes;
+  Type.IsFloating |= Type.Lanes > 1;
+  Type.Bits *= Type.Lanes;
   return Type;
 }
 

@@ -19,6 +19,7 @@ struct Operation {
   unsigned Outputs = 0;
   bool IsIntrinsic = false;
   bool HasAddress = false;
+  bool LastIsPredicate = false; ///< Its last input that is no cache policy is a `.pred` register.
   bool IsRetried = false; ///< It sits in a loop within its own PTX statement.
 
   Operation(llvm::StringRef Name, bool IsIntrinsic);
@@ -34,6 +35,9 @@ struct PtxType {
   unsigned Bits = 32;
   bool IsSigned = false;
   bool IsFloating = false;
+  unsigned Lanes = 1; ///< `Bits` is of them all.
+  /// Of a floating type that LLVM has, as `half` or `bfloat`; else null.
+  llvm::Type *(*Scalar)(llvm::LLVMContext &) = nullptr;
 };
 
 /// In the order written.

@@ -18,8 +18,7 @@ static ScalarKind kindOf(const Type &Scalar) {
   return Scalar.isFloatingPointTy() ? ScalarKind::Floating : ScalarKind::Integer;
 }
 
-static Slot addAccess(const Instruction &Inst, Type *Element, unsigned Count, Align Stated,
-                      Program &Output) {
+static Slot addAccess(const Instruction &Inst, Type *Element, unsigned Count, Align Stated, SlotMap &Slots, Program &Output) {
   AccessInfo Info;
   Info.Site = Output.Code->siteOf(Inst);
   Info.Count = Count;
@@ -31,6 +30,9 @@ static Slot addAccess(const Instruction &Inst, Type *Element, unsigned Count, Al
   Info.Ordering = orderingOf(Inst);
   Info.IsVolatile = Inst.isVolatile();
   Info.IsAlwaysShared = memoryUseOf(Inst).IsAlwaysShared;
+  if (Info.Site != NoSite)
+    if (const llvm::Value *Index = Output.Code->Sites[Info.Site].Member.Index)
+      Info.MemberIndex = Slots.of(Index);
   const auto *Update = dyn_cast<AtomicRMWInst>(&Inst);
   Info.Update = Update ? Update->getOperation() : AtomicRMWInst::BAD_BINOP;
   Output.Accesses.push_back(Info);
@@ -48,7 +50,7 @@ static void compileLoadOrStore(const Instruction &Inst, SlotMap &Slots, Program 
   const auto Leaves = leavesOf(Whole, Slots.Layout);
   if (!Whole->isAggregateType()) {
     Output.Ops.push_back({Code, 64, 0, Values, Address, 0,
-                          addAccess(Inst, Leaves[0].Type, Leaves.size(), Stated, Output)});
+                          addAccess(Inst, Leaves[0].Type, Leaves.size(), Stated, Slots, Output)});
     return;
   }
   for (const auto [Index, Member] : enumerate(Leaves)) {
@@ -56,7 +58,7 @@ static void compileLoadOrStore(const Instruction &Inst, SlotMap &Slots, Program 
     Output.Ops.push_back({Opcode::Add, 64, 0, Inside, Address, Slots.number(Member.Offset)});
     Output.Ops.push_back(
         {Code, 64, 0, static_cast<Slot>(Values + Index), Inside, 0,
-         addAccess(Inst, Member.Type, 1, commonAlignment(Stated, Member.Offset), Output)});
+         addAccess(Inst, Member.Type, 1, commonAlignment(Stated, Member.Offset), Slots, Output)});
   }
 }
 
@@ -75,7 +77,7 @@ static void compileAtomic(const Instruction &Inst, SlotMap &Slots, Program &Outp
   }
   Output.Ops.push_back(
       {Opcode::Update, 64, 0, Slots.of(&Inst), Slots.of(Inst.getOperand(0)), Operand,
-       addAccess(Inst, Whole->getScalarType(), 1, Align(LargestAlignment), Output)});
+       addAccess(Inst, Whole->getScalarType(), 1, Align(LargestAlignment), Slots, Output)});
 }
 
 void compileAsEffect(const Instruction &Inst, EffectSpec Spec, unsigned First, SlotMap &Slots,
@@ -109,7 +111,7 @@ bool compileAccessOrEffect(const Instruction &Inst, SlotMap &Slots, Program &Out
     Output.Ops.push_back(
         {isa<MemSetInst>(Inst) ? Opcode::Fill : Opcode::Copy, 64, 0, Slots.of(Bulk->getLength()),
          Slots.of(Bulk->getRawDest()), Slots.of(Bulk->getArgOperand(1)),
-         addAccess(Inst, Type::getInt8Ty(Inst.getContext()), 1, Align(1), Output)});
+         addAccess(Inst, Type::getInt8Ty(Inst.getContext()), 1, Align(1), Slots, Output)});
   } else {
     return false;
   }

@@ -26,7 +26,7 @@ namespace {
 class Compiler {
 public:
   Compiler(Program &Output, Detail Level)
-      : Output(Output), Code(*Output.Code), Kept(sliceOf(Code, Level)), Slots(Output, Kept) {}
+      : Output(Output), Code(*Output.Code), Kept(Level == Detail::Addresses ? Code.Addresses : sliceOf(Code, Level)), Slots(Output, Kept) {}
 
   void compile() {
     const Function &Body = *Code.Subject->Body;
@@ -91,14 +91,28 @@ private:
   }
 
   void addLoop(const Loop &Around) {
-    LoopShape Shape = shapeOf(Around, Code, Kept);
+    const LoopShape &Shape = Code.shapeOf(Around);
     BlockInfo &Header = Blocks[Around.getHeader()];
     Header.Loop = Output.Loops.size();
-    Shape.Record.FirstCarried = Header.FirstMerged;
-    Shape.Record.State = Slots.fresh(Shape.Test ? LoopRecord::Snapshot + Header.Merged : 1);
-    if (Shape.Test)
-      Distances.try_emplace(Shape.Test, Shape.Record.State + LoopRecord::Distance);
-    Output.Loops.push_back(std::move(Shape.Record));
+    LoopRecord Record{.Place = placeOf(Around),
+                      .Header = Around.getHeader(),
+                      .FirstCarried = Header.FirstMerged,
+                      .IsNested = !Around.isOutermost(),
+                      .Scope = Shape.Scope,
+                      .Period = Shape.Period,
+                      .HasSites = Shape.HasSites,
+                      .Repeats = Shape.Repeats,
+                      .WritesState = Shape.WritesState};
+    for (const PHINode &Carried : Around.getHeader()->phis())
+      if (Kept.contains(&Carried))
+        for (const Leaf &Part : leavesOf(Carried.getType(), Slots.Layout))
+          Record.Values.push_back({static_cast<uint8_t>(widthOf(*Part.Type)), Shape.Carried.at(&Carried)});
+    Record.State = Slots.fresh(Shape.Period == 0 ? 1 : LoopRecord::Snapshot + Header.Merged);
+    for (const SteadyComparison &Compared : Shape.Comparisons) {
+      Record.Distances.push_back({Slots.fresh(LoopRecord::RangeSlots), Compared.EndsLoop});
+      Tracked[Compared.At].emplace_back(&Compared, Record.Distances.back().Range);
+    }
+    Output.Loops.push_back(std::move(Record));
   }
 
   void emit(Op Next) { Output.Ops.push_back(Next); }
@@ -113,13 +127,10 @@ private:
         continue;
       if (!compileAccessOrEffect(Inst, Slots, Output))
         compileArithmetic(Inst, Slots, Output);
-      if (const auto Distance = Distances.find(&Inst); Distance != Distances.end()) {
-        const unsigned Width = widthOf(*Inst.getOperand(0)->getType());
-        emit({Opcode::Sub, 64, 0, Distance->second, Slots.of(Inst.getOperand(0)),
-              Slots.of(Inst.getOperand(1))});
-        emit({Opcode::SignExtend, 64, static_cast<uint16_t>(Width), Distance->second,
-              Distance->second});
-      }
+      for (const auto &[Compared, Range] : Tracked.lookup(&Inst))
+        emit({Opcode::Track, static_cast<uint8_t>(widthOf(*Compared->Left->getType())),
+              Compared->IsUnsigned, Range, Slots.of(Compared->Left),
+              Compared->Right ? Slots.of(Compared->Right) : Slots.number(0)});
     }
     if (decides(Block))
       compileDecision(Block);
@@ -208,8 +219,8 @@ private:
   Slice Kept;
   SlotMap Slots;
   DenseMap<const BasicBlock *, BlockInfo> Blocks; ///< Those that the slice can reach.
-  DenseMap<const Instruction *, Slot>
-      Distances; ///< For each loop's test, how far it is from flipping.
+  /// For each comparison, its ranges in the loops that it is steady in.
+  DenseMap<const Instruction *, SmallVector<std::pair<const SteadyComparison *, Slot>, 2>> Tracked;
   std::vector<std::pair<size_t, const BasicBlock *>> Jumps;
 };
 

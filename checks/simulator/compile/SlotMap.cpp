@@ -12,7 +12,7 @@ using namespace llvm;
 
 namespace smem {
 
-/// Locals beyond this many bytes a thread act as global memory, and so read as input.
+/// Locals beyond this many bytes a thread are kept in `address::LargeLocal`.
 static constexpr uint64_t MaxFrameBytes = uint64_t{16} * 1024;
 /// The size of a GPU's constant bank. Larger tables read as input.
 static constexpr uint64_t MaxTableBytes = uint64_t{64} * 1024;
@@ -124,7 +124,7 @@ bool SlotMap::isRead(const Instruction &Inst) const {
 Value SlotMap::allocateLocal(uint64_t Size, uint64_t Alignment) {
   const uint64_t Offset = alignTo(Output.FrameBytes, std::max<uint64_t>(Alignment, 4));
   if (Size > MaxFrameBytes || Offset + Size > MaxFrameBytes)
-    return {address::ofBuffer(NextBuffer++)};
+    return {address::LargeLocal + (LargeLocals++ % 256 << address::BufferShift)};
   Output.FrameBytes = alignTo(Offset + Size, 4);
   return {address::Local + Offset};
 }
@@ -132,7 +132,7 @@ Value SlotMap::allocateLocal(uint64_t Size, uint64_t Alignment) {
 Slot SlotMap::placeInstruction(const Instruction &Inst) {
   const unsigned Count = countOf(Inst.getType());
   if (!Kept.contains(&Inst)) {
-    const Value Missing{0, taint::Sliced};
+    const Value Missing{0, basis::Sliced};
     return Count == 1 ? constant(Missing) : placeAll(SmallVector<Value>(Count, Missing));
   }
   if (keepsBits(Inst))
@@ -142,10 +142,12 @@ Slot SlotMap::placeInstruction(const Instruction &Inst) {
   if (const auto *Member = dyn_cast<ExtractValueInst>(&Inst))
     return of(Inst.getOperand(0)) +
            leavesBefore(Inst.getOperand(0)->getType(), Member->getIndices(), Layout);
-  if (const auto *Local = dyn_cast<AllocaInst>(&Inst))
-    return constant(
+  if (const auto *Local = dyn_cast<AllocaInst>(&Inst)) {
+    const Value Address =
         allocateLocal(Local->getAllocationSize(Layout).value_or(TypeSize::getFixed(UINT32_MAX)),
-                      Local->getAlign().value()));
+                      Local->getAlign().value());
+    return address::isLargeLocal(Address.Bits) ? Output.LargeLocals.emplace_back(placeAll(Address)) : constant(Address);
+  }
   if (const auto Spec = effectOf(Inst); Spec && Spec->Kind == Effect::Special) {
     const auto [Entry, IsNew] =
         Specials.try_emplace(std::bit_cast<uint64_t>(*Spec), Output.Registers);
@@ -163,12 +165,12 @@ Slot SlotMap::place(const llvm::Value *Operand) {
     Program::Parameter &Parameter = Output.Parameters[Given->getArgNo()].emplace();
     if (!Given->hasByValAttr()) {
       Parameter.Register =
-          placeAll(SmallVector<Value>(countOf(Given->getType()), {0, taint::Data}));
+          placeAll(SmallVector<Value>(countOf(Given->getType()), {0, basis::Data}));
       return Parameter.Register;
     }
     const Value Address = allocateLocal(Given->getPassPointeeByValueCopySize(Layout),
                                         Given->getParamAlign().valueOrOne().value());
-    if (Address.Bits >= address::Global)
+    if (Address.Bits >= address::LargeLocal)
       Output.Parameters[Given->getArgNo()].reset();
     else
       Parameter = {0, Address.Bits - address::Local,
@@ -188,7 +190,7 @@ void SlotMap::flatten(const Constant &Whole, SmallVectorImpl<Value> &Scalars) {
     const size_t End = Scalars.size() + Count;
     for (unsigned Index = 0; Scalars.size() < End && Whole.getAggregateElement(Index); ++Index)
       flatten(*Whole.getAggregateElement(Index), Scalars);
-    Scalars.resize(End, {0, taint::Opaque});
+    Scalars.resize(End, {0, basis::MadeUp});
   } else if (Count > 1) {
     for (unsigned Index = 0; Index < Count; ++Index)
       Scalars.push_back({Wide ? Wide->getValue().getRawData()[Index] : 0});
@@ -225,7 +227,7 @@ Value SlotMap::evaluate(const Constant &Scalar) {
   } else if (Expression->getOpcode() == Instruction::Xor) {
     Result.Bits ^= evaluate(*Expression->getOperand(1)).Bits;
   } else if (!Expression->isCast()) {
-    Result.Taint |= taint::Opaque;
+    Result.Taint |= basis::MadeUp;
   }
   Result.Bits &= maskTrailingOnes<uint64_t>(widthOf(*Scalar.getType()));
   return Result;

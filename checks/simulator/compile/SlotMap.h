@@ -31,7 +31,7 @@ class SlotMap {
 public:
   SlotMap(Program &Output, const Slice &Kept);
 
-  /// The first slot of a value. One outside the slice reads as `taint::Sliced`.
+  /// The first slot of a value. One outside the slice reads as `basis::Sliced`.
   Slot of(const llvm::Value *Operand);
   /// Whether the instruction needs no op, as its slots are another's or are set before the run.
   bool isFree(const llvm::Instruction &Inst) const;
@@ -61,6 +61,7 @@ private:
   llvm::DenseMap<std::tuple<uint64_t, Taints, OriginId>, Slot> Constants;
   std::map<uint64_t, Slot> Specials;
   uint64_t NextBuffer;
+  uint64_t LargeLocals = 0;
 };
 
 } // namespace smem

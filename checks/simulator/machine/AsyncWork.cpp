@@ -1,4 +1,5 @@
 #include "checks/simulator/machine/AsyncWork.h"
+#include "checks/simulator/machine/InputData.h"
 #include "checks/simulator/machine/MatrixOps.h"
 
 namespace smem {
@@ -53,7 +54,8 @@ void AsyncWork::copyIntoShared(Thread &Self, const EffectInfo &Call) {
                        .Transfer = begin(MissingOrder::MbarrierWait),
                        .ByAsyncProxy = true};
     if (IsTensor) {
-      Storage.touch(Self, Target, Shape, true, {0, taint::Data | taint::Hashed});
+      Run.State.approximate(GapKind::UnknownCopySize, Call.Site);
+      Storage.touch(Self, Target, Shape, true, {standInBits(mix(0, Shape.Transfer)), basis::Data});
       Barriers.trackTensor(Self, Call, Barrier, Shape.Transfer, Target);
     } else {
       Storage.copy(Self, Target, Self.operand(Call, 1), Shape, true,
@@ -70,7 +72,7 @@ void AsyncWork::copyOutOfShared(Thread &Self, const EffectInfo &Call) {
                .Transfer = enqueue(Self, Mode::BulkCopies, MissingOrder::BulkWait),
                .ByAsyncProxy = true};
   if (Call.Spec.Kind == Effect::TensorStore) {
-    Run.State.SizesInferred = true;
+    Run.State.approximate(GapKind::UnknownCopySize, Call.Site);
     Storage.touch(Self, Self.operand(Call, 0), Shape, true);
     return;
   }
@@ -95,10 +97,13 @@ void AsyncWork::multiply(Thread &Self, const EffectInfo &Call) {
   if (Own.size() == Group.Products.size()) {
     const TransferId Product = Group.Products.emplace_back(begin(MissingOrder::MatrixWait));
     Run.State.Transfers[Product].Tracked = Run.State.Order.close(Group.Engine);
-    readGroupOperands(Storage, Self, Call, Product, Group.Products.size() > ProductsReadInFull);
+    const bool EndsOnly = Group.Products.size() > ProductsReadInFull;
+    if (EndsOnly)
+      Run.State.approximate(GapKind::SampledOperands, Call.Site);
+    readGroupOperands(Storage, Self, Call, Product, EndsOnly);
   }
   Own.push_back(Group.Products[Own.size()]);
-  Context::setResultsFromInput(Self, Call, Self.Id);
+  Context::setMadeUpResults(Self, Call, Self.Id);
 }
 
 static void commit(Thread &Self, Mode Queue) {
@@ -144,7 +149,7 @@ void AsyncWork::execute(Thread &Self, const EffectInfo &Call) {
                   .Size = Size,
                   .Alignment = std::max(Size, 1U),
                   .Transfer = enqueue(Self, Mode::Copies, MissingOrder::CopyWait)},
-                 true);
+ true, false, Self.operand(Call, 3));
     return;
   }
   case Effect::GroupMma:

@@ -16,9 +16,9 @@ void Barriers::arrive(Thread &Self, const EffectInfo &Call) {
   Self.State = Status::AtBarrier;
   Self.WaitingAt = &Call;
   Self.WaitOperand = Gate.Expected = Self.operand(Call, 1).Bits;
-  const Taints Basis = Self.operand(Call, 0).Taint | Self.operand(Call, 1).Taint;
-  Run.State.SyncGuards |= Basis;
-  Run.State.Consulted |= Basis;
+  const Taints Deciding = Self.operand(Call, 0).Taint | Self.operand(Call, 1).Taint;
+  Run.State.SyncGuards |= Deciding;
+  Run.State.Consulted |= Deciding;
   Gate.Gathering[Self.Warp % WarpsPerBlock] |= 1U << Self.Lane;
   admitWarp(Gate, Self);
 }
@@ -86,10 +86,16 @@ void Barriers::tryOpen(Barrier &Gate, unsigned Rank) {
     State.Order.adopt(Passing.Id, Gate.Published.sealed());
     Run.passSync(Passing, Member.Site);
     State.Threads[Passing.Id].LastBarrier = Member.Site;
+    State.Threads[Passing.Id].RanUnknown &= !WholeBlock;
+    Run.WarpsMeetApart |= Gate.Expected == 0 && Member.Site != Gate.Arrived.front().Site;
     Passing.State = Status::Ready;
   }
-  if (WholeBlock)
+  if (WholeBlock) {
     State.Settled[Rank] = State.Order.close(0).When;
+    ++State.BarriersPassed;
+    if (State.RejectedOn)
+      State.End = Ending::Rejected;
+  }
   State.Steps += 4 * Gate.Arrived.size();
   Gate.Warps = 0;
   Gate.Arrived.clear();

@@ -23,6 +23,8 @@ public:
     }
   }
 
+  const uint8_t *bytesAt(uint64_t Offset) const { return &Bytes[Offset]; }
+
   /// `Size` is at most eight.
   Value read(uint64_t Offset, unsigned Size) const {
     Value Result{0, Words[(Offset + Size - 1) / 4].Taint | Words[Offset / 4].Taint,

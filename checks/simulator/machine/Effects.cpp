@@ -1,5 +1,7 @@
 // Hands each effect to its unit, and performs those that need none.
 #include "checks/simulator/machine/InputData.h"
+#include "checks/kernel/ptx/MathFunctions.h"
+#include "checks/simulator/ScalarFunctions.h"
 #include "checks/simulator/machine/Machine.h"
 
 namespace smem {
@@ -12,12 +14,24 @@ static Value hashOperands(const Thread &Self, const EffectInfo &Call) {
   return Hash;
 }
 
-static void computeOpaquely(const Thread &Self, const EffectInfo &Call) {
+static void computeMath(const Thread &Self, const EffectInfo &Call) {
+  const size_t Lanes = Call.ResultWidths.size();
+  for (size_t Lane = 0; Lane < Lanes; ++Lane) {
+    const unsigned Width = Call.ResultWidths[Lane];
+    const Value First = Self.operand(Call, Lane);
+    const Value Second = Self.operand(Call, Call.Operands.size() - Lanes + Lane);
+    const double Result = computeMathFunction(Call.Spec.Immediate, decodeFloat(First.Bits, Width),
+                                              decodeFloat(Second.Bits, Width));
+    Self.Registers[Call.Results + Lane] = {encodeFloat(Result, Width), First.Taint | Second.Taint};
+  }
+}
+
+static void makeUpResults(RunState &State, const Thread &Self, const EffectInfo &Call) {
   Value Hash = hashOperands(Self, Call);
-  // Whatever comes of input is input. With several operands, it is not known that garbage matters.
-  Hash.Taint |= (Hash.Taint & taint::Input) != 0 ? taint::Data | taint::Hashed : taint::Opaque;
-  if (Call.Operands.size() > 1)
-    Hash.Taint &= ~taint::GarbageSources;
+  // No mask bounds the result, and it is not known whether garbage in an operand changes it.
+  Hash.Taint |= basis::MadeUp | ((Hash.Taint & basis::Input) != 0 ? basis::Data : 0);
+  State.Untraced |= labelsOf(Hash.Taint) & label::Garbage;
+  Hash.Taint &= ~taintOf(label::Garbage);
   for (unsigned Index = 0; Index < Call.ResultWidths.size(); ++Index)
     Self.setResult(Call, Index, {standInBits(mix(Hash.Bits, Index)), Hash.Taint});
 }
@@ -27,16 +41,16 @@ static void fetch(const Thread &Self, const EffectInfo &Call, Fill Pattern) {
   for (unsigned Index = 0; Index < Call.ResultWidths.size(); ++Index) {
     // A call with no operands, such as `malloc` or the clock, may well yield a pointer.
     const bool IsPointer = Call.Operands.empty() && Call.ResultWidths[Index] == 64;
-    Value Result = inputAt(mix(Hash, Index) % 1024 * 4, 4,
+    const Value Result = inputAt(mix(Hash, Index) % 1024 * 4, 4,
                            IsPointer ? ScalarKind::Pointer : ScalarKind::Integer, Pattern);
-    Result.Taint |= taint::Hashed;
+    
     Self.setResult(Call, Index, Result);
   }
 }
 
 static bool isInSpace(Value Address, Mode Space, unsigned Rank) {
   const bool IsShared = Address.Origin != 0 || address::isShared(Address.Bits);
-  const bool IsLocal = Address.Bits >= address::Local && Address.Bits < address::Table;
+  const bool IsLocal = (Address.Bits >= address::Local && Address.Bits < address::Table) || address::isLargeLocal(Address.Bits);
   switch (Space) {
   case Mode::SharedSpace:
     return IsShared && address::rankOf(Address.Bits) == Rank;
@@ -53,14 +67,14 @@ static bool isInSpace(Value Address, Mode Space, unsigned Rank) {
 
 void Machine::assume(Value Condition) {
   Run.State.Consulted |= Condition.Taint;
-  if (Condition.Bits == 0 && !Run.State.Spec.IgnoreAssumptions &&
-      !taint::isSuspect(Condition.Taint) && (Condition.Taint & taint::Hashed) == 0)
-    Run.State.End = Ending::Rejected;
+  if (Condition.Bits == 0 && !Run.State.Spec.Settings.IgnoresAssertions &&
+      (Condition.Taint & basis::Unknown) == 0)
+    Run.reject(basisOf(Condition.Taint));
 }
 
 void Machine::carve(Thread &Self, const EffectInfo &Call) {
   Value Pointer = Self.operand(Call, 0);
-  if (Pointer.Origin != 0 && (Pointer.Taint & (taint::Thread | taint::Input)) == 0) {
+  if (Pointer.Origin != 0 && (Pointer.Taint & (basis::Thread | basis::Input)) == 0) {
     std::vector<OriginInfo> &Origins = Run.State.Origins;
     const int64_t Start = static_cast<int32_t>(Pointer.Bits - address::ofShared(Self.Rank, 0));
     const auto [Entry, IsNew] = Carvings.try_emplace(&Call, Origins.size());
@@ -78,9 +92,8 @@ void Machine::carve(Thread &Self, const EffectInfo &Call) {
 
 void Machine::giveUpOn(Thread &Self, const EffectInfo &Call) {
   Run.tally(Self, Call.Site);
-  if (Run.State.Unmodelled == NoSite)
-    Run.State.Unmodelled = Call.Site;
-  Context::setResultsFromInput(Self, Call, Self.Id);
+  Run.noteUnknown(Self, Call.Site);
+  Context::setMadeUpResults(Self, Call, Self.Id);
 }
 
 void Machine::call(Thread &Self, const EffectInfo &Call) {
@@ -88,11 +101,11 @@ void Machine::call(Thread &Self, const EffectInfo &Call) {
     if (const uint64_t Offset = Self.Registers[Operand].Bits - address::Local;
         Offset < Run.Code.FrameBytes)
       Storage.Locals.taint(Self.Frame + Offset, Run.Code.FrameBytes - Offset,
-                           taint::Data | taint::Hashed);
+                           basis::Data | basis::MadeUp);
   if (Call.Site != NoSite && Run.State.Sites[Call.Site].MayBeShared)
     giveUpOn(Self, Call);
   else
-    Context::setResultsFromInput(Self, Call, hashOperands(Self, Call).Bits);
+    Context::setMadeUpResults(Self, Call, hashOperands(Self, Call).Bits);
 }
 
 void Machine::perform(Thread &Self, const EffectInfo &Call) {
@@ -104,11 +117,14 @@ void Machine::perform(Thread &Self, const EffectInfo &Call) {
   case Effect::Special:
   case Effect::Exit:
     break;
+  case Effect::Math:
+    computeMath(Self, Call);
+    break;
   case Effect::Opaque:
-    computeOpaquely(Self, Call);
+    makeUpResults(Run.State, Self, Call);
     break;
   case Effect::Fetch:
-    fetch(Self, Call, Run.State.Spec.Input);
+    fetch(Self, Call, Run.State.Spec.Settings.Input);
     break;
   case Effect::Carve:
     carve(Self, Call);
@@ -154,7 +170,7 @@ void Machine::perform(Thread &Self, const EffectInfo &Call) {
     break;
   default:
     if (Kind == Effect::MatrixTile && Call.Site == NoSite)
-      Context::setResultsFromInput(Self, Call, Self.Id);
+      Context::setMadeUpResults(Self, Call, Self.Id);
     else if (exchangesInWarp(Kind) || Kind == Effect::WarpSync || Kind == Effect::MatrixRows ||
              Kind == Effect::MatrixTile)
       Lanes.arrive(Self, Call);

@@ -12,10 +12,12 @@ static constexpr uint64_t MaxRoundsOnInput = 48;
 /// The same once half the run's steps are spent, since such loops may be nested.
 static constexpr uint64_t MaxRoundsOnInputLate = 2;
 
+static constexpr Taints UncertainTaints = basis::Uncertain | taintOf(label::Garbage);
+
 static uint64_t cut(uint64_t Bits, unsigned Width) { return Bits & ~uint64_t{0} >> (64 - Width); }
 
 static Taints bounded(Taints Taint) {
-  return (Taint & taint::Data) != 0 ? (Taint & ~taint::Data) | taint::Masked : Taint;
+  return (Taint & basis::Data) != 0 ? (Taint & ~basis::Data) | basis::Masked : Taint;
 }
 
 /// Bit operations align and swizzle shared addresses, and also pick pieces out of them.
@@ -32,8 +34,8 @@ void Machine::divide(Thread &Self, const Op &Inst) {
   const int64_t Divisor = SignExtend64(B.Bits, Inst.Width);
   if (B.Bits == 0) {
     // A GPU gives no fault here, but a guess that leads to it is not one that the kernel expects.
-    Result.Taint |= taint::Opaque;
-    if ((B.Taint & (taint::Guess | taint::Shape)) != 0 && (B.Taint & taint::Input) == 0)
+    Result.Taint |= basis::MadeUp;
+    if ((B.Taint & (basis::Guess | basis::Shape)) != 0 && (B.Taint & basis::Input) == 0)
       assume({0, B.Taint});
   } else if (Inst.Code == Opcode::UDiv || Inst.Code == Opcode::URem) {
     Result.Bits = IsRemainder ? A.Bits % B.Bits : A.Bits / B.Bits;
@@ -49,30 +51,31 @@ void Machine::divide(Thread &Self, const Op &Inst) {
 uint32_t Machine::decide(Thread &Self, const Op &Inst, uint32_t Target) {
   RunState &State = Run.State;
   const BranchInfo &Branch = Run.Code.Branches[Inst.Dest];
-  Taints Basis = Self.Registers[Inst.A].Taint & taint::Uncertain;
-  if ((Basis & taint::Data) != 0 && Branch.ComparesIndices)
-    Basis |= taint::DataBound;
-  State.SyncGuards |= Branch.GuardsSync ? Basis : 0;
-  State.WriteGuards |= Branch.GuardsWrites ? Basis : 0;
+  Taints Cause = Self.Registers[Inst.A].Taint & UncertainTaints;
+  if ((Cause & basis::Data) != 0 && Branch.ComparesIndices)
+    Cause |= basis::DataBound;
+  State.SyncGuards |= Branch.GuardsSync ? Cause : 0;
+  State.WriteGuards |= Branch.GuardsWrites ? Cause : 0;
 
   if (Self.Decisions.empty() || Self.Decisions.back().Join != Branch.Join)
     Self.Decisions.push_back({Branch.Join, Self.Control, Self.LocalControl, 0});
-  Self.Decisions.back().Own |= Basis;
-  Self.Control |= Basis;
-  Self.LocalControl |= Branch.Join == BranchInfo::AtExit ? 0 : Basis;
+  Self.Decisions.back().Own |= Cause;
+  Self.Control |= Cause;
+  Self.LocalControl |= Branch.Join == BranchInfo::AtExit ? 0 : Cause;
   if (Branch.Leaves == BranchInfo::NoLoop)
     return Target;
 
   const LoopRecord &Loop = Run.Code.Loops[Branch.Leaves];
   Value &Iteration = Self.Registers[Loop.State];
-  Iteration.Taint |= Basis;
-  if (Iteration.Bits != 0 && Target != Branch.WayOut)
-    State.BranchTaints[Inst.Dest] |= taint::Repeated;
+  Iteration.Taint |= Cause;
+  
   const bool IsLate = Loop.Scope == LoopScope::Thread && 2 * State.Steps > State.Spec.MaxSteps;
-  if ((Basis & (taint::Data | taint::Opaque | taint::Garbage)) == 0 || Target == Branch.WayOut ||
+  if ((Cause & (basis::Data | basis::MadeUp | basis::Garbage)) == 0 || Target == Branch.WayOut ||
       Iteration.Bits < (IsLate ? MaxRoundsOnInputLate : MaxRoundsOnInput))
     return Target;
-  State.Abridged = true;
+  // With no shared access or sync in it, other input would end it with nothing else changed.
+  if (Loop.HasSites)
+    State.approximate(GapKind::LeftLoop, Loop.Place);
   return Branch.WayOut;
 }
 
@@ -82,10 +85,12 @@ void Machine::repeatLoop(Thread &Self, uint32_t LoopIndex) {
   // A counter has come this far only because the loop's test let it.
   if (Iteration.Taint != 0)
     for (unsigned Index = 0; Index < Loop.Values.size(); ++Index)
-      Self.Registers[Loop.FirstCarried + Index].Taint |= Iteration.Taint & ~taint::DataBound;
+      Self.Registers[Loop.FirstCarried + Index].Taint |= Iteration.Taint & ~basis::DataBound;
   if (Iteration.Origin != LoopSkipper::Settled && Iteration.Bits % Loop.Period == 0)
     Skipper.checkpoint(Self, LoopIndex);
-  ++Iteration.Bits;
+  uint64_t &Most = Run.State.MostRepeats[LoopIndex];
+  Most = std::max(Most, ++Iteration.Bits);
+  LastLoop = &Loop;
   if (std::exchange(Self.HasPolled, false))
     Self.State = Thread::Status::Yielded;
 }
@@ -95,14 +100,20 @@ static void join(Thread &Self, const Op &Inst) {
   Self.Control = Made.Outer;
   Self.LocalControl = Made.OuterLocal;
   for (Slot Merged = Inst.Dest; Merged < Inst.Dest + Inst.A; ++Merged)
-    Self.Registers[Merged].Taint |= Made.Own & ~taint::DataBound;
+    Self.Registers[Merged].Taint |= Made.Own & ~basis::DataBound;
 }
 
-static uint32_t caseOf(const BranchInfo &Switch, uint64_t Bits, uint32_t Default) {
-  for (const auto [Label, Target] : Switch.Cases)
-    if (Label == Bits)
-      return Target;
-  return Default;
+/// The index of the successor that a switch goes to, which is zero for its default.
+static size_t wayOf(const BranchInfo &Switch, uint64_t Bits) {
+  const auto Case = std::ranges::find(Switch.Cases, Bits, &std::pair<uint64_t, uint32_t>::first);
+  return Case == Switch.Cases.end() ? 0 : Case - Switch.Cases.begin() + 1;
+}
+
+static void track(Value *Range, int64_t Distance) {
+  Value &Least = Range[LoopRecord::Least];
+  Value &Most = Range[LoopRecord::Most];
+  Least.Bits = std::min(static_cast<int64_t>(Least.Bits), Distance);
+  Most.Bits = std::max(static_cast<int64_t>(Most.Bits), Distance);
 }
 
 // One flat switch, since nearly all of a run's time is spent here.
@@ -197,9 +208,9 @@ void Machine::interpret(Thread &Self) {
                       R[Inst.A].Origin};
       break;
     case Opcode::Select: {
-      const Taints Basis = R[Inst.A].Taint;
+      const Taints Cause = R[Inst.A].Taint;
       R[Inst.Dest] = R[A() != 0 ? Inst.B : Inst.C];
-      R[Inst.Dest].Taint |= Basis;
+      R[Inst.Dest].Taint |= Cause;
       break;
     }
     case Opcode::Index:
@@ -211,6 +222,9 @@ void Machine::interpret(Thread &Self) {
           compute(static_cast<ScalarFunction>(Inst.Extra), A(), B(), R[Inst.C].Bits, Inst.Width),
           R[Inst.A].Taint | R[Inst.B].Taint | R[Inst.C].Taint};
       State.Steps += 2;
+      break;
+    case Opcode::Track:
+      track(R + Inst.Dest, Inst.Extra != 0 ? A() - B() : static_cast<uint64_t>(Signed(Inst.A)) - Signed(Inst.B));
       break;
     case Opcode::Load:
       Storage.load(Self, Inst);
@@ -241,12 +255,17 @@ void Machine::interpret(Thread &Self) {
       break;
     case Opcode::Branch:
     case Opcode::Switch: {
-      const Taints Basis = R[Inst.A].Taint;
-      State.BranchTaints[Inst.Dest] |= Basis | taint::Reached;
-      const uint32_t Target = Inst.Code == Opcode::Switch
-                                  ? caseOf(Run.Code.Branches[Inst.Dest], A(), Inst.B)
-                                  : (A() != 0 ? Inst.B : Inst.C);
-      if (!JumpTo((Basis & taint::Uncertain) != 0 ? decide(Self, Inst, Target) : Target))
+      const Taints Cause = R[Inst.A].Taint;
+      size_t Way = A() != 0 ? 0 : 1;
+      uint32_t Target = Way == 0 ? Inst.B : Inst.C;
+      if (Inst.Code == Opcode::Switch) {
+        const BranchInfo &Switch = Run.Code.Branches[Inst.Dest];
+        Way = wayOf(Switch, A());
+        Target = Way == 0 ? Inst.B : Switch.Cases[Way - 1].second;
+      }
+      State.Branches[Inst.Dest].Taint |= Cause;
+      State.Branches[Inst.Dest].Ways |= uint64_t{1} << std::min<size_t>(Way, 63);
+      if (!JumpTo((Cause & UncertainTaints) != 0 ? decide(Self, Inst, Target) : Target))
         return;
       break;
     }
@@ -254,12 +273,9 @@ void Machine::interpret(Thread &Self) {
       if (!Self.Decisions.empty() && Self.Decisions.back().Join == Inst.B)
         join(Self, Inst);
       break;
-    case Opcode::EnterLoop: {
-      const LoopRecord &Loop = Run.Code.Loops[Inst.Dest];
-      R[Loop.State] = {0, 0,
-                       Loop.Period == 0 || !State.Spec.SkipRepeats ? LoopSkipper::Settled : 0};
+    case Opcode::EnterLoop:
+      Skipper.enter(Self, Run.Code.Loops[Inst.Dest]);
       break;
-    }
     case Opcode::RepeatLoop:
       repeatLoop(Self, Inst.Dest);
       if (Self.State == Thread::Status::Yielded) {

@@ -48,6 +48,7 @@ private:
   AsyncWork Async;
   LoopSkipper Skipper;
   std::vector<Value> Registers;
+  const LoopRecord *LastLoop = nullptr; ///< Where a run that does not end is said to stop.
   llvm::DenseMap<const EffectInfo *, OriginId> Carvings;
 };
 

@@ -8,10 +8,10 @@ static constexpr uint32_t TileAlignment = 32;
 static constexpr unsigned GroupRows = 64;
 
 static Value storedValue(const Thread &Lane, const EffectInfo &Call, unsigned First) {
-  Value Stored{0, taint::Data | taint::Hashed};
+  Value Stored{0, basis::Data | basis::MadeUp};
   for (unsigned Index = First; Index < Call.Operands.size(); ++Index) {
     Stored.Bits = mix(Stored.Bits, Lane.operand(Call, Index).Bits);
-    Stored.Taint |= Lane.operand(Call, Index).Taint & (taint::Sliced | taint::Watched);
+    Stored.Taint |= Lane.operand(Call, Index).Taint & (basis::Sliced | taintOf(label::Watched));
   }
   Stored.Bits = standInBits(Stored.Bits);
   return Stored;
@@ -42,8 +42,8 @@ void moveMatrix(Memory &Storage, Thread &Lane, const EffectInfo &Call) {
   const uint64_t Hash = TakesPart ? Storage.touch(Lane, Address, Shape, !IsTile,
                                                   storedValue(Lane, Call, IsTile ? 2 : 1))
                                   : 0;
-  Context::setResultsFromInput(Lane, Call, Hash,
-                               Storage.isWatched(Lane.Id, Call.Site) ? taint::Watched : 0);
+  Context::setMadeUpResults(Lane, Call, Hash,
+                               Storage.isWatched(Lane.Id, Call.Site) ? taintOf(label::Watched) : 0);
 }
 
 namespace {

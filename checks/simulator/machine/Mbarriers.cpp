@@ -17,13 +17,12 @@ Mbarriers::Mbarrier *Mbarriers::find(const Thread &Self, const EffectInfo &Call,
                                .Alignment = MbarrierBytes},
                               true);
   const auto Key = address::ofShared(Opened.Event.Owner, Opened.Offset);
-  const auto Known = Initializes ? ByAddress.find(Key) : ByAddress.end();
-  Opened.Event.Unchanged = Known != ByAddress.end() &&
-                           Known->second.Count == static_cast<int64_t>(Self.operand(Call, 1).Bits);
+  if (Initializes)
+    Storage.write(Self, Opened, Self.operand(Call, 1));
   if (Announce)
     Storage.close(Self, Opened);
-  if (Opened.In != Place::Space::Shared || taint::isSuspect(Address.Taint)) {
-    Run.State.Unmodelled = Call.Site;
+  if (Opened.In != Place::Space::Shared || (Address.Taint & basis::Unknown) != 0) {
+    Run.noteUnknown(Self, Call.Site);
     return nullptr;
   }
   const auto [Entry, IsNew] = ByAddress.try_emplace(Key);
@@ -130,7 +129,7 @@ void Mbarriers::execute(Thread &Self, const EffectInfo &Call) {
                 .Pending = Number(),
                 .Engine = Barrier->Engine,
                 .Waiting = Barrier->Waiting};
-    Storage.assumeWritten(Self, Self.operand(Call, 0), MbarrierBytes);
+    
     return;
   case Effect::MbarrierArrive:
     arrive(Self, Call, *Barrier);
@@ -161,7 +160,7 @@ void Mbarriers::track(Thread &Issuer, const EffectInfo &Call, Value Address, Tra
 
 void Mbarriers::trackTensor(Thread &Issuer, const EffectInfo &Call, Value Address, TransferId Copy,
                             Value Target) {
-  Run.State.SizesInferred = true;
+  
   if (Mbarrier *Barrier = find(Issuer, Call, Address)) {
     follow(*Barrier, Copy);
     Barrier->TensorCopies.push_back({Issuer.Id, Copy, Target});

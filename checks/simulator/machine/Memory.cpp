@@ -8,17 +8,15 @@ namespace smem {
 /// More than any GPU gives. An overrun of the launch's bytes goes on up to here, so that the run
 /// shows how many are needed.
 static constexpr int64_t MaxDynamicBytes = int64_t{512} * 1024;
-/// Global stores beyond this many are forgotten, and read back as input.
-static constexpr size_t MaxGlobalStores = size_t{1} << 20;
+
 /// What an event costs, in steps of the interpreter.
 static constexpr uint64_t StepsPerEvent = 10;
 static constexpr uint64_t StepsPerWord = 4;
-/// Drops the two keys that `DenseMap` reserves.
-static constexpr uint64_t KeyMask = ~uint64_t{0} >> 1;
+
 
 using Space = Place::Space;
 
-Memory::Memory(Context &Run) : Run(Run), Shared(Run.State.Blocks) {}
+Memory::Memory(Context &Run) : Run(Run), Shared(Run.State.Blocks), Global(Run.State.Spec.Settings.Input) {}
 
 /// For an address that has lost its origin on the way.
 static OriginId variableAt(const Kernel &Subject, int64_t Offset) {
@@ -43,7 +41,7 @@ void Memory::locateShared(const Thread &Self, Place &Opened) {
   if (Event.Origin == 0)
     Event.Origin = variableAt(State.Subject, Event.Offset);
   if (Event.Origin == 0) {
-    State.OpaqueAddress = Event.Site;
+    State.approximate(GapKind::UnknownAddress, Event.Site);
     return;
   }
   const SharedVariable &Variable = State.variableOf(Event.Origin);
@@ -56,7 +54,7 @@ void Memory::locateShared(const Thread &Self, Place &Opened) {
   SharedSpace &Block = Shared[Event.Owner];
   if (const uint64_t End = Event.Offset + Event.Size;
       Event.InStorage && End > Block.Written.size()) {
-    Block.Content.grow(llvm::alignTo(End, 1024), State.Spec.GarbageByte);
+    Block.Content.grow(llvm::alignTo(End, 1024), State.Spec.Settings.GarbageByte);
     Block.Written.resize(Block.Content.size());
   }
 }
@@ -64,7 +62,7 @@ void Memory::locateShared(const Thread &Self, Place &Opened) {
 Place Memory::open(const Thread &Self, Value Address, const Access &Shape, bool IsShared) {
   Place Opened{Space::Nowhere, Address, 0, Shape};
   const uint64_t InFrame = Address.Bits - address::Local;
-  if ((Address.Taint & taint::Sliced) != 0 || Shape.Size == 0)
+  if ((Address.Taint & basis::Sliced) != 0 || Shape.Size == 0)
     return Opened;
   if (InFrame < Run.Code.FrameBytes && Address.Origin == 0) {
     if (InFrame + Shape.Size <= Run.Code.FrameBytes)
@@ -74,10 +72,10 @@ Place Memory::open(const Thread &Self, Value Address, const Access &Shape, bool 
   }
   Opened.Event.Thread = Self.Id;
   Opened.Event.Origin = Address.Origin;
-  Opened.Event.AddressTaint = Address.Taint;
-  Opened.Event.ControlTaint = Self.Control;
-  Opened.Event.Unchanged = Shape.writes();
-  const bool InWindow = address::isShared(Address.Bits) && (Address.Taint & taint::Input) == 0;
+  Opened.Event.AddressBasis = basisOf(Address.Taint);
+  Opened.Event.ControlBasis = basisOf(Self.Control);
+  Opened.Control = Self.Control;
+  const bool InWindow = address::isShared(Address.Bits) && (Address.Taint & basis::Input) == 0;
   if (Address.Origin != 0 || InWindow ||
       (IsShared && Address.Bits >> address::RankShift != address::Reserved >> address::RankShift)) {
     if (Shape.Site != NoSite)
@@ -92,39 +90,44 @@ Place Memory::open(const Thread &Self, Value Address, const Access &Shape, bool 
   return Opened;
 }
 
-Taints Memory::garbageBitOf(SiteId Reader) {
+Labels Memory::garbageLabelOf(SiteId Reader) {
   const size_t Index = llvm::find(GarbageReaders, Reader) - GarbageReaders.begin();
-  if (Index == GarbageReaders.size() && Index < taint::GarbageBits)
+  if (Index == GarbageReaders.size())
     GarbageReaders.push_back(Reader);
-  return Index < taint::GarbageBits ? Taints{1} << (taint::FirstGarbageBit + Index) : 0;
+  constexpr Labels Last = 1U << (label::Count - 1);
+  if (Index + 2 < label::Count)
+    return label::Watched << (Index + 1);
+  // Further sites share the last label, which therefore tells nothing of any one of them.
+  Run.State.Untraced |= Last;
+  return Last;
 }
 
 bool Memory::isWatched(Agent Reader, SiteId Place) const {
   const RunState &State = Run.State;
-  return Place == State.Spec.Watched.Site &&
+  return Place == State.Spec.Settings.Watched.Site &&
          State.tallyOf(Reader, Place).Intervals + !State.hasJustRun(Reader, Place) ==
-             State.Spec.Watched.Round;
+             State.Spec.Settings.Watched.Round;
 }
 
 Value Memory::get(Place &Opened, uint64_t Offset, unsigned Size, ScalarKind Kind) {
   // Which cell is read is part of what the value rests on.
   const Taints ByChoice = Opened.Address.Taint;
   Access &Event = Opened.Event;
-  Value Content{0, taint::Opaque | ByChoice};
+  Value Content{0, basis::MadeUp | ByChoice};
   if (Opened.In == Space::Local) {
     Content = getLocal(Opened.Offset + Offset, Size, ByChoice);
   } else if (Opened.In == Space::Shared && Event.InStorage) {
     const SharedSpace &Block = Shared[Event.Owner];
     Content = Block.Content.read(Opened.Offset + Offset, Size);
-    Content.Taint |= ByChoice | taint::Loaded;
+    Content.Taint |= ByChoice | basis::Loaded;
     const auto *First = &Block.Written[Opened.Offset + Offset];
     if (std::find(First, First + Size, 0) != First + Size) {
-      Event.GarbageSource = garbageBitOf(Event.Site);
-      Content.Taint |= taint::Garbage | Event.GarbageSource;
+      Event.GarbageLabel = garbageLabelOf(Event.Site);
+      Content.Taint |= basis::Garbage | (Event.GarbageLabel >> (label::Count - 1) != 0 ? 0 : taintOf(Event.GarbageLabel));
     }
     Event.PartlyWritten |= *First != 0;
-    Content.Taint |= isWatched(Event.Thread, Event.Site) ? taint::Watched : 0;
-    Event.ValueTaint |= Content.Taint;
+    Content.Taint |= isWatched(Event.Thread, Event.Site) ? taintOf(label::Watched) : 0;
+    Event.ValueBasis |= basisOf(Content.Taint);
   } else if (Opened.In == Space::Table) {
     const auto &Table =
         Run.Code.Tables[(Opened.Address.Bits - address::Table) >> address::BufferShift];
@@ -132,23 +135,17 @@ Value Memory::get(Place &Opened, uint64_t Offset, unsigned Size, ScalarKind Kind
     std::memcpy(&Content.Bits, &Table[Opened.Offset + Offset], Size);
   } else if (Opened.In == Space::Global) {
     const uint64_t Address = Opened.Address.Bits + Offset;
-    if (const auto Stored = GlobalStores.find(Address & KeyMask); Stored != GlobalStores.end())
-      Content = Stored->second;
-    else if (Address >> address::RankShift == address::Reserved >> address::RankShift)
-      Content = {};
-    else
-      Content = inputAt(Address, Size, Kind, Run.State.Spec.Input);
-    Content.Bits &= llvm::maskTrailingOnes<uint64_t>(8 * Size);
-    Content.Taint |= ByChoice & (taint::Thread | taint::Block | taint::Watched | taint::Garbage |
-                                 taint::GarbageSources);
+    Content = Global.read(Address, Size, Kind);
+    // Input is as good at one address as at another, but what was stored is not.
+    constexpr Taints Immaterial = basis::Uncertain & ~basis::Garbage;
+    Content.Taint |= Content.Taint == basis::Data ? ByChoice & ~(Immaterial | basis::Shape) : ByChoice;
     for (Observer *Listener : Event.Site == NoSite ? llvm::ArrayRef<Observer *>() : Run.Observers)
       Listener->onGlobalAccess({Event.Site,
                                 Event.Thread,
                                 AccessKind::Read,
                                 {Address, ByChoice},
                                 Size,
-                                Content,
-                                Event.ControlTaint});
+                                Content, Opened.Control});
   }
   return Content;
 }
@@ -156,23 +153,20 @@ Value Memory::get(Place &Opened, uint64_t Offset, unsigned Size, ScalarKind Kind
 void Memory::put(const Thread &Self, Place &Opened, uint64_t Offset, unsigned Size, Value Content) {
   Access &Event = Opened.Event;
   if (Opened.In != Space::Local)
-    Run.State.Consulted |= (Content.Taint | Opened.Address.Taint) & taint::Watched;
+    Run.State.Consulted |= (Content.Taint | Opened.Address.Taint) & taintOf(label::Watched);
   if (Opened.In == Space::Local) {
     putLocal(Self, Opened.Offset + Offset, Size, Opened.Address.Taint, Content);
   } else if (Opened.In == Space::Shared && Event.InStorage) {
     SharedSpace &Block = Shared[Event.Owner];
     const uint64_t At = Opened.Offset + Offset;
-    const Value Old = Block.Content.read(At, Size);
-    Event.Unchanged &= Old.Bits == (Content.Bits & llvm::maskTrailingOnes<uint64_t>(8 * Size));
-    Event.ValueTaint |= Content.Taint | (Old.Taint & (taint::Sliced | taint::Hashed));
+    Event.ValueBasis |= basisOf(Content.Taint);
     const Taints Control = Event.Kind == AccessKind::Atomic ? Self.Control : Self.LocalControl;
     Content.Taint |= (Control | Opened.Address.Taint) & Implicit;
     Block.Content.write(At, Size, Content);
     std::fill_n(&Block.Written[At], Size, 1);
   } else if (Opened.In == Space::Global) {
     const uint64_t Address = Opened.Address.Bits + Offset;
-    if (GlobalStores.size() < MaxGlobalStores)
-      GlobalStores[Address & KeyMask] = Content;
+    Global.write(Address, Size, {Content.Bits, Content.Taint | ((Self.LocalControl | Opened.Address.Taint) & Implicit), Content.Origin});
     for (Observer *Listener : Event.Site == NoSite ? llvm::ArrayRef<Observer *>() : Run.Observers)
       Listener->onGlobalAccess({Event.Site,
                                 Event.Thread,
@@ -193,15 +187,14 @@ void Memory::close(const Thread &Self, Place &Opened) {
   if (Opened.In != Space::Shared)
     return;
   State.Steps += StepsPerEvent + StepsPerWord * (Event.Size / 4);
-  State.Consulted |= Event.AddressTaint;
+  State.Consulted |= Opened.Address.Taint;
   State.Stats[Event.Site].Overruns += !Event.InStorage;
   if (Event.writes())
-    State.WriteGuards |= Event.AddressTaint;
-  if ((Event.AddressTaint & taint::Input) == 0) {
-    (Event.writes() ? WritePattern : ReadPattern) += mix(0, Event.Offset);
-    if ((Event.AddressTaint & (taint::Opaque | taint::Garbage)) == taint::Opaque)
-      State.OpaqueAddress = Event.Site;
-  }
+    State.WriteGuards |= Event.AddressBasis;
+  if ((Event.AddressBasis & basis::Unknown) != 0)
+    State.approximate(GapKind::UnknownAddress, Event.Site);
+  if (Event.InStorage)
+    Event.Bytes = Shared[Event.Owner].Content.bytesAt(Opened.Offset);
   for (Observer *Listener : Run.Observers)
     Listener->onAccess(Event);
 }
@@ -217,7 +210,7 @@ void Memory::assumeWritten(Thread &Self, Value Address, uint64_t Size) {
   open(Self, Address, Shape, true);
   SharedSpace &Block = Shared[Start.Event.Owner];
   std::fill_n(&Block.Written[Start.Offset], Shape.Size, 1);
-  Block.Content.taint(Start.Offset, Shape.Size, taint::Data);
+  Block.Content.taint(Start.Offset, Shape.Size, basis::Data | basis::MadeUp);
 }
 
 } // namespace smem

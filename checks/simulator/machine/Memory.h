@@ -1,6 +1,7 @@
 // Local, shared and global memory, and the announcing of accesses to them.
 #pragma once
 
+#include "checks/simulator/machine/GlobalMemory.h"
 #include "checks/simulator/machine/Cells.h"
 #include "checks/simulator/machine/Thread.h"
 #include "llvm/ADT/DenseMap.h"
@@ -15,6 +16,7 @@ struct Place {
   Value Address;
   uint64_t Offset = 0; ///< Into the cells of its space.
   Access Event;
+  Taints Control = 0; ///< Of the thread.
 };
 
 class Memory {
@@ -26,9 +28,10 @@ public:
   void update(Thread &Self, const Op &Inst);
   void fill(Thread &Self, const Op &Inst);
   void copy(Thread &Self, const Op &Inst);
-  /// `Shape` gives the site, the size and what else the two events have in common.
+  /// `Shape` gives the site, the size and what else the two events have in common. Beyond
+  /// `SourceBytes`, zeros are stored.
   void copy(Thread &Self, Value Target, Value Source, const Access &Shape,
-            bool TargetIsShared = false, bool SourceIsShared = false);
+            bool TargetIsShared = false, bool SourceIsShared = false, Value SourceBytes = {UINT64_MAX});
   /// Reads or writes `Shape.Size` bytes whose values are not followed. Returns their hash.
   uint64_t touch(Thread &Self, Value Address, const Access &Shape, bool IsShared,
                  Value Written = {});
@@ -40,16 +43,15 @@ public:
   bool isWatched(Agent Reader, SiteId Place) const;
 
   Place open(const Thread &Self, Value Address, const Access &Shape, bool IsShared);
+  /// Stores one value over the whole of an access of at most eight bytes.
+  void write(const Thread &Self, Place &Opened, Value Content) { put(Self, Opened, 0, Opened.Event.Size, Content); }
   void close(const Thread &Self, Place &Opened);
 
   Cells Locals;
-  /// Sums over the offsets touched, which grow evenly while a loop repeats itself.
-  uint64_t WritePattern = 0;
-  uint64_t ReadPattern = 0;
-
+  
 private:
   /// That a store happened at all is part of what the cell then rests on.
-  static constexpr Taints Implicit = taint::Input | taint::Guess | taint::Opaque;
+  static constexpr Taints Implicit = basis::Input | basis::Guess | basis::MadeUp;
 
   struct SharedSpace {
     Cells Content;
@@ -72,15 +74,15 @@ private:
   void locateShared(const Thread &Self, Place &Opened);
   Value get(Place &Opened, uint64_t Offset, unsigned Size, ScalarKind Kind);
   void put(const Thread &Self, Place &Opened, uint64_t Offset, unsigned Size, Value Content);
-  Taints garbageBitOf(SiteId Reader);
-  Access shapeOf(const AccessInfo &Info, AccessKind Kind) const;
+  Labels garbageLabelOf(SiteId Reader);
+  Access shapeOf(const Thread &Self, const AccessInfo &Info, AccessKind Kind) const;
   void synchronize(Thread &Self, const AccessInfo &Info, uint64_t Address, bool Reads, bool Writes);
 
   Context &Run;
   std::vector<SharedSpace> Shared;
-  llvm::DenseMap<uint64_t, Value> GlobalStores;
+  GlobalMemory Global;
   llvm::DenseMap<uint64_t, Release> Flags;
-  llvm::SmallVector<SiteId, taint::GarbageBits> GarbageReaders;
+  llvm::SmallVector<SiteId, label::Count> GarbageReaders;
 };
 
 } // namespace smem

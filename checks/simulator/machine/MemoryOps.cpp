@@ -14,7 +14,7 @@ static constexpr uint64_t MaxCopyBytes = uint64_t{1} << 20;
 
 using Space = Place::Space;
 
-Access Memory::shapeOf(const AccessInfo &Info, AccessKind Kind) const {
+Access Memory::shapeOf(const Thread &Self, const AccessInfo &Info, AccessKind Kind) const {
   Access Shape{.Site = Info.Site,
                .Kind = Kind,
                .Size = uint32_t{Info.Count} * Info.ElementBytes,
@@ -22,6 +22,8 @@ Access Memory::shapeOf(const AccessInfo &Info, AccessKind Kind) const {
   if (Info.Site == NoSite)
     return Shape;
   const Site &Where = Run.State.Sites[Info.Site];
+  if (Where.Member.Index)
+    Shape.MemberIndex = static_cast<int32_t>(Self.Registers[Info.MemberIndex].Bits);
   if (Info.Ordering != AtomicOrdering::NotAtomic || Where.IsPoll)
     Shape.Strong = Strength::Atomic;
   else if (Info.IsVolatile || Where.FeedsAtomic)
@@ -65,7 +67,7 @@ std::optional<uint64_t> Memory::plainLocal(const Thread &Self, const AccessInfo 
                                            Value Address) const {
   const uint64_t InFrame = Address.Bits - address::Local;
   if (Info.Site != NoSite || Info.Count != 1 || Info.ElementBits == 1 || Address.Origin != 0 ||
-      (Address.Taint & taint::Sliced) != 0 || InFrame >= Run.Code.FrameBytes ||
+      (Address.Taint & basis::Sliced) != 0 || InFrame >= Run.Code.FrameBytes ||
       InFrame + Info.ElementBytes > Run.Code.FrameBytes)
     return std::nullopt;
   return Self.Frame + InFrame;
@@ -78,7 +80,7 @@ void Memory::load(Thread &Self, const Op &Inst) {
     Self.Registers[Inst.Dest] = getLocal(*Local, Info.ElementBytes, Address.Taint);
     return;
   }
-  Place Opened = open(Self, Address, shapeOf(Info, AccessKind::Read), Info.IsAlwaysShared);
+  Place Opened = open(Self, Address, shapeOf(Self, Info, AccessKind::Read), Info.IsAlwaysShared);
   for (unsigned Lane = 0; Lane < Info.Count; ++Lane) {
     Value Content = get(Opened, uint64_t{Lane} * Info.ElementBytes, Info.ElementBytes, Info.Kind);
     if (Info.ElementBits == 1)
@@ -94,7 +96,7 @@ void Memory::store(Thread &Self, const Op &Inst) {
   const Value Address = Self.Registers[Inst.A];
   if (const std::optional<uint64_t> Local = plainLocal(Self, Info, Address))
     return putLocal(Self, *Local, Info.ElementBytes, Address.Taint, Self.Registers[Inst.Dest]);
-  Place Opened = open(Self, Address, shapeOf(Info, AccessKind::Write), Info.IsAlwaysShared);
+  Place Opened = open(Self, Address, shapeOf(Self, Info, AccessKind::Write), Info.IsAlwaysShared);
   for (unsigned Lane = 0; Lane < Info.Count; ++Lane)
     put(Self, Opened, uint64_t{Lane} * Info.ElementBytes, Info.ElementBytes,
         Self.Registers[Inst.Dest + Lane]);
@@ -143,7 +145,7 @@ static uint64_t updated(AtomicRMWInst::BinOp Update, uint64_t Old, uint64_t Oper
 void Memory::update(Thread &Self, const Op &Inst) {
   const AccessInfo &Info = Run.Code.Accesses[Inst.C];
   Place Opened =
-      open(Self, Self.Registers[Inst.A], shapeOf(Info, AccessKind::Atomic), Info.IsAlwaysShared);
+      open(Self, Self.Registers[Inst.A], shapeOf(Self, Info, AccessKind::Atomic), Info.IsAlwaysShared);
   const auto Update = static_cast<AtomicRMWInst::BinOp>(Info.Update);
   const Value Operand = Self.Registers[Inst.B];
   Value Old = get(Opened, 0, Info.ElementBytes, Info.Kind);
@@ -151,7 +153,7 @@ void Memory::update(Thread &Self, const Op &Inst) {
             Update == AtomicRMWInst::Xchg ? Operand.Taint : Old.Taint | Operand.Taint};
   New.Bits &= llvm::maskTrailingOnes<uint64_t>(8 * Info.ElementBytes);
   // Which thread gets which value is up to the hardware.
-  Old.Taint |= taint::Thread;
+  Old.Taint |= basis::Thread;
   if (Update == AtomicRMWInst::BAD_BINOP) {
     const bool Swaps = Old.Bits == Operand.Bits;
     Self.Registers[Inst.Dest + 1] = {Swaps, New.Taint};
@@ -193,12 +195,13 @@ uint64_t Memory::touch(Thread &Self, Value Address, const Access &Shape, bool Is
       Hash = mix(Hash, get(Opened, Done, Chunk, ScalarKind::Integer).Bits);
   }
   Run.State.Steps += Exists ? Shape.Size / 4 : 0;
+  Run.State.Untraced |= Opened.Event.GarbageLabel;
   close(Self, Opened);
   return Hash;
 }
 
 void Memory::copy(Thread &Self, Value Target, Value Source, const Access &Shape,
-                  bool TargetIsShared, bool SourceIsShared) {
+                  bool TargetIsShared, bool SourceIsShared, Value SourceBytes) {
   Access Writing = Shape;
   Writing.Kind = Shape.writes() ? Shape.Kind : AccessKind::Write;
   Writing.Size = std::min<uint64_t>(Shape.Size, MaxCopyBytes);
@@ -210,7 +213,11 @@ void Memory::copy(Thread &Self, Value Target, Value Source, const Access &Shape,
                       (To.In != Space::Nowhere && To.Event.InStorage);
   for (uint64_t Done = 0, Chunk = 0; Exists && Done < Writing.Size; Done += Chunk) {
     Chunk = chunkAt(Target.Bits + Done, Writing.Size - Done);
-    put(Self, To, Done, Chunk, get(From, Done, Chunk, ScalarKind::Integer));
+    Value Content = Done < SourceBytes.Bits ? get(From, Done, Chunk, ScalarKind::Integer) : Value();
+    if (Done < SourceBytes.Bits && SourceBytes.Bits - Done < Chunk)
+      Content.Bits &= llvm::maskTrailingOnes<uint64_t>(8 * (SourceBytes.Bits - Done));
+    Content.Taint |= SourceBytes.Taint;
+    put(Self, To, Done, Chunk, Content);
   }
   Run.State.Steps += Exists ? Writing.Size / 4 : 0;
   if (From.In == Space::Shared)
@@ -245,8 +252,8 @@ void Memory::announceWide(Thread &Self, const EffectInfo &Call) {
       Listener->onWideAccess(Opened.Event);
   // The kernel is not meant for a guess that would make it fault in global memory.
   if (Opened.In == Space::Global && Address.Bits % Shape.Alignment != 0 &&
-      (Address.Taint & (taint::Guess | taint::Input)) == taint::Guess)
-    Run.State.End = Ending::Rejected;
+      (Address.Taint & (basis::Guess | basis::Input)) == basis::Guess)
+    Run.reject(basis::Guess);
 }
 
 } // namespace smem

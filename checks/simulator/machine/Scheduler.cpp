@@ -28,8 +28,10 @@ bool canRun(const Program &Code, const ConcreteLaunch &Values) {
 
 void simulate(const Program &Code, RunState &State, llvm::ArrayRef<Observer *> Observers) {
   Machine(Code, State, Observers).runToEnd();
-  for (const Taints Basis : State.BranchTaints)
-    State.Consulted |= Basis;
+  if (State.RejectedOn)
+    State.End = Ending::Rejected;
+  for (const BranchStats &Branch : State.Branches)
+    State.Consulted |= Branch.Taint;
   for (Observer *Listener : Observers)
     Listener->onEnd();
 }
@@ -105,9 +107,12 @@ void Machine::runToEnd() {
   for (const Thread &Self : Run.Threads)
     if (Self.State != Status::Exited)
       Stuck.push_back(Self.asWaiter());
+  if (State.End == Ending::OutOfSteps)
+    State.approximate(GapKind::OutOfSteps, LastLoop ? LastLoop->Place : nullptr);
   if (State.End != Ending::Finished || Stuck.empty())
     return;
   State.End = Ending::Stalled;
+  State.approximate(GapKind::Stall, State.Sites[Stuck.front().Site].Inst);
   for (Observer *Listener : Run.Observers)
     Listener->onStall(Stuck);
 }

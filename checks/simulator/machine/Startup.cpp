@@ -8,9 +8,10 @@ namespace smem {
 
 Machine::Machine(const Program &Code, RunState &State, llvm::ArrayRef<Observer *> Observers)
     : Run{Code, State, Observers}, Storage(Run), Lanes(Run, Storage), Gates(Run),
-      SharedBarriers(Run, Storage), Async(Run, Storage, SharedBarriers), Skipper(Run, Storage),
+      SharedBarriers(Run, Storage), Async(Run, Storage, SharedBarriers), Skipper(Run),
       Registers(State.Threads.size() * Code.Registers) {
-  State.BranchTaints.resize(Code.Branches.size());
+  State.Branches.resize(Code.Branches.size());
+  State.MostRepeats.resize(Code.Loops.size());
   State.Steps += Registers.size() / 4;
   Run.Threads.resize(State.Threads.size());
   for (const auto [Id, Self] : llvm::enumerate(Run.Threads)) {
@@ -34,6 +35,8 @@ void Machine::start(Thread &Self) {
       Known.Bits += uint64_t{Self.Rank} << address::RankShift;
     Self.Registers[Register] = Known;
   }
+  for (const Slot Register : Run.Code.LargeLocals)
+    Self.Registers[Register].Bits += uint64_t{Self.Id} << address::LargeLocalThreadShift;
   for (const auto [Register, Spec] : Run.Code.Specials)
     Self.Registers[Register] = specialRegister(Self, Spec);
 }
@@ -49,20 +52,20 @@ Value Machine::specialRegister(const Thread &Self, EffectSpec Spec) const {
   const ConcreteLaunch &Values = Given.Values;
   const unsigned Axis = Spec.Immediate % 3;
   const unsigned InBlock = Run.State.indexInBlock(Self.Id);
-  const Taints OfShape = Values.BlockGuessed ? taint::Shape : 0;
-  const Taints OfGrid = Values.GridGuessed ? taint::Guess : 0;
-  const uint32_t Cluster = Given.BlockIndex[Axis] / Values.Cluster[Axis];
+  const Taints OfShape = Values.BlockGuessed ? basis::Shape : 0U;
+  const Taints OfGrid = Values.GridGuessed ? basis::Guess : 0;
+  const uint32_t Cluster = Given.Settings.BlockIndex[Axis] / Values.Cluster[Axis];
   const uint32_t InCluster = coordinate(Self.Rank, Values.Cluster, Axis);
   // Every grid has a first block.
-  const Taints OfBlock = taint::Block | (Cluster == 0 ? 0 : OfGrid);
+  const Taints OfBlock = basis::Block | (Cluster == 0 ? 0 : OfGrid);
   const uint64_t Own = uint64_t{1} << Self.Lane;
   switch (Spec.Variant) {
   case Mode::ThreadIndex:
-    return {coordinate(InBlock, Values.Block, Axis), taint::Thread | OfShape};
+    return {coordinate(InBlock, Values.Block, Axis), basis::Thread | OfShape};
   case Mode::BlockShape:
     return {Values.Block[Axis], OfShape};
   case Mode::BlockIndex:
-    return {Cluster * Values.Cluster[Axis] + InCluster, OfBlock | (OfGrid ? taint::Shape : 0)};
+    return {Cluster * Values.Cluster[Axis] + InCluster, OfBlock | (OfGrid ? basis::Shape : 0)};
   case Mode::GridShape:
     return {Values.Grid[Axis], OfGrid};
   case Mode::ClusterIndex:
@@ -78,17 +81,17 @@ Value Machine::specialRegister(const Thread &Self, EffectSpec Spec) const {
   case Mode::RankCount:
     return {Run.State.Blocks};
   case Mode::Lane:
-    return {Self.Lane, taint::Thread};
+    return {Self.Lane, basis::Thread};
   case Mode::Warp:
-    return {InBlock / WarpSize, taint::Thread | OfShape};
+    return {InBlock / WarpSize, basis::Thread | OfShape};
   case Mode::LaneMask:
     return {((Spec.Immediate & LanesBelow) != 0 ? Own - 1 : 0) |
                 ((Spec.Immediate & OwnLane) != 0 ? Own : 0) |
                 ((Spec.Immediate & LanesAbove) != 0 ? UINT32_MAX & ~(2 * Own - 1) : 0),
-            taint::Thread};
+            basis::Thread};
   case Mode::DynamicBytes:
     return {Values.DynamicBytes.value_or(DefaultBlockLimit),
-            !Values.DynamicBytes || Values.BytesGuessed ? taint::Guess : 0};
+            !Values.DynamicBytes || Values.BytesGuessed ? basis::Guess : 0U};
   default:
     return {address::Reserved + uint64_t{Self.Rank} * 4096};
   }
@@ -102,7 +105,7 @@ void Machine::passArguments() {
   for (const auto &Parameter : Run.Code.Parameters)
     for (uint64_t Offset = 0; Parameter && Offset < Parameter->FrameBytes; Offset += 4)
       Frame.write(Parameter->FrameOffset + Offset, 4,
-                  inputAt(address::Global + Offset, 4, ScalarKind::Integer, State.Spec.Input));
+                  inputAt(address::Global + Offset, 4, ScalarKind::Integer, State.Spec.Settings.Input));
   for (const ParameterField &Field : State.Subject.Fields)
     if (Field.Parameter < Run.Code.Parameters.size())
       if (const auto &Parameter = Run.Code.Parameters[Field.Parameter];
@@ -117,7 +120,7 @@ void Machine::passArguments() {
       continue;
     const ConcreteLaunch::Field Given = State.Spec.Values.Fields[Index];
     Value Content{Given.Bits & llvm::maskTrailingOnes<uint64_t>(8 * Field.Size),
-                  Given.Guessed ? taint::Guess : 0};
+                  Given.Guessed ? basis::Guess : 0U};
     if (Field.Kind == ScalarKind::Pointer && Given.Bits != 0)
       Content.Bits = address::ofBuffer(Index);
     if (Field.Kind == ScalarKind::Boolean)

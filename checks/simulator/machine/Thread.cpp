@@ -5,18 +5,19 @@ namespace smem {
 
 Waiter Thread::asWaiter() const {
   if (State == Status::Exited || !WaitingAt)
-    return {Id, NoSite, Control};
-  Taints Basis = Control;
+    return {Id, NoSite, basisOf(Control)};
+  Taints Why = Control;
   const unsigned Deciding = WaitingAt->Spec.Kind == Effect::Barrier ? 2 : 1;
   for (unsigned Index = 0; Index < Deciding && Index < WaitingAt->Operands.size(); ++Index)
-    Basis |= operand(*WaitingAt, Index).Taint;
-  return {Id, WaitingAt->Site, Basis, WaitOperand};
+    Why |= operand(*WaitingAt, Index).Taint;
+  return {Id, WaitingAt->Site, basisOf(Why), WaitOperand};
 }
 
 uint8_t Context::tally(const Thread &Self, SiteId Place) {
   SiteStats &Stats = State.Stats[Place];
   Tally &Own = State.Tallies[Self.Id * State.Sites.size() + Place];
-  ++Stats.Executions;
+  if (Stats.Executions++ == 0)
+    Stats.FirstThread = State.indexInBlock(Self.Id);
   if (const uint16_t Interval = State.Threads[Self.Id].Interval; Own.Interval != Interval) {
     Stats.Threads += Own.Intervals == 0;
     Own = {Interval, 0, static_cast<uint8_t>(Own.Intervals + (Own.Intervals < UINT8_MAX)),
@@ -39,11 +40,25 @@ void Context::passWarpSync(const Thread &Self, SiteId Place) {
   Own.LastSync = Place;
 }
 
-void Context::setResultsFromInput(const Thread &Self, const EffectInfo &Call, uint64_t Seed,
+void Context::noteUnknown(const Thread &Self, SiteId Place) {
+  State.approximate(GapKind::UnknownInstruction, Place);
+  State.Threads[Self.Id].RanUnknown = true;
+  State.LastUnknown = State.Order.now(Self.Id).When;
+}
+
+void Context::reject(Basis Cause) {
+  State.RejectedOn = State.RejectedOn.value_or(Cause);
+  // What was loaded may be wrong for a race that has yet to show, so that run goes on to the
+  // block's next barrier.
+  if ((Cause & basis::Loaded) == 0)
+    State.End = Ending::Rejected;
+}
+
+void Context::setMadeUpResults(const Thread &Self, const EffectInfo &Call, uint64_t Seed,
                                   Taints Also) {
   for (unsigned Index = 0; Index < Call.ResultWidths.size(); ++Index)
     Self.setResult(Call, Index,
-                   {standInBits(mix(Seed, Index)), taint::Data | taint::Hashed | Also});
+                   {standInBits(mix(Seed, Index)), Also | basis::Data | basis::MadeUp});
 }
 
 } // namespace smem

@@ -87,14 +87,19 @@ struct Context {
   std::vector<Thread> Threads;
   std::vector<Warp> Warps;
   uint64_t Progress = 0; ///< Grows whenever a wait is satisfied.
+  bool WarpsMeetApart = false; ///< Threads have met from different places in the code.
 
   /// Counts one execution of a site, and returns the thread's count since its last sync.
   uint8_t tally(const Thread &Self, SiteId Place);
   /// Starts the thread's next stretch between syncs.
   void passSync(const Thread &Self, SiteId Place);
   void passWarpSync(const Thread &Self, SiteId Place);
-  /// Gives every result a made-up value that stands for input.
-  static void setResultsFromInput(const Thread &Self, const EffectInfo &Call, uint64_t Seed,
+  /// For an instruction that is not modelled, and may wait or use shared memory.
+  void noteUnknown(const Thread &Self, SiteId Place);
+  /// Ends the run, since the kernel is not meant for its values.
+  void reject(Basis Cause);
+  /// Gives every result a made-up value, of the kind that arithmetic on input would give.
+  static void setMadeUpResults(const Thread &Self, const EffectInfo &Call, uint64_t Seed,
                                   Taints Also = 0);
 
   template <typename Action> void forEachLane(const Warp &Group, uint32_t Mask, Action Do) {

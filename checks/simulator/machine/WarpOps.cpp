@@ -11,7 +11,7 @@ static bool isMatrixOp(Effect Kind) {
 static bool takesWhoeverComes(const Thread &Lane) {
   const EffectInfo &Call = *Lane.WaitingAt;
   return Call.Spec.has(flag::Converged) || isMatrixOp(Call.Spec.Kind) ||
-         taint::isSuspect(Lane.operand(Call, 0).Taint);
+         (Lane.operand(Call, 0).Taint & basis::Unknown) != 0;
 }
 
 void WarpOps::arrive(Thread &Lane, const EffectInfo &Call) {
@@ -110,8 +110,15 @@ static std::pair<unsigned, bool> sourceLane(Mode Variant, int Own, int Operand, 
   return {Inside ? Source : Own, Inside};
 }
 
+void WarpOps::announce(const Warp &Group, const std::array<uint32_t, WarpSize> &Sources) {
+  for (Observer *Listener : Run.Observers)
+    Listener->onExchange(Group.First, Sources);
+  Run.State.Order.close(Group.First); // What is read from now on was not exchanged.
+}
+
 void WarpOps::shuffle(const Warp &Group, uint32_t Lanes) {
   std::array<Value, WarpSize> Offered;
+  std::array<uint32_t, WarpSize> Sources{};
   Run.forEachLane(Group, Lanes, [&](const Thread &Lane) {
     Offered[Lane.Lane] = Lane.operand(*Lane.WaitingAt, 1);
   });
@@ -123,11 +130,13 @@ void WarpOps::shuffle(const Warp &Group, uint32_t Lanes) {
         sourceLane(Call.Spec.Variant, Lane.Lane, static_cast<int>(Which.Bits & 31), Clamp.Bits);
     // A lane that takes no part gives an undefined value.
     Value Result =
-        (Lanes >> Source & 1) != 0 ? Offered[Source] : Value{0, taint::Data | taint::Hashed};
+        (Lanes >> Source & 1) != 0 ? Offered[Source] : Value{0, basis::Data | basis::MadeUp};
     Result.Taint |= Which.Taint | Clamp.Taint;
     Lane.setResult(Call, 0, Result);
-    Lane.setResult(Call, 1, {Inside, Which.Taint | Clamp.Taint | taint::Thread});
+    Lane.setResult(Call, 1, {Inside, Which.Taint | Clamp.Taint | basis::Thread});
+    Sources[Lane.Lane] = Lanes & 1U << Source;
   });
+  announce(Group, Sources);
 }
 
 static uint32_t reduce(EffectSpec Spec, uint32_t Left, uint32_t Right) {
@@ -167,13 +176,14 @@ void WarpOps::combine(const Warp &Group, uint32_t Lanes) {
   const unsigned Leader = std::countr_zero(Lanes);
   const EffectSpec Spec = Run.Threads[Group.First + Leader].WaitingAt->Spec;
   std::array<uint64_t, WarpSize> Offered{};
-  Taints Basis = taint::Thread;
+  std::array<uint32_t, WarpSize> Sources{};
+  Taints Cause = basis::Thread;
   uint32_t Votes = 0;
   uint32_t Reduced = 0;
   Run.forEachLane(Group, Lanes, [&](const Thread &Lane) {
     const Value Own = Lane.operand(*Lane.WaitingAt, Lane.WaitingAt->Operands.size() - 1);
     Offered[Lane.Lane] = Own.Bits;
-    Basis |= Own.Taint |
+    Cause |= Own.Taint |
              (Spec.has(flag::Converged) ? Lane.Control : Lane.operand(*Lane.WaitingAt, 0).Taint);
     Votes |= static_cast<uint32_t>(Own.Bits != 0) << Lane.Lane;
     Reduced = Lane.Lane == Leader ? Own.Bits : reduce(Spec, Reduced, Own.Bits);
@@ -191,9 +201,11 @@ void WarpOps::combine(const Warp &Group, uint32_t Lanes) {
       Second = Result == Lanes;
       Result = Spec.Variant == Mode::All && !Second ? 0 : Result;
     }
-    Lane.setResult(*Lane.WaitingAt, 0, {Result, Basis});
-    Lane.setResult(*Lane.WaitingAt, 1, {Second, Basis});
+    Lane.setResult(*Lane.WaitingAt, 0, {Result, Cause});
+    Lane.setResult(*Lane.WaitingAt, 1, {Second, Cause});
+    Sources[Lane.Lane] = Lanes;
   });
+  announce(Group, Sources);
 }
 
 } // namespace smem

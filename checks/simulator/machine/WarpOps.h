@@ -21,6 +21,7 @@ private:
   void complete(Warp &Group, uint32_t Lanes);
   void shuffle(const Warp &Group, uint32_t Lanes);
   void combine(const Warp &Group, uint32_t Lanes);
+  void announce(const Warp &Group, const std::array<uint32_t, WarpSize> &Sources);
   void order(const Warp &Group, uint32_t Lanes);
 
   Context &Run;

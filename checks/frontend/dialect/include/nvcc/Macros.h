@@ -19,6 +19,12 @@
 #undef __managed__
 #define __managed__ __device__
 
+// Clang does not know this attribute. Its operands are one or two triples in parentheses.
+#undef __block_size__
+#define SMEM_TIDY_SIDES(...) __VA_ARGS__
+#define SMEM_TIDY_SHAPES(block, cluster, ...) SMEM_TIDY_SIDES block, SMEM_TIDY_SIDES cluster
+#define __block_size__(...) __attribute__((annotate("block_size", SMEM_TIDY_SHAPES(__VA_ARGS__, (0, 0, 0)))))
+
 // These only tune the generated code.
 #undef __maxnreg__
 #define __maxnreg__(...)

@@ -1,0 +1,97 @@
+#include "checks/Statuses.h"
+#include "checks/verdict/Verdict.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace smem {
+
+static void mergeKernel(KernelOutcome &Kernel, const KernelOutcome &Other, llvm::StringRef Target) {
+  std::erase_if(Kernel.Hidden, [&](const auto &Branch) { return !Other.Hidden.contains(Branch.first); });
+  if (!Kernel.reachesSharedMemory()) {
+    HiddenBranches Hidden = std::move(Kernel.Hidden);
+    Kernel = Other;
+    Kernel.Hidden = std::move(Hidden);
+    return;
+  }
+  Kernel.Covered.AnyExercised |= Other.Covered.AnyExercised;
+  for (const Gap &Found : Other.Covered.Gaps)
+    if (!llvm::is_contained(Kernel.Covered.Gaps, Found))
+      Kernel.Covered.Gaps.push_back({Found.Kind, Found.Where, "for " + Target.str() + ", " + Found.Reason});
+}
+
+void merge(TargetReport &Report, TargetReport Other, llvm::StringRef OtherTarget) {
+  for (Finding &Found : Other.Findings) {
+    if (llvm::any_of(Report.Findings, [&](const Finding &Known) {
+          return Known.Id == Found.Id && Known.Where == Found.Where;
+        }))
+      continue;
+    Found.Notes.push_back({Found.Where, "in the code for " + OtherTarget.str()});
+    Report.Findings.push_back(std::move(Found));
+  }
+  for (Layout &Drawn : Other.Layouts)
+    if (llvm::none_of(Report.Layouts, [&](const Layout &Known) {
+          return Known.Kernel == Drawn.Kernel && Known.LaunchedAt == Drawn.LaunchedAt &&
+                 Known.StaticBytes == Drawn.StaticBytes;
+        }))
+      Report.Layouts.push_back(std::move(Drawn));
+  for (const KernelOutcome &Kernel : Other.Kernels) {
+    auto Known = llvm::find_if(Report.Kernels, [&](const KernelOutcome &Own) {
+      return Own.Name == Kernel.Name && Own.Where == Kernel.Where;
+    });
+    if (Known == Report.Kernels.end())
+      Known = llvm::find_if(Report.Kernels, [&](const KernelOutcome &Own) {
+        return Own.Name == Kernel.Name && !Own.Hidden.empty();
+      });
+    if (Known != Report.Kernels.end())
+      mergeKernel(*Known, Kernel, OtherTarget);
+    else
+      Report.Kernels.push_back(Kernel);
+  }
+}
+
+static std::string reasonFor(const Location &Where, const Hiding &How,
+                             llvm::ArrayRef<std::string> MissingIncludes) {
+  if (How.Cause == Hiding::Architecture)
+    return llvm::formatv("__CUDA_ARCH__ hides shared-memory code at {0}; lint again with {1}",
+                         shortPlace(Where),
+                         How.Name.empty() ? "--arch set to a target that compiles it" : "--arch=" + How.Name);
+  if (How.Name.empty())
+    return llvm::formatv("an #error stands in for the shared-memory code at {0}; pass the flags "
+                         "that the file is built with after '--'", shortPlace(Where));
+  return llvm::formatv(
+      "'{0}' is not defined, which hides shared-memory code at {1}; {2}lint again with '-- -D{0}', "
+      "or with '-- -U{0}' if it is never built",
+      How.Name, shortPlace(Where),
+      MissingIncludes.empty() ? "" : "'" + MissingIncludes.front() + "' could not be found and may define it, or else ");
+}
+
+FileReport finish(TargetReport Analysed, CheckSet Enabled, bool AreTargetsNamed) {
+  FileReport Report;
+  Report.Findings = std::move(Analysed.Findings);
+  Report.Layouts = std::move(Analysed.Layouts);
+  Report.CompilerErrors = std::move(Analysed.CompilerErrors);
+  // Beside kernels that are built, one that a macro switches off is an option of the build. Where
+  // all are switched off, the flags are missing.
+  const bool AnyIsBuilt = llvm::any_of(Analysed.Kernels, [](const KernelOutcome &Kernel) {
+    return Kernel.reachesSharedMemory() || Kernel.Hidden.empty();
+  });
+  for (KernelOutcome &Kernel : Analysed.Kernels) {
+    const bool IsSeen = Kernel.reachesSharedMemory();
+    for (const auto &[Where, How] : Kernel.Hidden)
+      if (!(How.Cause == Hiding::Architecture && AreTargetsNamed && IsSeen))
+        Kernel.Covered.Gaps.push_back(
+            {How.Cause == Hiding::Macro && AnyIsBuilt && !IsSeen ? GapKind::NotCompiled : GapKind::HiddenCode,
+             Where, reasonFor(Where, How, Analysed.MissingIncludes)});
+    KernelReport Entry{Kernel.Name, Kernel.Where, statusOf(Kernel.Covered)};
+    for (const Gap &Found : Kernel.Covered.Gaps)
+      Entry.Reasons.push_back({Found.Where, Found.Reason});
+    if (Entry.Status != KernelStatus::Checked)
+      if (Finding Found = coverageFinding(Entry);
+          Enabled.contains(Found.Id) && !(Found.Id == Check::NotAnalyzed && Kernel.ExplainedByFinding))
+        Report.Findings.push_back(std::move(Found));
+    (Kernel.reachesSharedMemory() ? Report.Kernels : Report.KernelsWithoutSharedMemory)
+        .push_back(std::move(Entry));
+  }
+  return Report;
+}
+
+} // namespace smem

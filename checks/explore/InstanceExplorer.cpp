@@ -1,0 +1,133 @@
+#include "checks/explore/InstanceExplorer.h"
+#include "checks/explore/LayoutRecording.h"
+#include "checks/explore/Limit.h"
+#include "checks/explore/Search.h"
+#include "checks/kernel/KernelCode.h"
+#include "checks/kernel/MemoryUse.h"
+#include "checks/model/DebugPlaces.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace smem {
+
+/// Enough for a large tiled product, once the rounds that repeat are skipped.
+static constexpr uint64_t StepsPerRun = 40'000'000;
+static constexpr uint64_t MaxSearchSteps = 40'000'000;
+/// For the runs that policies ask for under one launch.
+static constexpr uint64_t MaxVerdictSteps = 80'000'000;
+/// Planning a launch evaluates host expressions, whose nodes are cheaper than steps.
+static constexpr uint64_t NodesPerStep = 5;
+
+std::vector<size_t> spreadOrder(size_t Count) {
+  std::vector<size_t> Order;
+  std::vector<bool> Taken(Count);
+  for (size_t Parts = 1; Order.size() < Count; Parts *= 2)
+    for (size_t Part = 0; Part <= Parts; ++Part)
+      if (const size_t Index = (Count - 1) * Part / Parts; !Taken[Index]) {
+        Order.push_back(Index);
+        Taken[Index] = true;
+      }
+  return Order;
+}
+
+InstanceExplorer::InstanceExplorer(const std::shared_ptr<const KernelCode> &Code,
+                                   const AnalysisOptions &Options, WorkLimits Limits, Ledger &Book,
+                                   Judge &InTurn)
+    : Code(*Code), Options(Options), Limits(Limits), Book(Book), InTurn(InTurn),
+      Record(Book.Instances.emplace_back(Code->Subject)), Expected(expectationsOf(*Code)),
+      Simulation(Code, Options, std::min(StepsPerRun, Limits.Kernel)), Aims(*Code) {
+  for (const Site &Place : Code->Sites)
+    Record.Sites.push_back({Place.isSync() ? identityOf(*Place.Inst) : 0, Place.isSharedAccess(),
+                            Place.isSync(),
+                            !Place.MayBeShared && memoryUseOf(*Place.Inst).Writes != nullptr,
+                            Code->Loops.getLoopFor(Place.Inst->getParent()) != nullptr,
+                            Place.Counts});
+  Record.NeedsManyWarps = Expected.ManyWarps;
+  Record.UsesGroupMma = Code->uses(Effect::GroupMma);
+}
+
+void InstanceExplorer::addGap(const Location &Where, std::string Reason) {
+  Book.Gaps.push_back({GapKind::NotRun, Where.isValid() ? Where : Code.Subject->Where, std::move(Reason)});
+}
+
+Trials *InstanceExplorer::plan(size_t LaunchIndex) {
+  LaunchRecord &Launched = Record.Launches[LaunchIndex];
+  if (!Launched.IsPlanned) {
+    const LaunchValues Found = planLaunch(Code, Expected, Launched);
+    PlanningSteps += Found.Effort / NodesPerStep;
+    if (!Launched.Scenarios.empty())
+      if (auto OverLimit = checkLimit(Code.Subject, Launched.Source, Found.Assignments, Options))
+        Book.StaticFindings.push_back(std::move(*OverLimit));
+  }
+  if (Launched.Scenarios.empty())
+    return nullptr;
+  return &TrialsByLaunch.try_emplace(LaunchIndex, Simulation, Aims, Launched).first->second;
+}
+
+void InstanceExplorer::answerRequests(size_t LaunchIndex) {
+  const uint64_t Limit = Simulation.stepsSpent() + std::min(MaxVerdictSteps, Limits.Kernel);
+  while (const std::optional<Request> Asked = InTurn.nextRequest(Record, LaunchIndex)) {
+    const bool IsGranted = Asked->IsMandatory || Simulation.stepsSpent() < Limit;
+    if (const auto *Replay = std::get_if<ReplayRequest>(&Asked->What)) {
+      Record.Launches[LaunchIndex].Trials[Replay->TrialIndex].Replays.try_emplace(Replay->Settings);
+      if (IsGranted)
+        plan(LaunchIndex)->replay(Replay->TrialIndex, Replay->Settings);
+      continue;
+    }
+    const auto [Index, Key] = std::get<TrialRequest>(Asked->What);
+    Record.Launches[Index].Tried.try_emplace(Key);
+    if (Trials *Runs = IsGranted ? plan(Index) : nullptr)
+      Runs->run(Key, /*IsChallenge=*/true);
+  }
+}
+
+void InstanceExplorer::noteShortfalls(const LaunchRecord &Launched) {
+  const Location Where = userLocation(Launched.Source->Site);
+  const auto Valid = llvm::find_if(Launched.Trials, std::mem_fn(&Trial::isValid));
+  if (Valid == Launched.Trials.end())
+    addGap(Where, "it is launched with a block or a cluster that no GPU accepts, or that is too "
+                  "large to simulate");
+  else if (Valid->Runs.front().Settings.IgnoresAssertions)
+    addGap(Where, "no values were found that pass its assertions; state them where it is launched");
+}
+
+bool InstanceExplorer::runLaunch(size_t LaunchIndex, uint64_t SearchSteps) {
+  Trials *Runs = plan(LaunchIndex);
+  const LaunchRecord &Launched = Record.Launches[LaunchIndex];
+  if (!Runs) {
+    const Location Where = userLocation(Launched.Source->Site);
+    addGap(Where, "no values were found that give the launch at " + shortPlace(Where) +
+                      " a legal block and grid and meet its guards, so it was not run");
+    return false;
+  }
+  search(*Runs, Expected.Numbers, std::min(SearchSteps, MaxSearchSteps));
+  answerRequests(LaunchIndex);
+  InTurn.conclude(Record, LaunchIndex);
+  Aims.endLaunch();
+  noteShortfalls(Launched);
+  if (auto Drawn = Options.WantLayouts ? recordLayout(Simulation, Launched) : std::nullopt)
+    Layouts.push_back(std::move(*Drawn));
+  return true;
+}
+
+void InstanceExplorer::explore(llvm::ArrayRef<Launch> Launches) {
+  for (const size_t Index : spreadOrder(Launches.size()))
+    Record.Launches.push_back({std::make_shared<const Launch>(Launches[Index])});
+  bool HasRun = false;
+  size_t Done = 0;
+  for (; Done < Launches.size() && (!HasRun || stepsSpent() < Limits.Left); ++Done)
+    HasRun |= runLaunch(Done, Limits.Search / Launches.size());
+  if (Done < Launches.size())
+    addGap({}, llvm::formatv("only {0} of its {1} launches were run within the limit on work", Done,
+                             Launches.size()));
+  for (size_t Index = Done; Index < Launches.size(); ++Index)
+    if (mayExceedLimit(*Code.Subject, *Record.Launches[Index].Source, Options))
+      plan(Index);
+  // With no launch that can be run, the kernel is left to guesses.
+  if (!HasRun) {
+    Record.Launches.push_back({std::make_shared<const Launch>()});
+    runLaunch(Launches.size(), Limits.Search);
+  }
+  Record.Goals = Aims.list();
+}
+
+} // namespace smem

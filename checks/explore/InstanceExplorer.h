@@ -1,0 +1,52 @@
+// Runs one instantiation under each of its launches, until no policy waits for a run.
+#pragma once
+
+#include "checks/explore/Trials.h"
+#include "checks/explore/values/Scenario.h"
+#include "checks/verdict/Judgements.h"
+
+namespace smem {
+
+/// In steps of the simulator.
+struct WorkLimits {
+  uint64_t Kernel = 0; ///< For all its instantiations; it also caps one run.
+  uint64_t Left = 0;   ///< Once these are spent, no further launch is run.
+  uint64_t Search = 0; ///< To reach the instantiation's goals, shared by its launches.
+};
+
+/// First, last, middle and so on, so that the first few differ as much as they can.
+std::vector<size_t> spreadOrder(size_t Count);
+
+class InstanceExplorer {
+public:
+  /// Adds the instantiation to `Book`. `InTurn` has judged those before it.
+  InstanceExplorer(const std::shared_ptr<const KernelCode> &Code, const AnalysisOptions &Options,
+                   WorkLimits Limits, Ledger &Book, Judge &InTurn);
+
+  void explore(llvm::ArrayRef<Launch> Launches);
+  uint64_t stepsSpent() const { return PlanningSteps + Simulation.stepsSpent(); }
+
+  std::vector<Layout> Layouts;
+
+private:
+  /// Null if no values were found for it.
+  Trials *plan(size_t LaunchIndex);
+  bool runLaunch(size_t LaunchIndex, uint64_t SearchSteps);
+  void answerRequests(size_t LaunchIndex);
+  void noteShortfalls(const LaunchRecord &Launched);
+  void addGap(const Location &Where, std::string Reason);
+
+  const KernelCode &Code;
+  const AnalysisOptions &Options;
+  WorkLimits Limits;
+  Ledger &Book;
+  Judge &InTurn;
+  InstanceRecord &Record;
+  BlockExpectations Expected;
+  Runner Simulation;
+  Goals Aims;
+  std::map<size_t, Trials> TrialsByLaunch;
+  uint64_t PlanningSteps = 0;
+};
+
+} // namespace smem

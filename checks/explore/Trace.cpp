@@ -1,0 +1,59 @@
+#include "checks/explore/Trace.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/raw_ostream.h"
+#include <cstdlib>
+
+namespace smem {
+
+static bool isTracing() {
+  static const bool Wanted = std::getenv("SMEM_TIDY_TRACE") != nullptr;
+  return Wanted;
+}
+
+void traceRun(const Kernel &Subject, const ConcreteLaunch &Values, const Run &Made, uint64_t Steps) {
+  if (!isTracing())
+    return;
+  constexpr const char *Endings[] = {"finished", "rejected", "out of steps", "stalled"};
+  std::vector<std::string> Fields;
+  for (const auto [Field, Given] : llvm::zip(Subject.Fields, Values.Fields))
+    if (Field.Kind != ScalarKind::Pointer && Field.Kind != ScalarKind::Floating)
+      Fields.push_back(llvm::formatv("{0}={1}{2}", Field.Name, Given.Bits, Given.Guessed ? "?" : ""));
+  const RunSettings &Settings = Made.Settings;
+  llvm::errs() << llvm::formatv(
+      "{0}: block {1:$[x]} at {2:$[,]}, {3} bytes, {4:$[ ]}; fill {5}, detail {6}, skipping {7}: "
+      "{8} after {9} steps\n",
+      Subject.Instance, llvm::iterator_range(Values.Block), llvm::iterator_range(Settings.BlockIndex),
+      Values.DynamicBytes.value_or(0), llvm::iterator_range(Fields),
+      llvm::to_underlying(Settings.Input), llvm::to_underlying(Settings.Level),
+      llvm::to_underlying(Settings.Skips), Endings[llvm::to_underlying(Made.End)], Steps);
+  for (const Approximation &Short : Made.Approximations)
+    llvm::errs() << llvm::formatv("  line {0}: approximation {1}\n", Short.Where.Line,
+                                  llvm::to_underlying(Short.Kind));
+  for (const Observation &Seen : Made.Observations)
+    if (Seen.Race.Because == Harmless::No)
+      llvm::errs() << llvm::formatv("  line {0}: {1} [{2}] address {3:x} control {4:x}\n",
+                                    Seen.Where.Line, Seen.Message.spell(false), infoOf(Seen.Id).Name,
+                                    Seen.On.Address, Seen.On.Control);
+}
+
+void traceVerdict(const Verdict &Decided) {
+  if (!isTracing())
+    return;
+  constexpr const char *Outcomes[] = {"reported", "open", "possible", "dismissed"};
+  for (const Judgement &Judged : Decided.Judgements) {
+    const Policy *By = Judged.Ruled.By;
+    llvm::errs() << llvm::formatv("{0}: line {1} [{2}] is {3}", Judged.Of.subject().Instance,
+                                  Judged.Of.Seen->Where.Line, infoOf(Judged.Of.Seen->Id).Name,
+                                  Outcomes[llvm::to_underlying(Judged.Ruled.Result)])
+                 << (By ? " by " + By->Name.str() + ": " + By->Reason.str() : "") << '\n';
+  }
+  const auto Count = [&](Standing State) {
+    return std::ranges::count(Decided.Owed.OfSites, State, &Obligation::State);
+  };
+  if (!Decided.Owed.OfSites.empty())
+    llvm::errs() << llvm::formatv("obligations: {0} tested, {1} violated, {2} open, {3} dead\n",
+                                  Count(Standing::Tested), Count(Standing::Violated),
+                                  Count(Standing::Open), Count(Standing::Dead));
+}
+
+} // namespace smem

@@ -1,0 +1,54 @@
+// The ways in which the analysis of a kernel can fall short.
+#pragma once
+
+#include "checks/model/Location.h"
+
+namespace smem {
+
+enum class GapKind : uint8_t {
+  // A run made an approximation.
+  UnknownInstruction, ///< An instruction or a call that may wait or use shared memory.
+  UnknownAddress,     ///< A shared address that depends on a made-up or an unwritten value.
+  UnknownStoredValue, ///< Whether a race is harmless depends on a value that was sliced away.
+  UnknownCopySize,    ///< A tensor copy, whose size is in a descriptor that the host builds.
+  SampledOperands,    ///< A `wgmma` of whose operands only the ends were read.
+  LostRounds,         ///< Rounds were skipped that need not repeat those that ran.
+  LeftLoop,           ///< A loop that input kept going was left early.
+  OutOfSteps,
+  Stall,
+  TooManyObservations,
+  TooManyPartitions,
+  // No run went there.
+  UnreachedAccess,
+  UntakenBranch,
+  NoSecondRound,
+  // The verdict could neither report nor dismiss something that a run showed.
+  Undecided,
+  // A launch or an instantiation was not run, or was run against its assertions.
+  NotRun,
+  // The front end could not supply the code.
+  ParseError,
+  HiddenCode,   ///< A conditional keeps it from every parse.
+  NotCompiled,  ///< A template with no instantiation, or an optional kernel that is switched off.
+  UnseenHelper, ///< A call to a function that is defined elsewhere, and may use shared memory.
+};
+
+/// Something that was not established, and why.
+struct Gap {
+  GapKind Kind = GapKind::NotRun;
+  Location Where;
+  std::string Reason;
+
+  auto operator<=>(const Gap &) const = default;
+};
+
+/// How much of a kernel was analysed. Its status follows from this alone.
+struct Coverage {
+  std::vector<Gap> Gaps;     ///< Every reason why an obligation is open, the gravest first.
+  bool AnyExercised = false; ///< Some run reached a shared access.
+};
+
+/// As in `kernel.cu:12`, for a reason that has to name its place.
+std::string shortPlace(const Location &Where);
+
+} // namespace smem

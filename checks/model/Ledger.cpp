@@ -1,0 +1,38 @@
+#include "checks/model/Ledger.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace smem {
+
+static constexpr size_t MaxGuessesShown = 6;
+
+std::string Scenario::describeGuesses() const {
+  std::vector<std::string> Parts;
+  for (const auto &[Name, Number] : llvm::ArrayRef(Guesses).take_front(MaxGuessesShown))
+    Parts.push_back(Name + " = " + std::to_string(Number));
+  return llvm::join(Parts, ", ") + (Guesses.size() > MaxGuessesShown ? ", ..." : "");
+}
+
+void Trial::add(Run Made) {
+  Consulted |= Made.Consulted;
+  if (Made.End != Ending::Rejected) {
+    End = isValid() ? std::max(End, Made.End) : Made.End;
+    Stats.resize(Made.Stats.size());
+    for (auto [Sum, More] : llvm::zip_equal(Stats, Made.Stats))
+      Sum = {Sum.Executions + More.Executions, Sum.Overruns + More.Overruns,
+             std::max(Sum.Threads, More.Threads),
+             Sum.Executions != 0 ? Sum.FirstThread : More.FirstThread,
+             std::max(Sum.Intervals, More.Intervals)};
+  }
+  Runs.push_back(std::move(Made));
+}
+
+bool isFullRun(const Trial &Made, const RunSettings &Replay) {
+  return llvm::any_of(Made.Runs, [&](const Run &Original) {
+    RunSettings InFull = Original.Settings;
+    InFull.Skips = Skipping::None;
+    return InFull == Replay;
+  });
+}
+
+} // namespace smem

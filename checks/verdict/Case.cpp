@@ -1,0 +1,30 @@
+#include "checks/verdict/Case.h"
+
+namespace smem {
+
+FaultKey Case::key() const {
+  FaultKey Key{Seen->Id, Seen->Where, {}, Seen->Facts.Missing};
+  if (standsAtLaunch(Seen->Id))
+    Key.Other = userLocation(launch().Source->Site);
+  else if (Seen->Facts.First)
+    Key.Other = userLocation(Seen->Facts.First->Stack);
+  return Key;
+}
+
+/// A barrier that did not run is as much a cause of a race as the accesses are, and a store that
+/// did not run is the cause of an uninitialised read.
+static Basis causesOf(const Case &Given) {
+  const Observation &Seen = *Given.Seen;
+  return Seen.On.all() | Seen.Garbage.WriteGuards | (isRace(Seen.Id) ? Given.From->SyncGuards : 0);
+}
+
+bool Case::restsOnGuess() const {
+  return (causesOf(*this) & basis::Guess) != 0 || values().BlockGuessed ||
+         (Seen->Id == Check::LaunchSize && values().BytesGuessed);
+}
+
+bool Case::restsOnInput() const {
+  return (causesOf(*this) & (isOverrun(Seen->Id) ? basis::Data : basis::Input)) != 0;
+}
+
+} // namespace smem

@@ -1,0 +1,84 @@
+#include "checks/verdict/Judgements.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace smem {
+
+/// Lower for the witness that proves more.
+static auto weaknessOf(const Judgement &Witness) {
+  const Case &Given = Witness.Of;
+  return std::tuple(Witness.Ruled.Result, !Witness.Ruled.Needs, Given.restsOnGuess(),
+                    (Given.Seen->On.Address & basis::Guess) != 0, Given.restsOnInput(),
+                    Given.Seen->AfterLeftLoop, Given.From->End == Ending::Rejected);
+}
+
+/// In the order first seen, with uninitialised reads last: those are costly to confirm, and the
+/// work is better spent on the others.
+static std::vector<Judgement> bestWitnesses(const InstanceRecord &Instance, size_t LaunchIndex) {
+  std::vector<Judgement> Best;
+  std::map<std::tuple<Check, SiteId, SiteId>, size_t> Positions;
+  const auto Consider = [&](size_t TrialIndex, const Run &Made) {
+    for (const Observation &Seen : Made.Observations) {
+      const Case Given{&Instance, LaunchIndex, TrialIndex, &Made, &Seen};
+      const Judgement Witness{Given, applyPolicies(witnessPolicies(), Given)};
+      const auto [Known, IsNew] =
+          Positions.try_emplace({Seen.Id, Seen.Site, Seen.OtherSite}, Best.size());
+      if (IsNew)
+        Best.push_back(Witness);
+      else if (weaknessOf(Witness) < weaknessOf(Best[Known->second]))
+        Best[Known->second] = Witness;
+    }
+  };
+  for (const auto [Index, Made] : llvm::enumerate(Instance.Launches[LaunchIndex].Trials)) {
+    for (const Run &Each : Made.Runs)
+      Consider(Index, Each);
+    for (const auto &[Settings, Replay] : Made.Replays)
+      if (Replay && isFullRun(Made, Settings))
+        Consider(Index, *Replay);
+  }
+  const auto IsRead = [](const Judgement &Each) { return Each.Of.Seen->Id == Check::UninitializedRead; };
+  const auto Reads = llvm::filter_to_vector<0>(Best, IsRead);
+  std::erase_if(Best, IsRead);
+  llvm::append_range(Best, Reads);
+  return Best;
+}
+
+Judgement Judge::judge(Judgement Witness) const {
+  Witness.Of.IsEstablished = Established.contains(Witness.Of.key());
+  if (Witness.Ruled.Result == Outcome::Report)
+    Witness.Ruled = applyPolicies(faultPolicies(), Witness.Of);
+  Witness.IsShown = Witness.Ruled.Result == Outcome::Report;
+  if (ShowsPossible && Witness.Ruled.Result == Outcome::Possible) {
+    const Answer Hidden = isHiddenEvenAsPossible(Witness.Of);
+    if (const auto *Needed = std::get_if<Request>(&Hidden))
+      Witness.Ruled.Needs = *Needed;
+    else
+      Witness.IsShown = !std::get<bool>(Hidden);
+  }
+  return Witness;
+}
+
+std::optional<Request> Judge::nextRequest(const InstanceRecord &Instance,
+                                          size_t LaunchIndex) const {
+  std::optional<Request> ForPossible;
+  for (const Judgement &Witness : bestWitnesses(Instance, LaunchIndex)) {
+    const Ruling Ruled = judge(Witness).Ruled;
+    if (Ruled.Needs && Ruled.Result != Outcome::Possible)
+      return Ruled.Needs;
+    if (!ForPossible)
+      ForPossible = Ruled.Needs;
+  }
+  return ForPossible;
+}
+
+std::vector<Judgement> Judge::conclude(const InstanceRecord &Instance, size_t LaunchIndex) {
+  std::vector<Judgement> All = bestWitnesses(Instance, LaunchIndex);
+  for (Judgement &Each : All)
+    Each = judge(Each);
+  for (const Judgement &Each : All)
+    if (Each.Ruled.Result == Outcome::Report && !Instance.Subject->GuessedTemplateArguments)
+      Established.insert(Each.Of.key());
+  return All;
+}
+
+} // namespace smem

@@ -1,0 +1,232 @@
+#include "checks/verdict/Obligations.h"
+#include "checks/verdict/Refutation.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace smem {
+
+using enum Property;
+
+static constexpr Property AllProperties[] = {Bounds, Alignment, Initialization, RaceFreedom,
+                                             Convergence};
+
+static bool affects(GapKind Kind, Property Of) {
+  switch (Kind) {
+  case GapKind::UnknownStoredValue:
+  case GapKind::SampledOperands:
+    return Of == RaceFreedom;
+  case GapKind::UnknownCopySize:
+    return Of != Alignment;
+  case GapKind::TooManyPartitions:
+    return Of == Bounds;
+  case GapKind::UnknownInstruction:
+    return Of != Bounds && Of != Alignment;
+  default:
+    return true;
+  }
+}
+
+/// With `{0}` for the place.
+static const char *reasonFor(GapKind Kind) {
+  switch (Kind) {
+  case GapKind::UnknownInstruction:
+    return "the instruction or call at {0} is not modelled, and may wait or use shared memory";
+  case GapKind::UnknownAddress:
+    return "the shared address at {0} rests on a value that is not modelled, or never written";
+  case GapKind::UnknownStoredValue:
+    return "the store at {0} races, and no run could compute whether it changes the value";
+  case GapKind::UnknownCopySize:
+    return "the size of the tensor copy at {0} is not known, so only its first bytes are followed";
+  case GapKind::SampledOperands:
+    return "the wgmma at {0} runs so often that only the ends of its later operands were read";
+  case GapKind::LostRounds:
+    return "the loop at {0} is too long to run, and rounds were skipped that may differ";
+  case GapKind::LeftLoop:
+    return "no input that was tried ends the loop at {0}, so it was left early";
+  case GapKind::OutOfSteps:
+    return "it did not end within the limit on steps, and stopped near {0}";
+  case GapKind::Stall:
+    return "its threads end up waiting for each other at {0}, so the code after that was not run";
+  case GapKind::TooManyObservations:
+    return "it shows more faults than are kept, and those from {0} on were not looked at";
+  case GapKind::TooManyPartitions:
+    return "it carves more partitions than are followed, such as the one used at {0}";
+  case GapKind::UntakenBranch:
+    return "no values or input that were tried take the other way at {0}, which changes a sync or "
+           "a shared address";
+  case GapKind::NoSecondRound:
+    return "no values or input that were tried take the loop at {0} twice round";
+  default:
+    return "no values or input that were tried reach the shared access or sync at {0}";
+  }
+}
+
+static Property propertyOf(Check Id) {
+  if (isRace(Id) || Id == Check::ClusterLifetime)
+    return RaceFreedom;
+  if (Id == Check::Misaligned)
+    return Alignment;
+  if (Id == Check::UninitializedRead)
+    return Initialization;
+  return Id == Check::DivergentBarrier ? Convergence : Bounds;
+}
+
+/// Whether `Better` ran to its end, through all that the approximation concerns, and without it.
+static bool makesUpFor(const InstanceRecord &Instance, const Run &Better, const Run &Short,
+                       const Approximation &Made) {
+  if (Better.End != Ending::Finished || llvm::is_contained(Better.Approximations, Made) ||
+      Better.has(GapKind::LostRounds))
+    return false;
+  if (Made.Site != NoSite)
+    return Better.Stats[Made.Site].Executions != 0;
+  return llvm::all_of(llvm::zip_equal(Instance.Sites, Short.Stats, Better.Stats),
+                      [](const auto &Row) {
+                        const auto &[Site, Before, After] = Row;
+                        return !Site.IsSharedAccess || Before.Executions == 0 ||
+                               After.Executions != 0;
+                      });
+}
+
+/// Input and block shapes are ours to choose, so a run with others can stand in for one that fell
+/// short. A run with other sizes cannot: it is the large ones that do not end.
+static bool isMadeUpFor(const InstanceRecord &Instance, const LaunchRecord &Launched,
+                        const Trial &Own, const Run &Short, const Approximation &Made) {
+  const auto &Guesses = Launched.Scenarios[Own.ScenarioIndex].Guesses;
+  // Guesses under which threads stall are for the policies to judge, like any other fault.
+  const bool NeedsSameValues = Made.Kind != GapKind::Stall;
+  const auto StandsIn = [&](const Run &Better) {
+    return (!NeedsSameValues || Better.Settings.BlockIndex == Short.Settings.BlockIndex) &&
+           makesUpFor(Instance, Better, Short, Made);
+  };
+  return llvm::any_of(Launched.Trials, [&](const Trial &Other) {
+    if (NeedsSameValues && Launched.Scenarios[Other.ScenarioIndex].Guesses != Guesses)
+      return false;
+    return llvm::any_of(Other.Runs, StandsIn) || llvm::any_of(Other.Replays, [&](const auto &Pair) {
+             return Pair.second && isFullRun(Other, Pair.first) && StandsIn(*Pair.second);
+           });
+  });
+}
+
+namespace {
+class Auditor {
+public:
+  explicit Auditor(const Ledger &Book) : Book(Book) {}
+
+  Obligations audit(llvm::ArrayRef<Judgement> Judgements) {
+    for (const auto [Index, Instance] : llvm::enumerate(Book.Instances))
+      listObligations(Index, Instance);
+    for (const Gap &Unrun : Book.Gaps)
+      addGap(Unrun);
+    for (const InstanceRecord &Instance : Book.Instances)
+      for (const LaunchRecord &Launched : Instance.Launches)
+        addApproximations(Instance, Launched);
+    for (const Judgement &Judged : Judgements)
+      addJudgement(Judged);
+    addMissedGoals();
+    return std::move(Result);
+  }
+
+private:
+  void listObligations(size_t Index, const InstanceRecord &Instance) {
+    std::vector<bool> Ran(Instance.Sites.size());
+    for (const LaunchRecord &Launched : Instance.Launches)
+      for (const Trial &Made : Launched.Trials)
+        for (size_t Site = 0; Site < Ran.size(); ++Site)
+          Ran[Site] = Ran[Site] || Made.ran(Site);
+    const size_t Begin = Result.OfSites.size();
+    for (const auto [Site, Record] : llvm::enumerate(Instance.Sites)) {
+      Result.Covered.AnyExercised |= Ran[Site] && Record.IsSharedAccess;
+      for (const Property Of : AllProperties)
+        if (Of == Convergence ? Record.Orders : Record.IsSharedAccess)
+          Result.OfSites.push_back({Index, static_cast<SiteId>(Site), Of,
+                                    Ran[Site] ? Standing::Tested : Standing::Dead});
+    }
+    Ranges[&Instance] = {Begin, Result.OfSites.size() - Begin};
+  }
+
+  /// Of one site, or of the whole instance.
+  llvm::MutableArrayRef<Obligation> obligationsAt(const InstanceRecord &Instance, SiteId Site) {
+    const auto [Begin, Count] = Ranges.lookup(&Instance);
+    const auto All = llvm::MutableArrayRef(Result.OfSites).slice(Begin, Count);
+    if (Site == NoSite)
+      return All;
+    const auto Own = std::ranges::equal_range(All, Site, {}, &Obligation::Site);
+    return {Own.begin(), Own.end()};
+  }
+
+  void addGap(const Gap &Found) {
+    if (Known.insert(Found).second)
+      Result.Covered.Gaps.push_back(Found);
+  }
+
+  void open(const InstanceRecord &Instance, GapKind Kind, const Location &Where, SiteId Site) {
+    addGap({Kind, Where, llvm::formatv(reasonFor(Kind), shortPlace(Where))});
+    for (Obligation &Owed : obligationsAt(Instance, Site))
+      if (affects(Kind, Owed.Of))
+        Owed.State = std::max(Owed.State, Standing::Open);
+  }
+
+  void addApproximations(const InstanceRecord &Instance, const LaunchRecord &Launched) {
+    for (const Trial &Own : Launched.Trials) {
+      if (Own.IsChallenge || overrunsByGuess(Launched, Own))
+        continue;
+      for (const Run &Short : Own.Runs)
+        for (const Approximation &Made : Short.Approximations)
+          if (Short.End != Ending::Rejected && !isMadeUpFor(Instance, Launched, Own, Short, Made))
+            open(Instance, Made.Kind, Made.Where,
+                 Made.Kind == GapKind::UnknownInstruction ? NoSite : Made.Site);
+    }
+  }
+
+  void addJudgement(const Judgement &Judged) {
+    const Observation &Seen = *Judged.Of.Seen;
+    const Outcome Ruled = Judged.Ruled.Result;
+    if (!infoOf(Seen.Id).OnByDefault || Ruled > Outcome::Open)
+      return;
+    if (Ruled == Outcome::Open)
+      addGap({GapKind::Undecided, Seen.Where,
+              llvm::formatv("a run shows {0} at {1}, but {2}", infoOf(Seen.Id).Name,
+                            shortPlace(Seen.Where),
+                            Judged.Ruled.Needs ? "the runs that would confirm it were not made"
+                                               : Judged.Ruled.By->Reason.data())});
+    for (Obligation &Owed : obligationsAt(*Judged.Of.Instance, Seen.Site))
+      if (Owed.Of == propertyOf(Seen.Id))
+        Owed.State =
+            std::max(Owed.State, Ruled == Outcome::Open ? Standing::Open : Standing::Violated);
+  }
+
+  /// A goal counts as reached if some instantiation reaches all that it has in that place.
+  void addMissedGoals() {
+    using Key = std::pair<uint64_t, uint8_t>;
+    const auto KeyOf = [](const Goal &Aim) {
+      return Key(Aim.Identity, llvm::to_underlying(Aim.IfMissed));
+    };
+    llvm::DenseSet<Key> Reached;
+    for (const InstanceRecord &Instance : Book.Instances) {
+      llvm::DenseSet<Key> Missed;
+      for (const Goal &Aim : Instance.Goals)
+        if (!Aim.IsReached)
+          Missed.insert(KeyOf(Aim));
+      for (const Goal &Aim : Instance.Goals)
+        if (!Missed.contains(KeyOf(Aim)))
+          Reached.insert(KeyOf(Aim));
+    }
+    for (const InstanceRecord &Instance : Book.Instances)
+      for (const Goal &Aim : Instance.Goals)
+        if (!Aim.IsReached && !Reached.contains(KeyOf(Aim)))
+          open(Instance, Aim.IfMissed, Aim.Where, Aim.Site);
+  }
+
+  const Ledger &Book;
+  Obligations Result;
+  std::set<Gap> Known;
+  llvm::DenseMap<const InstanceRecord *, std::pair<size_t, size_t>> Ranges; ///< In `OfSites`.
+};
+} // namespace
+
+Obligations obligationsOf(const Ledger &Book, llvm::ArrayRef<Judgement> Judgements) {
+  return Auditor(Book).audit(Judgements);
+}
+
+} // namespace smem

@@ -1,0 +1,85 @@
+#include "checks/verdict/Wording.h"
+#include "checks/model/Phrases.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace smem {
+
+static void describeLaunchSize(const Observation &Seen, const Evidence &Facts, Finding &Result) {
+  const uint64_t Given = Facts.Values.DynamicBytes.value_or(0);
+  const std::string &Spelling = Facts.Source->DynamicBytes.Spelling;
+  Result.Notes.insert(Result.Notes.begin(), {Seen.Where, Seen.Message.spell(false) + " here"});
+  Result.Message = llvm::formatv(
+      "this launch gives '{0}' {1}, but it {2} {3}", Facts.Subject->Name,
+      Given == 0 && (Spelling.empty() || Spelling == "0")
+          ? "no dynamic shared memory"
+          : countOf(Given, "byte") + asFormula(Given, Spelling) + " of dynamic shared memory",
+      Result.Possible ? "may need" : "needs", countOf(Facts.NeededBytes, "byte"));
+  if (const Location &Count = Facts.Source->DynamicBytesWhere;
+      Count.isValid() && Count.Line != Result.Where.Line)
+    Result.Notes.push_back({Count, "the byte count is set here"});
+}
+
+static std::string spellShape(const Dim3 &Shape) {
+  if (Shape[1] == 1 && Shape[2] == 1)
+    return countOf(Shape[0], "thread");
+  return llvm::formatv("{0}x{1}{2} threads", Shape[0], Shape[1],
+                       Shape[2] == 1 ? "" : "x" + std::to_string(Shape[2]));
+}
+
+static std::string circumstancesOf(const Case &Given, bool IsPossible) {
+  const Kernel &Subject = Given.subject();
+  const Observation &Seen = *Given.Seen;
+  const ConcreteLaunch &Values = Given.values();
+  const bool GuessMatters = ((Seen.On.all() | Seen.Garbage.WriteGuards) & basis::Guess) != 0 ||
+                            Values.BlockGuessed || (standsAtLaunch(Seen.Id) && Values.BytesGuessed);
+  std::string Text;
+  if (Subject.Instance != Subject.Name)
+    Text += (Subject.GuessedTemplateArguments ? ", guessing '" : ", as '") + Subject.Instance + "'";
+  if (const std::string Guesses =
+          Given.launch().Scenarios[Given.trial().ScenarioIndex].describeGuesses();
+      GuessMatters && !Guesses.empty())
+    Text += (IsPossible ? ", if " : ", for example with ") + Guesses;
+  if (const Dim3 &Block = Given.From->Settings.BlockIndex; Block != Dim3{})
+    Text += llvm::formatv(", in block ({0}, {1}, {2})", Block[0], Block[1], Block[2]);
+  if (IsPossible && Given.restsOnInput())
+    Text += ", if the input is not restricted";
+  return Text;
+}
+
+static void noteLaunch(const Case &Given, Finding &Result) {
+  const CallStack &Site = Given.launch().Source->Site;
+  const std::string How = spellShape(Given.values().Block) + circumstancesOf(Given, Result.Possible);
+  if (Site.empty()) {
+    Result.Notes.push_back({Given.subject().Where, "no launch is in sight; shown with " + How});
+    return;
+  }
+  Result.Notes.push_back({userLocation(Site), "launched here with " + How});
+  if (standsAtLaunch(Result.Id))
+    noteCalls(Site, Result.Notes);
+}
+
+Finding findingOf(const Judgement &Judged) {
+  const Case &Given = Judged.Of;
+  const Observation &Seen = *Given.Seen;
+  const bool IsPossible = Judged.Ruled.Result == Outcome::Possible;
+  Evidence Facts = Seen.Facts;
+  Facts.Subject = Given.Instance->Subject;
+  Facts.Source = Given.launch().Source;
+  Facts.Values = Given.values();
+  Facts.RestsOnInput = IsPossible && Given.restsOnInput();
+
+  Finding Result{Seen.Id,
+                 standsAtLaunch(Seen.Id) ? userLocation(Facts.Source->Site) : Seen.Where,
+                 Seen.Message.spell(IsPossible),
+                 Facts.Subject->Name,
+                 Seen.Variable ? Facts.Subject->Variables[*Seen.Variable].Name : "",
+                 Seen.Notes,
+                 IsPossible};
+  if (Seen.Id == Check::LaunchSize)
+    describeLaunchSize(Seen, Facts, Result);
+  noteLaunch(Given, Result);
+  Result.Witness = std::make_shared<const Evidence>(std::move(Facts));
+  return Result;
+}
+
+} // namespace smem
