@@ -68,7 +68,7 @@ public:
           !Error.FromGuess && !isExplained(Where))
         Report.CompilerErrors.push_back({Where, Error.Message});
     for (Finding &Found : Report.Findings)
-      Found.MacroLines = linesOfMacroAt(Parsed, Found.Where);
+      Found.MacroLines = linesOfMacrosAt(Parsed, Found.Where);
     Report.MissingIncludes = Parsed.facts().MissingIncludes;
     return std::move(Report);
   }

@@ -1,6 +1,7 @@
 #include "checks/explore/Search.h"
 #include "checks/kernel/KernelCode.h"
 #include "llvm/ADT/STLExtras.h"
+#include <set>
 
 namespace smem {
 
@@ -27,6 +28,7 @@ public:
     for (size_t Index = 0; Index < Record.Scenarios.size() && isWorthRunning(Index); ++Index)
       runScenario(Index);
     lengthenLoops();
+    runLostRounds();
     shrinkGuessedBlock();
   }
 
@@ -90,6 +92,21 @@ private:
     for (const auto &Next : llvm::ArrayRef(LargestFirst).take_front(MaxLongScenarios))
       if (isWithin(Budget) && Runs.Aims.lacksSecondRound(basis::Guess))
         attempt(Next.second, Fill::Small);
+  }
+
+  /// The runs that look for variety skip what is dear. One for each size and block then skips only
+  /// what repeats, if the budget allows.
+  void runLostRounds() {
+    std::set<std::pair<decltype(Scenario::Guesses), Dim3>> Done;
+    for (const auto [Index, Made] : llvm::enumerate(Record.Trials))
+      for (const Run &Short : Made.Runs)
+        if (Short.End == Ending::Finished && Short.has(GapKind::LostRounds) &&
+            spent() - Start + Short.StepsInFull < Budget &&
+            Done.emplace(Record.Scenarios[Made.ScenarioIndex].Guesses, Short.Settings.BlockIndex).second) {
+          RunSettings InFull = Short.Settings;
+          InFull.Skips = Skipping::Repeats;
+          Runs.replay(Index, InFull);
+        }
   }
 
   /// With no launch in sight, an overrun may only mean that every guessed block is too large for

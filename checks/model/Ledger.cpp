@@ -30,7 +30,7 @@ void Trial::add(Run Made) {
 bool isFullRun(const Trial &Made, const RunSettings &Replay) {
   return llvm::any_of(Made.Runs, [&](const Run &Original) {
     RunSettings InFull = Original.Settings;
-    InFull.Skips = Skipping::None;
+    InFull.Skips = Replay.Skips;
     return InFull == Replay;
   });
 }

@@ -38,7 +38,7 @@ struct Trial {
   void add(Run Made);
 };
 
-/// Whether a replay differs from one of the trial's runs only in skipping no round.
+/// Whether a replay differs from one of the trial's runs only in skipping fewer rounds.
 bool isFullRun(const Trial &Made, const RunSettings &Replay);
 
 /// A scenario, by index, and a fill.

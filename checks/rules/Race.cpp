@@ -123,7 +123,7 @@ private:
       else
         HasStores |= History.Entries[Index].stores();
     }
-    if (HasStores && !Latest.writes())
+    if (HasStores && !Latest.writes() && !State.Sites[Latest.Site].IsPoll)
       findOwnStore(History, Word, Latest);
     if (History.IsContested)
       settleContests(History, Word, Latest);

@@ -118,6 +118,7 @@ struct RunState {
   std::vector<Approximation> Approximations;
   Time LastUnknown = 0;       ///< When an unknown instruction last ran.
   Labels Untraced = 0;        ///< The reads whose values went into an operation that is not computed.
+  uint64_t StepsLost = 0; ///< About what the skipped rounds that may differ would have taken.
   bool HasSkipped = false;    ///< Rounds of a loop have been skipped, exactly or not.
   bool HasStaleState = false; ///< Lost rounds would have written local or global memory.
 

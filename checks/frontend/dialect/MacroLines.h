@@ -8,6 +8,6 @@ namespace smem {
 class ParsedFile;
 
 /// One place on each line of the definition; none if no macro of the user's is used there.
-std::vector<Location> linesOfMacroAt(ParsedFile &Parsed, const Location &Where);
+std::vector<Location> linesOfMacrosAt(ParsedFile &Parsed, const Location &Where);
 
 } // namespace smem

@@ -29,7 +29,7 @@ void LoopSkipper::enter(const Thread &Self, const LoopRecord &Loop) const {
 
 void LoopSkipper::beginPeriod(const Thread &Self, const LoopRecord &Loop) const {
   Value *State = Self.Registers + Loop.State;
-  State[LoopRecord::StepsBefore].Bits = Run.State.Steps;
+  State[LoopRecord::StepsBefore].Bits = Run.State.Steps + Run.State.StepsLost;
   std::copy_n(Self.Registers + Loop.FirstCarried, Loop.Values.size(), State + LoopRecord::Snapshot);
   for (const LoopRecord::Distance &Tracked : Loop.Distances) {
     Value *Range = Self.Registers + Tracked.Range;
@@ -84,10 +84,14 @@ uint32_t LoopSkipper::companyOf(const Thread &Self, const LoopRecord &Loop) cons
   return Loop.Scope == LoopScope::Warp ? Self.Warp : Self.Id;
 }
 
+uint64_t LoopSkipper::stepsOfPeriod(const Thread &Self, const LoopRecord &Loop) const {
+  return Run.State.Steps + Run.State.StepsLost - Self.Registers[Loop.State + LoopRecord::StepsBefore].Bits;
+}
+
 /// What so many more periods would cost all the threads that run the loop.
 uint64_t LoopSkipper::costOf(const Thread &Self, uint32_t LoopIndex, uint64_t Periods) {
   const LoopRecord &Loop = Run.Code.Loops[LoopIndex];
-  const uint64_t Steps = Run.State.Steps - Self.Registers[Loop.State + LoopRecord::StepsBefore].Bits;
+  
   const uint32_t Own = companyOf(Self, Loop);
   if (FirstCompany[LoopIndex] == NoCompany)
     FirstCompany[LoopIndex] = Own;
@@ -97,7 +101,7 @@ uint64_t LoopSkipper::costOf(const Thread &Self, uint32_t LoopIndex, uint64_t Pe
   // Many a loop is run by one thread alone, which shows only once no other comes.
   if (FirstCompany[LoopIndex] == Own && !Loop.Repeats)
     Companies = std::min<uint64_t>(Companies, 4);
-  return llvm::SaturatingMultiply(Periods, Steps * Companies);
+  return llvm::SaturatingMultiply(Periods, stepsOfPeriod(Self, Loop) * Companies);
 }
 
 LoopSkipper::Decision LoopSkipper::decide(const Thread &Self, uint32_t LoopIndex, uint64_t Round,
@@ -121,12 +125,14 @@ LoopSkipper::Decision LoopSkipper::decide(const Thread &Self, uint32_t LoopIndex
   if (Loop.Repeats && !HasWatchedEnough)
     return {};
   // Once a run has lost rounds, running others in full would not make it whole.
-  const RunState &Whole = Run.State;
+  RunState &Whole = Run.State;
   const uint64_t Affordable =
       Whole.has(GapKind::LostRounds)
           ? WorthSkipping
           : Whole.Spec.MaxSteps / (Loop.IsNested ? AffordablePartIfNested : AffordablePart);
   const bool MustSkip = Whole.Spec.Settings.Skips == Skipping::AsNeeded && Cost > Affordable;
+  if (MustSkip)
+    Whole.StepsLost += std::min(llvm::SaturatingMultiply(Left, stepsOfPeriod(Self, Loop)), Whole.Spec.MaxSteps);
   return {MustSkip ? Left : 0, MustSkip, /*Settles=*/true};
 }
 

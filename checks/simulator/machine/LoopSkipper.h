@@ -44,6 +44,7 @@ private:
   static std::optional<Forecast> forecast(const Thread &Self, const LoopRecord &Loop,
                                           uint64_t Round);
   uint32_t companyOf(const Thread &Self, const LoopRecord &Loop) const;
+  uint64_t stepsOfPeriod(const Thread &Self, const LoopRecord &Loop) const;
   uint64_t costOf(const Thread &Self, uint32_t LoopIndex, uint64_t Periods);
   Decision decide(const Thread &Self, uint32_t LoopIndex, uint64_t Round,
                   const std::optional<Forecast> &Ahead);
