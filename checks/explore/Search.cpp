@@ -100,7 +100,7 @@ private:
     std::set<std::pair<decltype(Scenario::Guesses), Dim3>> Done;
     for (const auto [Index, Made] : llvm::enumerate(Record.Trials))
       for (const Run &Short : Made.Runs)
-        if (Short.End == Ending::Finished && Short.has(GapKind::LostRounds) &&
+        if (Short.End == Ending::Finished && Short.StepsInFull != 0 && !Short.Approximations.empty() &&
             spent() - Start + Short.StepsInFull < Budget &&
             Done.emplace(Record.Scenarios[Made.ScenarioIndex].Guesses, Short.Settings.BlockIndex).second) {
           RunSettings InFull = Short.Settings;

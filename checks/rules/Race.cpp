@@ -112,7 +112,7 @@ private:
 
   /// Whether `Latest` takes the place of an earlier store whatever the input.
   static bool alwaysReplaces(const PastAccess &Latest, const PastAccess &Store) {
-    return (Latest.ControlBasis & ~Store.ControlBasis & basis::Input) == 0;
+    return (((Latest.ControlBasis & ~Store.ControlBasis) | Latest.AddressBasis) & basis::Input) == 0;
   }
 
   void visit(WordHistory &History, WordKey Word, PastAccess Latest, bool IsFirstWord) {

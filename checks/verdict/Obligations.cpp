@@ -2,6 +2,7 @@
 #include "checks/verdict/Refutation.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace smem {
@@ -72,40 +73,46 @@ static Property propertyOf(Check Id) {
   return Id == Check::DivergentBarrier ? Convergence : Bounds;
 }
 
-/// Whether `Better` ran to its end, through all that the approximation concerns, and without it.
-static bool makesUpFor(const InstanceRecord &Instance, const Run &Better, const Run &Short,
-                       const Approximation &Made) {
-  if (Better.End != Ending::Finished || llvm::is_contained(Better.Approximations, Made) ||
-      Better.has(GapKind::LostRounds))
-    return false;
-  if (Made.Site != NoSite)
-    return Better.Stats[Made.Site].Executions != 0;
-  return llvm::all_of(llvm::zip_equal(Instance.Sites, Short.Stats, Better.Stats),
-                      [](const auto &Row) {
-                        const auto &[Site, Before, After] = Row;
-                        return !Site.IsSharedAccess || Before.Executions == 0 ||
-                               After.Executions != 0;
-                      });
+/// The runs of a trial that ended, with no round lost and without the approximation.
+static std::vector<const Run *> runsWithout(const Approximation &Made, const Trial &Among) {
+  std::vector<const Run *> Runs;
+  for (const Run &Each : Among.Runs)
+    Runs.push_back(&Each);
+  for (const auto &[Settings, Replay] : Among.Replays)
+    if (Replay && isFullRun(Among, Settings))
+      Runs.push_back(&*Replay);
+  std::erase_if(Runs, [&](const Run *Each) {
+    return Each->End != Ending::Finished || Each->has(GapKind::LostRounds) ||
+           llvm::is_contained(Each->Approximations, Made);
+  });
+  return Runs;
 }
 
-/// Input and block shapes are ours to choose, so a run with others can stand in for one that fell
-/// short. A run with other sizes cannot: it is the large ones that do not end.
+/// Input and block shapes are ours to choose, so runs with others can stand in for one that fell
+/// short, if between them they make all its accesses. Runs with other sizes are not enough: it is
+/// the large ones that do not end.
 static bool isMadeUpFor(const InstanceRecord &Instance, const LaunchRecord &Launched,
                         const Trial &Own, const Run &Short, const Approximation &Made) {
   const auto &Guesses = Launched.Scenarios[Own.ScenarioIndex].Guesses;
-  // Guesses under which threads stall are for the policies to judge, like any other fault.
-  const bool NeedsSameValues = Made.Kind != GapKind::Stall;
-  const auto StandsIn = [&](const Run &Better) {
-    return (!NeedsSameValues || Better.Settings.BlockIndex == Short.Settings.BlockIndex) &&
-           makesUpFor(Instance, Better, Short, Made);
+  // Guesses under which threads stall are for the policies to judge, like any other fault. A loop
+  // is left for its input, and not for its size.
+  const bool AnyValuesDo = Made.Kind == GapKind::Stall || Made.Kind == GapKind::LeftLoop;
+  std::vector<const Run *> Better;
+  bool HasLikeRun = false;
+  for (const Trial &Other : Launched.Trials)
+    for (const Run *Each : runsWithout(Made, Other)) {
+      Better.push_back(Each);
+      HasLikeRun |= AnyValuesDo || (Launched.Scenarios[Other.ScenarioIndex].Guesses == Guesses &&
+                                    Each->Settings.BlockIndex == Short.Settings.BlockIndex);
+    }
+  const auto IsCovered = [&](size_t Site) {
+    const bool IsConcerned =
+        Made.Site == NoSite ? Instance.Sites[Site].IsSharedAccess && Short.Stats[Site].Executions != 0
+                            : Site == Made.Site;
+    return !IsConcerned ||
+           llvm::any_of(Better, [&](const Run *Each) { return Each->Stats[Site].Executions != 0; });
   };
-  return llvm::any_of(Launched.Trials, [&](const Trial &Other) {
-    if (NeedsSameValues && Launched.Scenarios[Other.ScenarioIndex].Guesses != Guesses)
-      return false;
-    return llvm::any_of(Other.Runs, StandsIn) || llvm::any_of(Other.Replays, [&](const auto &Pair) {
-             return Pair.second && isFullRun(Other, Pair.first) && StandsIn(*Pair.second);
-           });
-  });
+  return HasLikeRun && llvm::all_of(llvm::seq(Instance.Sites.size()), IsCovered);
 }
 
 namespace {

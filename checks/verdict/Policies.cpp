@@ -20,7 +20,7 @@ static Answer hasRejectedValues(const Case &Given) {
 }
 
 static Answer followsGuessedOverrun(const Case &Given) {
-  return Given.Seen->Id != Check::OutOfBounds && overrunsByGuess(Given.launch(), Given.trial());
+  return !isOverrun(Given.Seen->Id) && overrunsByGuess(Given.launch(), Given.trial());
 }
 
 static Answer isRacingRead(const Case &Given) {
@@ -36,11 +36,15 @@ static Answer usesCorruptedValue(const Case &Given) {
   const Observation &Seen = *Given.Seen;
   if ((Seen.On.all() & basis::Loaded) == 0)
     return false;
+  const auto HasSameSites = [&](const Observation &Other) {
+    return Other.Site == Seen.Site && Other.OtherSite == Seen.OtherSite;
+  };
+  const Observation *First = &*llvm::find_if(Given.From->Observations, HasSameSites);
   return llvm::any_of(Given.From->Observations, [&](const Observation &Cause) {
     // A race shows only at its second access, which may come after the first one's value is used.
-    const bool ComesFirst = &Cause < &Seen || (isRace(Cause.Id) && !isRace(Seen.Id) &&
+    const bool ComesFirst = &Cause < First || (isRace(Cause.Id) && !isRace(Seen.Id) &&
                                                Cause.BarriersPassed <= Seen.BarriersPassed);
-    if (!ComesFirst || (Cause.Site == Seen.Site && Cause.OtherSite == Seen.OtherSite))
+    if (!ComesFirst || HasSameSites(Cause))
       return false;
     if (Cause.Id == Check::DivergentBarrier)
       return true;

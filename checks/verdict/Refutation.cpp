@@ -161,7 +161,8 @@ Answer isClearedByAnotherTrial(const Case &Given) {
 Answer isClearedByAnotherVariant(const Case &Given) {
   const Observation &Seen = *Given.Seen;
   const CallStack &Site = Given.launch().Source->Site;
-  if (!isOverrun(Seen.Id) || Site.empty() ||
+  const auto Overruns = [](const Observation &Other) { return isOverrun(Other.Id); };
+if (!anyObservation(Given.trial(), Overruns) || Site.empty() ||
       (!Given.values().BlockGuessed && !Given.values().BytesGuessed))
     return false;
   constexpr TrialKey Typical{0, Fill::Small};
@@ -182,10 +183,11 @@ Answer isClearedByAnotherVariant(const Case &Given) {
 bool overrunsByGuess(const LaunchRecord &Launched, const Trial &Made) {
   const bool BlockGuessed = Launched.Scenarios[Made.ScenarioIndex].Values.BlockGuessed;
   return anyObservation(Made, [&](const Observation &Seen) {
-    return Seen.Id == Check::OutOfBounds && !inputDecidesReach(Seen.On) &&
-           ((Seen.On.all() & basis::Guess) != 0 || BlockGuessed) &&
+    return isOverrun(Seen.Id) && (Seen.On.Address & basis::Data) == 0 && ((Seen.On.all() & basis::Guess) != 0 || BlockGuessed) &&
            llvm::any_of(Launched.Trials, [&](const Trial &Other) {
-             return Other.End == Ending::Finished && !shows(Other, Seen);
+             // Where input may be to blame, only the guesses may differ.
+const bool IsFair = !inputDecidesReach(Seen.On) || (Other.Input == Made.Input && Other.ran(Seen.Site));
+return Other.End == Ending::Finished && IsFair && !shows(Other, Seen);
            });
   });
 }

@@ -5,9 +5,11 @@ import sys
 from pathlib import Path
 
 MODEL = ["checks/model/"]
-SIMULATOR = [*MODEL, "checks/simulator/"]
+KERNEL = [*MODEL, "checks/kernel/"]
+SIMULATOR = [*KERNEL, "checks/simulator/"]
 RULES = [*SIMULATOR, "checks/rules/"]
-ENGINE = [*RULES, "checks/explore/"]
+VERDICT = [*MODEL, "checks/verdict/"]
+ENGINE = [*RULES, *VERDICT, "checks/explore/"]
 DIALECT = [*MODEL, "clang/", "checks/frontend/dialect/"]
 LOWERING = [*DIALECT, "checks/frontend/lowering/"]
 SUPPORT = [*MODEL, "clang/", "clang-tidy/", "tool/support/"]
@@ -18,9 +20,10 @@ RUN = [*PROJECT, "tool/run/"]
 # What each folder may include, besides LLVM. The longest matching folder applies.
 ALLOWED = {
     "checks/model/": MODEL,
+    "checks/kernel/": KERNEL,
     "checks/simulator/": SIMULATOR,
     "checks/rules/": RULES,
-    "checks/rules/Limit": [*RULES, "checks/explore/values/Assignments.h"],  # It observes no run.
+    "checks/verdict/": VERDICT,
     "checks/explore/": ENGINE,
     "checks/frontend/dialect/": DIALECT,
     "checks/frontend/lowering/": LOWERING,

@@ -70,7 +70,7 @@ Outcome run(const std::string &Body, uint32_t Threads) {
   Recorder Watcher(State);
   simulate(Program(Code, Detail::Addresses), State, {&Watcher});
   Watcher.Seen.End = State.End;
-  Watcher.Seen.MetUnmodelled = State.Unmodelled != NoSite;
+  Watcher.Seen.MetUnmodelled = State.has(GapKind::UnknownInstruction);
   return Watcher.Seen;
 }
 

@@ -8,7 +8,8 @@ std::vector<Note> gapsInMap(const FileReport &Report) {
   std::vector<Note> Gaps = coverageNotes(Report);
   for (const KernelReport &Kernel : Report.Kernels)
     if (Kernel.Status == KernelStatus::Skipped)
-      Gaps.push_back({Kernel.Where, "'" + Kernel.Name + "' is not drawn: " + Kernel.Reasons.front().Message});
+      for (const Note &Reason : Kernel.Reasons)
+Gaps.push_back({Kernel.Where, "'" + Kernel.Name + "' is not drawn: " + Reason.Message});
   return Gaps;
 }
 

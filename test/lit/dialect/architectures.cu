@@ -52,7 +52,7 @@ __global__ void unaffected(int *out) {
 #if __CUDA_ARCH__ >= 900
   out[64] = 0;
 #endif
-#if !defined(__CUDA_ARCH__) || defined(DEBUG)
+#if !defined(__CUDA_ARCH__)
   s[0] = 0;
 #endif
   out[threadIdx.x] = s[threadIdx.x];

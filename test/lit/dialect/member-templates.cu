@@ -1,6 +1,6 @@
 // nvcc needs no `template` before a member template of a dependent object.
 // RUN: %check %s -- -DFAULT
-// RUN: %silent %s
+// RUN: %silent %s -- -UCOMPUTED
 // RUN: %check %s -- -DFAULT -DCOMPUTED
 // RUN: %silent %s -- -DCOMPUTED
 

@@ -88,14 +88,13 @@ __global__ void wildPointers(int ***out) {
   *reinterpret_cast<int *>(8) = s[threadIdx.x];
 }
 
-// A launch that no GPU accepts says nothing, so the block is guessed.
-// CHECK-DAG: kernel noThreads checked
+// CHECK-DAG: kernel noThreads partial: no values were found that give the launch at {{.*}} a legal block
 __global__ void noThreads(int *out) {
   __shared__ int s[64];
   out[0] = s[threadIdx.x] = 1;
 }
 
-// CHECK-DAG: kernel millionThreads checked
+// CHECK-DAG: kernel millionThreads partial
 __global__ void millionThreads(int *out) {
   __shared__ int s[64];
   out[0] = s[threadIdx.x] = 1;

@@ -6,7 +6,7 @@
 __global__ void scramble(unsigned *out, int rounds) {
   extern __shared__ unsigned staged[];
   unsigned mixed = threadIdx.x;
-  for (int round = 0; round < rounds; ++round)
+  for (int round = 0; round * round < rounds * rounds; ++round)
     mixed = mixed * mixed + 1;
   staged[threadIdx.x] = 0;
   __syncthreads();

@@ -1,6 +1,6 @@
 // A block barrier does not order a peer's writes.
 // RUN: %check %s --arch=sm_90 -- -DFAULT
-// RUN: %silent %s --arch=sm_90
+// RUN: %silent %s --arch=sm_90 -- -UFAULT
 #include "Inputs/harness.h"
 #include <cooperative_groups.h>
 

@@ -1,6 +1,6 @@
 // Accesses between cuda::barrier's arrive and its wait are not ordered.
 // RUN: %check %s --arch=sm_80 -- -DFAULT
-// RUN: %silent %s --arch=sm_80
+// RUN: %silent %s --arch=sm_80 -- -UFAULT
 #include "Inputs/harness.h"
 #include <cuda/barrier>
 

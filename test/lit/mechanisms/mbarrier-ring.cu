@@ -1,6 +1,6 @@
 // A ring between two warps needs a barrier each way: one for full and one for empty.
 // RUN: %check %s --arch=sm_90 -- -DFAULT
-// RUN: %silent %s --arch=sm_90
+// RUN: %silent %s --arch=sm_90 -- -UFAULT
 #include "Inputs/mbarrier.h"
 
 __global__ void relay(const int *in, int *out) {

@@ -1,6 +1,6 @@
 // bar.arrive publishes only what came before it.
 // RUN: %check %s --arch=sm_80 -- -DFAULT
-// RUN: %silent %s --arch=sm_80
+// RUN: %silent %s --arch=sm_80 -- -UFAULT
 #include "Inputs/harness.h"
 
 __global__ void handOver(const int *in, int *out) {

@@ -1,6 +1,6 @@
 // cuda::pipeline at block scope, which is built on mbarriers.
 // RUN: %check %s --arch=sm_80 -- -DFAULT
-// RUN: %silent %s --arch=sm_80
+// RUN: %silent %s --arch=sm_80 -- -UFAULT
 #include "Inputs/harness.h"
 #include <cooperative_groups.h>
 #include <cuda/pipeline>

@@ -1,6 +1,6 @@
 // A wait serves only its own thread, so the barrier has to come after it.
 // RUN: %check %s --arch=sm_80 -- -DFAULT
-// RUN: %silent %s --arch=sm_80
+// RUN: %silent %s --arch=sm_80 -- -UFAULT
 #include "Inputs/harness.h"
 #include <cuda_pipeline_primitives.h>
 

@@ -1,6 +1,7 @@
 // A tensor (TMA) copy, whose size only the host's tensor map knows.
 // RUN: %check %s --arch=sm_90 -- -DFAULT
-// RUN: %silent %s --arch=sm_90
+// RUN: %statuses %s --arch=sm_90 | FileCheck %s --check-prefix=WAITS --implicit-check-not=finding
+// WAITS: kernel mirror partial: the size of the tensor copy at tensor-load.cu:{{[0-9]+}} is not known
 #include "Inputs/mbarrier.h"
 #include <cuda.h>
 

@@ -1,6 +1,6 @@
 // A consumer that never waits for its stage. Freeing the stage orders it before the copy.
 // RUN: %check %s --arch=sm_90a -- -DFAULT
-// RUN: %silent %s --arch=sm_90a
+// RUN: %silent %s --arch=sm_90a -- -UFAULT
 #include "../mechanisms/Inputs/mbarrier.h"
 
 __global__ void multiply(const unsigned *in, float *out) {

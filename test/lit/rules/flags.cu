@@ -24,12 +24,12 @@ __global__ void clearerRaises(const int *in, int *out) {
   out[threadIdx.x] = any;
 }
 
-__global__ void neighbourRaises(int *out) {
+__global__ void neighbourRaises(const int *in, int *out) {
   __shared__ bool any;
   if (threadIdx.x == 0)
     any = false;
   SYNC();
-  if (threadIdx.x % 2 == 1)
+  if (threadIdx.x % 2 == 1 && in[threadIdx.x] > 0)
     // CHECK: :[[@LINE+1]]:{{.*}}[smem-missing-sync]
     any = true;
   __syncthreads();
@@ -41,7 +41,7 @@ __global__ void lastWarpClears(int *out) {
   if (threadIdx.x == 70)
     any = 0;
   SYNC();
-  if (threadIdx.x % 2 == 1)
+  if (threadIdx.x % 2 == 1 && in[threadIdx.x] > 0)
     // CHECK: :[[@LINE+1]]:{{.*}}[smem-missing-sync]
     any = 1;
   __syncthreads();
@@ -73,7 +73,7 @@ __global__ void sameWord(int *out) {
 
 void launch(int *in, int *out) {
   clearerRaises<<<1, 96>>>(in, out);
-  neighbourRaises<<<1, 96>>>(out);
+  neighbourRaises<<<1, 96>>>(in, out);
   lastWarpClears<<<1, 96>>>(out);
   everyoneReads<<<1, 96>>>(out);
   sameWord<<<1, 96>>>(out);

@@ -1,6 +1,6 @@
 // What rests on a value that nothing ties down is no default finding.
 // RUN: %check %s -- -DFAULT
-// RUN: %silent %s
+// RUN: %silent %s -- -UFAULT
 #include <cuda/barrier>
 
 __global__ void stage(float *out) {

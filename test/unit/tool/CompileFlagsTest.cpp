@@ -38,7 +38,7 @@ TEST(CompileFlags, CommasSplitMacrosAsInTheCompiler) {
 TEST(CompileFlags, DroppedFlagsSwallowOnlyTheirOwnValues) {
   EXPECT_EQ(kept("nvcc -G -DA -lineinfo -Werror all-warnings -Werror -DB -Xptxas -DC -t=0 -t4 "
                  "-ccbin g++ --threads 2 -maxrregcount=64 -MD -MT a.o -MF a.d -c a.cu -o a.o"),
-            "-D A -D B");
+            "-D __CUDACC_DEBUG__ -D A -D B");
 }
 
 TEST(CompileFlags, HostOptionsKeepMacrosAndPaths) {
@@ -58,8 +58,8 @@ TEST(CompileFlags, Targets) {
 }
 
 TEST(CompileFlags, RelocatableCode) {
-  EXPECT_EQ(kept("nvcc -rdc=true"), "-fgpu-rdc");
-  EXPECT_EQ(kept("nvcc -dc a.cu"), "-fgpu-rdc");
+  EXPECT_EQ(kept("nvcc -rdc=true"), "-fgpu-rdc -D __CUDACC_RDC__");
+  EXPECT_EQ(kept("nvcc -dc a.cu"), "-fgpu-rdc -D __CUDACC_RDC__");
   EXPECT_EQ(kept("nvcc --relocatable-device-code false"), "");
 }
 
