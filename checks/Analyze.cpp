@@ -79,7 +79,7 @@ public:
         return Failure;
       Target = Next.Target;
     }
-    FileReport Result = finish(std::move(Report), Options.Enabled, !Named.empty());
+    FileReport Result = finish(std::move(Report), Options.Enabled);
     Result.Dependencies.assign(Dependencies.begin(), Dependencies.end());
     return Result;
   }
@@ -161,7 +161,7 @@ private:
       for (Finding &Found : Report.Findings)
         Found.Fix.clear(); // They are only proposals.
     } else if (!Report.Findings.empty()) {
-      FileReport Fixed = finish(Report, /*Enabled=*/{}, !Named.empty());
+      FileReport Fixed = finish(Report, /*Enabled=*/{});
       attachFixes(
           Fixed, errorsOfParse(*Parsed), Parsed->ast(),
           [&](llvm::ArrayRef<Edit> Edits) { return reanalyze(Code, Report, Edits); },
@@ -187,7 +187,7 @@ private:
     const auto Analyze = [&](const TargetCode &Code) {
       TargetReport After = analyzeTarget(Code, confirmationOptions(Options));
       llvm::copy_if(Before.Kernels, std::back_inserter(After.Kernels), IsLeftOut);
-      return Reanalysis{finish(std::move(After), /*Enabled=*/{}, !Named.empty()), errorsOfParse(Code.Parsed)};
+      return Reanalysis{finish(std::move(After), /*Enabled=*/{}), errorsOfParse(Code.Parsed)};
     };
     if (Edits.empty())
       return Analyze(Unedited);

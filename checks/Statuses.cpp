@@ -64,7 +64,7 @@ static std::string reasonFor(const Location &Where, const Hiding &How,
       MissingIncludes.empty() ? "" : "'" + MissingIncludes.front() + "' could not be found and may define it, or else ");
 }
 
-FileReport finish(TargetReport Analysed, CheckSet Enabled, bool AreTargetsNamed) {
+FileReport finish(TargetReport Analysed, CheckSet Enabled) {
   FileReport Report;
   Report.Findings = std::move(Analysed.Findings);
   Report.Layouts = std::move(Analysed.Layouts);
@@ -77,7 +77,7 @@ FileReport finish(TargetReport Analysed, CheckSet Enabled, bool AreTargetsNamed)
   for (KernelOutcome &Kernel : Analysed.Kernels) {
     const bool IsSeen = Kernel.reachesSharedMemory();
     for (const auto &[Where, How] : Kernel.Hidden)
-      if (!(How.Cause == Hiding::Architecture && AreTargetsNamed && IsSeen))
+      
         Kernel.Covered.Gaps.push_back(
             {How.Cause == Hiding::Macro && AnyIsBuilt && !IsSeen ? GapKind::NotCompiled : GapKind::HiddenCode,
              Where, reasonFor(Where, How, Analysed.MissingIncludes)});

@@ -8,7 +8,7 @@ namespace smem {
 /// Folds in the report of another target, which may have seen other versions of the kernels.
 void merge(TargetReport &Report, TargetReport Other, llvm::StringRef OtherTarget);
 
-/// Code that no parse showed becomes a gap. With `AreTargetsNamed`, code for other GPUs does not.
-FileReport finish(TargetReport Analysed, CheckSet Enabled, bool AreTargetsNamed);
+/// Code that no parse showed becomes a gap.
+FileReport finish(TargetReport Analysed, CheckSet Enabled);
 
 } // namespace smem

@@ -190,7 +190,7 @@ std::vector<const Judgement *> causesAmong(llvm::ArrayRef<Judgement> All) {
     const Observation &Seen = *Each.Seen;
     const bool BothWrite = isRace(Seen.Id) && Seen.Facts.First->Kind != AccessKind::Read &&
                            Seen.Facts.Second->Kind != AccessKind::Read;
-    return std::tuple(Each.Judged->Ruled.Result, rankOf(Seen.Id), BothWrite, Each.Judged);
+    return std::tuple(Each.Judged->Ruled.Result, rankOf(Seen.Id), BothWrite, BothWrite ? Seen.OtherSite : 0, Each.Judged);
   });
   std::vector<const Judgement *> Causes;
   while (!Rest.empty()) {

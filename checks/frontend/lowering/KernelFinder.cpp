@@ -100,7 +100,7 @@ private:
     llvm::append_range(Kernel.SharedVariables, Found.SharedVariables);
     if (!Guessed && !Found.Broken)
       for (const VarDecl *Variable : Found.SharedVariables)
-        ++InFile->Kernels[Variable->getCanonicalDecl()];
+        InFile->Kernels[Variable->getCanonicalDecl()].insert(&Instance);
     for (const Decl *Definition : Found.Definitions) {
       const auto *Function = dyn_cast<FunctionDecl>(Definition);
       if (Function == nullptr || !isUserCode(Parsed.sources(), Function->getLocation()))

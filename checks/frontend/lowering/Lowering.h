@@ -1,8 +1,9 @@
 // Lowers kernels from Clang's AST to the IR that the simulator runs.
 #pragma once
 
-#include "llvm/ADT/DenseMap.h"
 #include "checks/model/Kernel.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 
@@ -18,7 +19,8 @@ namespace smem {
 
 /// How the kernels of a file use its shared variables, which bears on where nvcc puts them.
 struct SharedUse {
-  llvm::DenseMap<const clang::VarDecl *, unsigned> Kernels; ///< How many instances reach each.
+  using Users = llvm::DenseSet<const clang::FunctionDecl *>;
+  llvm::MapVector<const clang::VarDecl *, Users> Kernels; ///< The instances that reach each.
 };
 
 /// A kernel that is no template, or one instantiation of one that is.

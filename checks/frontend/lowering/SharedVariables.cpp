@@ -1,4 +1,5 @@
 #include "checks/frontend/lowering/SharedVariables.h"
+#include "llvm/ADT/SetOperations.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Operator.h"
@@ -9,6 +10,7 @@
 #include "clang/CodeGen/ModuleBuilder.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Module.h"
+#include <map>
 
 using namespace clang;
 
@@ -23,6 +25,14 @@ static bool isUsedIn(const llvm::Value &Used, const llvm::Function &Body) {
       return Inst->getFunction() == &Body;
     return isa<llvm::ConstantExpr, llvm::ConstantAggregate>(User) && isUsedIn(*User, Body);
   });
+}
+
+static uint64_t sizeOf(const VarDecl &Variable) {
+  return Variable.getASTContext().getTypeSizeInChars(Variable.getType()).getQuantity();
+}
+
+static uint64_t alignmentOf(const VarDecl &Variable) {
+  return Variable.getASTContext().getDeclAlign(&Variable).getQuantity();
 }
 
 static SharedVariable describe(const llvm::GlobalVariable &Global, const VarDecl &Declaration) {
@@ -40,9 +50,9 @@ static SharedVariable describe(const llvm::GlobalVariable &Global, const VarDecl
   Variable.ElementSize = std::max<uint64_t>(AST.getTypeSizeInChars(Element).getQuantity(), 1);
   Variable.IsPointer = Element->isPointerType();
   Variable.Where = locationOf(AST.getSourceManager(), Declaration.getLocation());
-  Variable.Alignment = AST.getDeclAlign(&Declaration).getQuantity();
+  Variable.Alignment = alignmentOf(Declaration);
   if (!Variable.IsDynamic)
-    Variable.Size = AST.getTypeSizeInChars(Declaration.getType()).getQuantity();
+    Variable.Size = sizeOf(Declaration);
   return Variable;
 }
 
@@ -68,24 +78,60 @@ static bool isOnlyWritten(const llvm::GlobalVariable &Global, const llvm::Functi
   return true;
 }
 
+/// Under `-G` and `-rdc=true`, a variable that several kernels use has one offset in all of them.
+/// Largest first, each joins the first slot that none of its kernels uses yet.
+static llvm::DenseMap<const VarDecl *, uint64_t> commonOffsets(const SharedUse &InFile) {
+  struct Slot {
+    std::vector<const VarDecl *> Variables;
+    SharedUse::Users Kernels;
+    uint64_t Alignment = 1;
+  };
+  std::multimap<uint64_t, const VarDecl *, std::greater<>> LargestFirst;
+  for (const auto &[Variable, Kernels] : InFile.Kernels)
+    if (Kernels.size() > 1 && !Variable->getType()->isIncompleteArrayType())
+      LargestFirst.emplace(sizeOf(*Variable), Variable);
+  std::vector<Slot> Slots;
+  for (const VarDecl *Variable : llvm::make_second_range(LargestFirst)) {
+    const SharedUse::Users &Kernels = InFile.Kernels.find(Variable)->second;
+    const auto Free = llvm::find_if(
+        Slots, [&](const Slot &Taken) { return !llvm::set_intersects(Taken.Kernels, Kernels); });
+    Slot &Own = Free == Slots.end() ? Slots.emplace_back() : *Free;
+    Own.Variables.push_back(Variable);
+    Own.Kernels.insert_range(Kernels);
+    Own.Alignment = std::max(Own.Alignment, alignmentOf(*Variable));
+  }
+  llvm::DenseMap<const VarDecl *, uint64_t> Offsets;
+  uint64_t End = 0;
+  for (const Slot &Next : Slots) {
+    End = llvm::alignTo(End, Next.Alignment);
+    for (const VarDecl *Variable : Next.Variables)
+      Offsets[Variable] = End;
+    End += sizeOf(*Next.Variables.front());
+  }
+  return Offsets;
+}
+
 namespace {
 /// A static variable, with what decides its place.
 struct Placement {
   SharedVariable *Variable;
-  unsigned Kernels; ///< How many use it.
-  bool IsOfTemplate;
+  const VarDecl *Declaration;
+  bool IsCommon; ///< Other kernels use it too.
   bool IsRemoved;
 };
 } // namespace
 
 /// `Statics` come in the order of their declarations.
-static void sortAsNvcc(std::vector<Placement> &Statics, BuildMode Mode) {
+static void sortAsNvcc(std::vector<Placement> &Statics, bool IsSeparate) {
   const auto KeyOf = [&](const Placement &Each) -> std::array<int64_t, 4> {
     const SharedVariable &Variable = *Each.Variable;
-    if (!Mode.IsDebug && !Mode.IsRelocatable)
-      return {Each.IsRemoved, Each.Kernels > 1, Each.IsOfTemplate};
-    return {Each.IsRemoved, -int64_t{Each.Kernels}, -static_cast<int64_t>(Variable.Alignment),
-            static_cast<int64_t>(Variable.Size)};
+    if (IsSeparate)
+      return {Each.IsRemoved, Each.IsCommon ? 0 : 1, -static_cast<int64_t>(Variable.Alignment),
+              static_cast<int64_t>(Variable.Size)};
+    // Templates are instantiated last, in the order of their first uses.
+    const auto *Owner = dyn_cast<FunctionDecl>(Each.Declaration->getDeclContext());
+    const bool IsOfTemplate = Owner != nullptr && Owner->isTemplateInstantiation();
+    return {Each.IsRemoved, Each.IsCommon, IsOfTemplate, IsOfTemplate ? Each.Declaration->getID() : 0};
   };
   std::ranges::sort(Statics, {}, [&](const Placement &Each) { return std::pair(KeyOf(Each), Each.Variable); });
 }
@@ -110,7 +156,7 @@ void layOutSharedVariables(CodeGenerator &Generator, const SharedUse &InFile, Bu
   Lowered.DynamicAlignment = DefaultDynamicAlignment;
   for (const VarDecl *Used : llvm::make_first_range(InFile.Kernels))
     if (Used->getType()->isIncompleteArrayType())
-      Lowered.DynamicAlignment = std::max<uint64_t>(Lowered.DynamicAlignment, Used->getASTContext().getDeclAlign(Used).getQuantity());
+      Lowered.DynamicAlignment = std::max(Lowered.DynamicAlignment, alignmentOf(*Used));
   std::vector<Placement> Statics;
   Lowered.Variables.reserve(InUse.size());
   for (const auto [Declaration, Global] : InUse) {
@@ -119,21 +165,24 @@ void layOutSharedVariables(CodeGenerator &Generator, const SharedUse &InFile, Bu
       Lowered.DynamicAlignment = std::max(Lowered.DynamicAlignment, Variable.Alignment);
       continue;
     }
-    const auto *Owner = dyn_cast<FunctionDecl>(Declaration->getDeclContext());
-    const unsigned Kernels = std::max(InFile.Kernels.lookup(Declaration->getCanonicalDecl()), 1U);
-    const bool IsOfTemplate = Owner != nullptr && Owner->isTemplateInstantiation();
+    const auto Users = InFile.Kernels.find(Declaration->getCanonicalDecl());
+    const bool IsCommon = Users != InFile.Kernels.end() && Users->second.size() > 1;
     // What other kernels or other files can name stays, since they may read it.
-    const bool IsPrivate = Kernels == 1 && (!Mode.IsRelocatable || Global->hasLocalLinkage());
-    Statics.push_back({&Variable, Kernels, IsOfTemplate,
+    const bool IsPrivate = !IsCommon && (!Mode.IsRelocatable || Global->hasLocalLinkage());
+    Statics.push_back({&Variable, Declaration->getCanonicalDecl(), IsCommon,
                        !Mode.IsDebug && IsPrivate && isOnlyWritten(*Global, *Lowered.Body)});
   }
 
-  sortAsNvcc(Statics, Mode);
+  const bool IsSeparate = Mode.IsDebug || Mode.IsRelocatable;
+  sortAsNvcc(Statics, IsSeparate);
+  const auto Common = commonOffsets(IsSeparate ? InFile : SharedUse());
   uint64_t End = 0;
   for (const Placement &Each : Statics) {
+    SharedVariable &Variable = *Each.Variable;
     // A variable that is removed still needs a place in the simulator, where it is well aligned.
-    Each.Variable->Offset = llvm::alignTo(End, std::max<uint64_t>(Each.Variable->Alignment, Each.IsRemoved ? DefaultDynamicAlignment : 1));
-    End = Each.Variable->Offset + Each.Variable->Size;
+    const uint64_t Alignment = std::max(Variable.Alignment, Each.IsRemoved ? DefaultDynamicAlignment : 1);
+    Variable.Offset = Common.lookup_or(Each.Declaration, llvm::alignTo(End, Alignment));
+    End = std::max(End, Variable.Offset + Variable.Size);
     Lowered.StaticBytes = Each.IsRemoved ? Lowered.StaticBytes : End;
   }
   Lowered.DynamicOffset = llvm::alignTo(End, Lowered.DynamicAlignment);

@@ -1,5 +1,5 @@
 #include "checks/kernel/ptx/SpecialRegisters.h"
-#include "checks/simulator/Value.h"
+#include "checks/model/Kernel.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 

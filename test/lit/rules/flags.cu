@@ -36,7 +36,7 @@ __global__ void neighbourRaises(const int *in, int *out) {
   out[threadIdx.x] = any;
 }
 
-__global__ void lastWarpClears(int *out) {
+__global__ void lastWarpClears(const int *in, int *out) {
   __shared__ int any;
   if (threadIdx.x == 70)
     any = 0;
@@ -74,7 +74,7 @@ __global__ void sameWord(int *out) {
 void launch(int *in, int *out) {
   clearerRaises<<<1, 96>>>(in, out);
   neighbourRaises<<<1, 96>>>(in, out);
-  lastWarpClears<<<1, 96>>>(out);
+  lastWarpClears<<<1, 96>>>(in, out);
   everyoneReads<<<1, 96>>>(out);
   sameWord<<<1, 96>>>(out);
 }

@@ -1,6 +1,6 @@
 // Which unordered stores are races, and which check names them.
 // RUN: %check %s -- -DFAULT
-// RUN: %silent %s
+// RUN: %silent %s -- -UFAULT
 
 // Setting a flag atomically in one place and plainly in another stores one value.
 __global__ void flag(int *out) {
