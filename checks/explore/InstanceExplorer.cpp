@@ -13,7 +13,9 @@ namespace smem {
 static constexpr uint64_t StepsPerRun = 40'000'000;
 static constexpr uint64_t MaxSearchSteps = 40'000'000;
 /// For the runs that policies ask for under one launch.
-static constexpr uint64_t MaxVerdictSteps = 80'000'000;
+static constexpr uint64_t MaxVerdictSteps = 60'000'000;
+/// Spare runs are made only until the policies have had this part of the kernel's steps.
+static constexpr uint64_t SparePart = 4;
 /// Planning a launch evaluates host expressions, whose nodes are cheaper than steps.
 static constexpr uint64_t NodesPerStep = 5;
 
@@ -63,20 +65,31 @@ Trials *InstanceExplorer::plan(size_t LaunchIndex) {
   return &TrialsByLaunch.try_emplace(LaunchIndex, Simulation, Aims, Launched).first->second;
 }
 
+void InstanceExplorer::answer(size_t LaunchIndex, const Request &Asked, bool IsGranted) {
+  if (const auto *Replay = std::get_if<ReplayRequest>(&Asked.What)) {
+    Record.Launches[LaunchIndex].Trials[Replay->TrialIndex].Replays.try_emplace(Replay->Settings);
+    if (IsGranted)
+      plan(LaunchIndex)->replay(Replay->TrialIndex, Replay->Settings);
+    return;
+  }
+  const auto [Index, Key] = std::get<TrialRequest>(Asked.What);
+  Record.Launches[Index].Tried.try_emplace(Key);
+  if (Trials *Runs = IsGranted ? plan(Index) : nullptr)
+    Runs->run(Key, /*IsChallenge=*/true);
+}
+
 void InstanceExplorer::answerRequests(size_t LaunchIndex) {
-  const uint64_t Limit = Simulation.stepsSpent() + std::min(MaxVerdictSteps, Limits.Kernel);
+  // Trials and replays are counted apart, lest those for one fault leave none for another.
+  std::array<uint64_t, 2> Spent{};
   while (const std::optional<Request> Asked = InTurn.nextRequest(Record, LaunchIndex)) {
-    const bool IsGranted = Asked->IsMandatory || Simulation.stepsSpent() < Limit;
-    if (const auto *Replay = std::get_if<ReplayRequest>(&Asked->What)) {
-      Record.Launches[LaunchIndex].Trials[Replay->TrialIndex].Replays.try_emplace(Replay->Settings);
-      if (IsGranted)
-        plan(LaunchIndex)->replay(Replay->TrialIndex, Replay->Settings);
-      continue;
-    }
-    const auto [Index, Key] = std::get<TrialRequest>(Asked->What);
-    Record.Launches[Index].Tried.try_emplace(Key);
-    if (Trials *Runs = IsGranted ? plan(Index) : nullptr)
-      Runs->run(Key, /*IsChallenge=*/true);
+    uint64_t &OnKind = Spent[Asked->What.index()];
+    const bool IsAffordable = Asked->Need == Urgency::Spare
+                                  ? Limits.SpentOnVerdicts + VerdictSteps < Limits.Kernel / SparePart
+                                  : OnKind < std::min(MaxVerdictSteps, Limits.Kernel);
+    const uint64_t Before = Simulation.stepsSpent();
+    answer(LaunchIndex, *Asked, IsAffordable || Asked->Need == Urgency::Mandatory);
+    OnKind += Simulation.stepsSpent() - Before;
+    VerdictSteps += Simulation.stepsSpent() - Before;
   }
 }
 

@@ -12,6 +12,8 @@ struct WorkLimits {
   uint64_t Kernel = 0; ///< For all its instantiations; it also caps one run.
   uint64_t Left = 0;   ///< Once these are spent, no further launch is run.
   uint64_t Search = 0; ///< To reach the instantiation's goals, shared by its launches.
+  uint64_t SpentOnVerdicts = 0; ///< By earlier instantiations.
+
 };
 
 /// First, last, middle and so on, so that the first few differ as much as they can.
@@ -24,14 +26,17 @@ public:
                    WorkLimits Limits, Ledger &Book, Judge &InTurn);
 
   void explore(llvm::ArrayRef<Launch> Launches);
-  uint64_t stepsSpent() const { return PlanningSteps + Simulation.stepsSpent(); }
+  /// Without `VerdictSteps`, so that confirming one fault does not end the search for others.
+  uint64_t stepsSpent() const { return PlanningSteps + Simulation.stepsSpent() - VerdictSteps; }
 
   std::vector<Layout> Layouts;
+  uint64_t VerdictSteps = 0; ///< Of the runs that policies asked for.
 
 private:
   /// Null if no values were found for it.
   Trials *plan(size_t LaunchIndex);
   bool runLaunch(size_t LaunchIndex, uint64_t SearchSteps);
+  void answer(size_t LaunchIndex, const Request &Asked, bool IsGranted);
   void answerRequests(size_t LaunchIndex);
   void noteShortfalls(const LaunchRecord &Launched);
   void addGap(const Location &Where, std::string Reason);

@@ -16,6 +16,8 @@ namespace smem {
 static constexpr uint64_t StepsPerFile = 300'000'000;
 /// Each kernel gets this much however many there are, so that cost grows in step with their number.
 static constexpr uint64_t MinStepsPerKernel = 20'000'000;
+/// An instantiation that needs more than so many even shares is cut short, to leave the others some.
+static constexpr uint64_t MaxShares = 3;
 /// What lowering and compiling one instruction costs.
 static constexpr uint64_t StepsPerInstruction = 1'000;
 
@@ -46,7 +48,8 @@ public:
     }
     for (const auto &[Subject, Launches] : Family.Plain)
       llvm::append_range(Book.StaticFindings, checkLimits(Subject, onRealGpus(Launches, Options), Options));
-    Verdict Decided = decide(Book, Options);
+    Result.Steps += SpentOnVerdicts;
+Verdict Decided = decide(Book, Options);
     traceVerdict(Decided);
     Result.HasSharedAccess = !Book.Instances.empty();
     Result.Covered = std::move(Decided.Owed.Covered);
@@ -86,10 +89,11 @@ private:
       llvm::append_range(Book.StaticFindings, checkLimits(Subject, Launches, Options));
       return;
     }
-    InstanceExplorer Explorer(*Code, Options, {Budget, Budget - std::min(Result.Steps, Budget), Share},
+    InstanceExplorer Explorer(*Code, Options, {Budget, std::min(Budget - std::min(Result.Steps, Budget), MaxShares * Share), Share, SpentOnVerdicts},
                               Book, InTurn);
     Explorer.explore(Launches);
     Result.Steps += Explorer.stepsSpent();
+ SpentOnVerdicts += Explorer.VerdictSteps;
     for (Layout &Drawn : Explorer.Layouts)
       if (llvm::none_of(Result.Layouts, [&](const Layout &Known) {
             return std::tie(Known.Kernel, Known.LaunchedAt, Known.Block, Known.DynamicBytes) ==
@@ -101,6 +105,7 @@ private:
   const KernelFamily &Family;
   const AnalysisOptions &Options;
   uint64_t Budget;
+  uint64_t SpentOnVerdicts = 0;
   Ledger Book;
   Judge InTurn;
   KernelResult Result;

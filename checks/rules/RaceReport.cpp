@@ -145,7 +145,10 @@ Grounds RaceReport::groundsOf(const Conflict &Pair) const {
   // An unknown instruction may be the barrier before either access, or the wait for a copy.
   On.AfterUnknownInstruction = Earlier.RanUnknown || Later.RanUnknown ||
                                (Earlier.Transfer != 0 && State.LastUnknown >= Earlier.When);
-  On.AfterLostRounds = Earlier.LostSyncs != Later.LostSyncs;
+  if (Earlier.LostSyncs != Later.LostSyncs) {
+    On.AfterLostRounds = State.has(GapKind::LostRounds);
+    On.Control |= basisOf(State.SyncGuards) & basis::MadeUp;
+  }
   return On;
 }
 

@@ -25,6 +25,8 @@ struct Case {
   const Observation *Seen = nullptr;
   /// Another launch or instantiation has already made the same fault a finding.
   bool IsEstablished = false;
+  /// Under another launch or instantiation, the value that it reads was seen to go unused.
+  bool WasDiscarded = false;
   /// An instantiation with other guessed template arguments does not have the fault.
   bool SparesAnInstance = false;
 
@@ -53,10 +55,16 @@ struct ReplayRequest {
   RunSettings Settings;
 };
 
+enum class Urgency : uint8_t {
+  Spare, ///< Such runs have failed to confirm the same fault under another launch.
+  Usual,
+  Mandatory, ///< It is to be made even beyond the limit on work.
+};
+
 /// A run that a policy needs before it can answer.
 struct Request {
   std::variant<TrialRequest, ReplayRequest> What;
-  bool IsMandatory = false; ///< It is to be made even beyond the limit on work.
+  Urgency Need = Urgency::Usual;
 };
 
 /// Whether a policy applies, or else the run that would tell.

@@ -93,6 +93,11 @@ static bool isAsync(const Observation &Race) {
   return Race.Id == Check::AsyncWait || Race.Facts.First->IsAsync || Race.Facts.Second->IsAsync;
 }
 
+static bool bothWrite(const Observation &Seen) {
+  return isRace(Seen.Id) && Seen.Facts.First->Kind != AccessKind::Read &&
+         Seen.Facts.Second->Kind != AccessKind::Read;
+}
+
 static bool raceExplainsRace(const Candidate &Cause, const Candidate &Effect) {
   const bool SameStorage = sharesStorage(Cause, Effect);
   const bool SameStretch = Cause.Stretch == Effect.Stretch;
@@ -100,7 +105,7 @@ static bool raceExplainsRace(const Candidate &Cause, const Candidate &Effect) {
     return SameStorage && sharesLine(Cause, Effect);
   if (Cause.Seen->Id == Check::AsyncWait)
     return (SameStorage && (isAsync(*Effect.Seen) || sharesLine(Cause, Effect))) ||
-           (SameStretch && Effect.Seen->Id == Check::AsyncWait);
+           (SameStretch && Effect.Seen->Id == Check::AsyncWait && bothWrite(*Cause.Seen) == bothWrite(*Effect.Seen));
   if (std::minmax(Cause.Key.Where, Cause.Key.Other) ==
           std::minmax(Effect.Key.Where, Effect.Key.Other) ||
       (SameStorage && SameStretch && sharesLine(Cause, Effect)))
@@ -171,7 +176,7 @@ static void dropEffects(const Candidate &Cause, std::vector<Candidate> &Rest) {
     std::erase_if(Rest, [&](const Candidate &Other) {
       const bool Links = Next == 0 || (isRace(Member.Seen->Id) && isRace(Other.Seen->Id) &&
                                        rankOf(Member.Seen->Id) <= rankOf(Other.Seen->Id) &&
-                                       sharesPartition(Member, Other));
+                                       sharesPartition(Cause, Member) && sharesPartition(Member, Other));
       if (!Links || !explains(Member, Other))
         return false;
       Group.push_back(Other);
@@ -188,8 +193,7 @@ std::vector<const Judgement *> causesAmong(llvm::ArrayRef<Judgement> All) {
   // Of the races in one stretch, the one that completes first is where a barrier is first missed.
   std::ranges::sort(Rest, {}, [](const Candidate &Each) {
     const Observation &Seen = *Each.Seen;
-    const bool BothWrite = isRace(Seen.Id) && Seen.Facts.First->Kind != AccessKind::Read &&
-                           Seen.Facts.Second->Kind != AccessKind::Read;
+    const bool BothWrite = bothWrite(Seen);
     return std::tuple(Each.Judged->Ruled.Result, rankOf(Seen.Id), BothWrite, BothWrite ? Seen.OtherSite : 0, Each.Judged);
   });
   std::vector<const Judgement *> Causes;

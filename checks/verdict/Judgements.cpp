@@ -1,4 +1,5 @@
 #include "checks/verdict/Judgements.h"
+#include "checks/verdict/Replays.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -45,6 +46,7 @@ static std::vector<Judgement> bestWitnesses(const InstanceRecord &Instance, size
 
 Judgement Judge::judge(Judgement Witness) const {
   Witness.Of.IsEstablished = Established.contains(Witness.Of.key());
+ Witness.Of.WasDiscarded = Discarded.contains(Witness.Of.key());
   if (Witness.Ruled.Result == Outcome::Report)
     Witness.Ruled = applyPolicies(faultPolicies(), Witness.Of);
   Witness.IsShown = Witness.Ruled.Result == Outcome::Report;
@@ -62,7 +64,9 @@ std::optional<Request> Judge::nextRequest(const InstanceRecord &Instance,
                                           size_t LaunchIndex) const {
   std::optional<Request> ForPossible;
   for (const Judgement &Witness : bestWitnesses(Instance, LaunchIndex)) {
-    const Ruling Ruled = judge(Witness).Ruled;
+    Ruling Ruled = judge(Witness).Ruled;
+    if (Ruled.Needs && std::holds_alternative<ReplayRequest>(Ruled.Needs->What) && Ruled.Needs->Need == Urgency::Usual && Replayed.contains(Witness.Of.key()))
+      Ruled.Needs->Need = Urgency::Spare;
     if (Ruled.Needs && Ruled.Result != Outcome::Possible)
       return Ruled.Needs;
     if (!ForPossible)
@@ -75,9 +79,14 @@ std::vector<Judgement> Judge::conclude(const InstanceRecord &Instance, size_t La
   std::vector<Judgement> All = bestWitnesses(Instance, LaunchIndex);
   for (Judgement &Each : All)
     Each = judge(Each);
-  for (const Judgement &Each : All)
+  for (const Judgement &Each : All) {
+    if (Each.Ruled.Result == Outcome::Possible && Each.Ruled.By->Applies == isReadDiscarded)
+ Discarded.insert(Each.Of.key());
+ if (!Each.Of.trial().Replays.empty())
+      Replayed.insert(Each.Of.key());
     if (Each.Ruled.Result == Outcome::Report && !Instance.Subject->GuessedTemplateArguments)
       Established.insert(Each.Of.key());
+  }
   return All;
 }
 

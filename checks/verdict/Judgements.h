@@ -27,6 +27,8 @@ private:
 
   bool ShowsPossible;
   std::set<FaultKey> Established;
+  std::set<FaultKey> Replayed;
+  std::set<FaultKey> Discarded;
 };
 
 } // namespace smem

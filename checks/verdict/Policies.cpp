@@ -12,11 +12,15 @@ static Answer isHarmlessRace(const Case &Given) { return Given.Seen->Race.Becaus
 
 /// An assertion that fails for the program's own values, as after a race, discredits nothing.
 static Answer hasRejectedValues(const Case &Given) {
-  const Basis Failed = Given.From->RejectedOn;
-  return Given.From->End == Ending::Rejected &&
-         ((Failed & (basis::Guess | basis::Shape)) != 0 ||
+  const auto Discredits = [&](const Run &Made) {
+  return Made.End == Ending::Rejected &&
+         ((Made.RejectedOn & (basis::Guess | basis::Shape)) != 0 ||
           Given.subject().GuessedTemplateArguments ||
-          ((Failed & basis::Input) != 0 && Given.restsOnInput()));
+          ((Made.RejectedOn & basis::Input) != 0 && Given.restsOnInput()));
+};
+// A replay runs more of the kernel, and so may meet an assertion that the trial left out.
+return Discredits(*Given.From) || (Given.Seen->Id == Check::UninitializedRead && llvm::any_of(Given.trial().Replays, [&](const auto &Replay) {
+  return Replay.second && Discredits(*Replay.second); }));
 }
 
 static Answer followsGuessedOverrun(const Case &Given) {
@@ -267,13 +271,14 @@ static constexpr Policy FaultPolicies[] = {
      "no run could tell whether the unwritten bytes change the output"},
     {"absence-contradicted", Dismiss, isAbsenceContradicted,
      "another run needs what this one did not"},
-    {"clean-run", Possible, hasCleanRun, "other input or other guesses avoid it"},
+    {"discarded-read", Possible, isReadDiscarded,
+     "the value is never used, as after a pipelined loop's last prefetch"},
+{"clean-run", Possible, hasCleanRun, "other input or other guesses avoid it"},
     {"garbage-masked", Possible, isGarbageMaskedElsewhere,
      "for other guesses the unwritten bytes may not reach the output"},
     {"large-guess", Possible, needsLargeGuess,
      "a fixed array that is indexed by a size assumes that the size is small"},
-    {"discarded-read", Possible, isReadDiscarded,
-     "the value is never used, as after a pipelined loop's last prefetch"},
+    
     {"other-variant", Possible, isClearedByAnotherVariant,
      "the host picks the block or the bytes by a value that is not seen, and another pick fits"},
     {"some-instantiations", Possible, sparesAnInstance, "other guessed template arguments avoid it"},

@@ -142,11 +142,11 @@ static Answer nextChallenge(const Case &Given) {
   if (Given.restsOnInput() || EveryRunCounts)
     for (const Fill Input : {Fill::Ascending, Fill::Small, Fill::Medium, Fill::Large})
       if (const TrialKey Key{Witness.ScenarioIndex, Input}; !Launched.Tried.contains(Key))
-        return Request{TrialRequest{Given.LaunchIndex, Key}, /*IsMandatory=*/true};
+        return Request{TrialRequest{Given.LaunchIndex, Key}, Urgency::Mandatory};
   if (Given.restsOnGuess() || EveryRunCounts)
     for (size_t Index = 0; Index < Launched.Scenarios.size(); ++Index)
       if (const TrialKey Key{Index, Witness.Input}; !Launched.Tried.contains(Key))
-        return Request{TrialRequest{Given.LaunchIndex, Key}, Index < MandatoryScenarios};
+        return Request{TrialRequest{Given.LaunchIndex, Key}, Index < MandatoryScenarios ? Urgency::Mandatory : Urgency::Usual};
   return false;
 }
 
@@ -172,7 +172,7 @@ if (!anyObservation(Given.trial(), Overruns) || Site.empty() ||
       continue;
     const auto Tried = Other.Tried.find(Typical);
     if (Tried == Other.Tried.end())
-      return Request{TrialRequest{Index, Typical}, /*IsMandatory=*/true};
+      return Request{TrialRequest{Index, Typical}, Urgency::Mandatory};
     if (Tried->second && Other.Trials[*Tried->second].ran(Seen.Site) &&
         !shows(Other.Trials[*Tried->second], Seen))
       return true;

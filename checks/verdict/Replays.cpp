@@ -62,8 +62,10 @@ static RunSettings watching(const Case &Given, SiteRound Read) {
 }
 
 static bool discardsRead(const Case &Given, const std::optional<Run> &Replay) {
-  if (!hasFinished(Replay) || Replay->UsedWatchedRead)
+  if (Replay && Replay->UsedWatchedRead)
     return false;
+  if (!hasFinished(Replay))
+    return Given.WasDiscarded;
   const SiteRound Read = Replay->Settings.Watched;
   // A kernel that has no output yet uses nothing, and its races are still worth knowing.
   const bool WritesOutput =
@@ -88,7 +90,7 @@ Answer isReadDiscarded(const Case &Given) {
               findReplay(Given, watching(Given, *Other.AffectedRead));
           Replay && !discardsRead(Given, *Replay))
         return false;
-  return Request{ReplayRequest{Given.TrialIndex, watching(Given, *Read)}, /*IsMandatory=*/true};
+  return Request{ReplayRequest{Given.TrialIndex, watching(Given, *Read)}, Urgency::Mandatory};
 }
 
 } // namespace smem

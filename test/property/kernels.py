@@ -1,7 +1,13 @@
-"""A small language of kernels, in which `t` is the thread's index and `i` counts the loop."""
+"""A small language of kernels.
+
+`t` is the thread's index, `i` counts the loop, `in` is input, and `n` a size that is left open.
+"""
 
 from dataclasses import dataclass
 from enum import Enum, auto
+
+LARGEST_SIZE = 48  # The launcher returns unless 1 <= n <= LARGEST_SIZE.
+TILE = 8
 
 
 @dataclass(frozen=True)
@@ -25,12 +31,14 @@ class Index:
     modulus: int | None = None
     scale: int = 1
     shift: int = 0
+    from_input: bool = False  # With `in[t]` for `t`.
 
 
 class Action(Enum):
     LOAD = auto()
     STORE = auto()  # Of a value that no other thread stores.
     STORE_CONSTANT = auto()  # Of one value, the same at every such statement.
+    STORE_SUM = auto()  # Of what the thread has loaded. The oracle does not follow values.
     UPDATE = auto()
     ATOMIC = auto()
 
@@ -60,12 +68,30 @@ class If:
 
 
 @dataclass(frozen=True)
+class IfBelowSize:
+    """Runs its accesses where `t < n`."""
+
+    body: tuple[Access, ...]
+
+
+@dataclass(frozen=True)
+class IfRound:
+    """Runs its body in the rounds where `(i % modulus == rest) == wanted`."""
+
+    modulus: int
+    rest: int
+    wanted: bool
+    body: tuple["Statement", ...]
+
+
+@dataclass(frozen=True)
 class Loop:
-    rounds: int
-    body: tuple[Access | Barrier | If, ...]
+    rounds: int | None  # None for as many as `n` has tiles.
+    body: tuple["Statement", ...]
 
 
-Statement = Access | Barrier | If | Loop
+Block = If | IfBelowSize | IfRound | Loop
+Statement = Access | Barrier | Block
 
 
 @dataclass(frozen=True)

@@ -4,13 +4,14 @@ Every barrier is met by all threads, so counting barriers is enough to order two
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from itertools import combinations
+from math import ceil
 from typing import NamedTuple
 
-from kernels import Access, Action, Array, Barrier, If, Index, Kernel, Loop, Statement
+from kernels import TILE, Access, Action, Array, Barrier, Block, If, IfRound, Index, Kernel, Loop, Statement
 
 WARP = 32
 
@@ -19,6 +20,13 @@ class Kind(Enum):
     BOUNDS = "out of bounds"
     ALIGNMENT = "misaligned"
     RACE = "race"
+
+
+class World(NamedTuple):
+    """The values that the source leaves open."""
+
+    size: int = 1
+    inputs: Sequence[int] = range(1024)
 
 
 class Touch(NamedTuple):
@@ -48,28 +56,37 @@ def evaluate(index: Index, thread: int, round_: int) -> int:
     return (value % index.modulus if index.modulus else value) * index.scale + index.shift
 
 
+def is_entered(block: Block, thread: int, round_: int, world: World) -> bool:
+    if isinstance(block, If):
+        return block.low <= thread % block.modulus < block.high
+    if isinstance(block, IfRound):
+        return (round_ % block.modulus == block.rest) == block.wanted
+    return thread < world.size
+
+
 def unroll(
-    body: Iterable[Statement], thread: int, round_: int = 0
+    body: Iterable[Statement], thread: int, world: World, round_: int = 0
 ) -> Iterator[tuple[Access | Barrier, int]]:
     for statement in body:
         if isinstance(statement, Loop):
-            for inner in range(statement.rounds):
-                yield from unroll(statement.body, thread, inner)
-        elif not isinstance(statement, If):
+            for inner in range(statement.rounds or ceil(world.size / TILE)):
+                yield from unroll(statement.body, thread, world, inner)
+        elif not isinstance(statement, Block):
             yield statement, round_
-        elif statement.low <= thread % statement.modulus < statement.high:
-            yield from unroll(statement.body, thread, round_)
+        elif is_entered(statement, thread, round_, world):
+            yield from unroll(statement.body, thread, world, round_)
 
 
-def touches(kernel: Kernel) -> Iterator[Touch]:
+def touches(kernel: Kernel, world: World) -> Iterator[Touch]:
     for thread in range(kernel.threads):
         block_barriers = barriers = 0
-        for place, (statement, round_) in enumerate(unroll(kernel.body, thread)):
+        for place, (statement, round_) in enumerate(unroll(kernel.body, thread, world)):
             if isinstance(statement, Barrier):
                 barriers += 1
                 block_barriers += statement.whole_block
             else:
-                first = evaluate(statement.index, thread, round_)
+                index = statement.index
+                first = evaluate(index, world.inputs[thread] if index.from_input else thread, round_)
                 yield Touch(statement, thread, first, place, block_barriers, barriers)
 
 
@@ -85,28 +102,18 @@ def only_stores(touch: Touch) -> bool:
     return touch.access.action in (Action.STORE, Action.STORE_CONSTANT)
 
 
-class Element:
-    """The touches of one element, and the stores that are in order with each."""
+def is_seen(left: Touch, right: Touch, element: list[Touch], kept: bool) -> bool:
+    """Whether anyone can tell which of two stores came last.
 
-    def __init__(self, touches: list[Touch], kept: bool) -> None:
-        self.touches = touches
-        self.kept = kept
-        stores = [(n, touch) for n, touch in enumerate(touches) if only_stores(touch)]
-        self.stores_after = [{n for n, store in stores if precedes(t, store)} for t in touches]
-        self.reads = [
-            (read, {n for n, store in stores if precedes(store, read)})
-            for read in touches
-            if not only_stores(read)
-        ]
-
-    def is_seen(self, first: int, second: int) -> bool:
-        """Whether anyone can tell which of two stores came last."""
-        left, right = self.touches[first], self.touches[second]
-        later = self.stores_after[first] & self.stores_after[second]
-        return (self.kept and not later) or any(
-            later.isdisjoint(before) and not (precedes(read, left) and precedes(read, right))
-            for read, before in self.reads
-        )
+    A store that follows either one takes its place, and makes a pair of its own with the other.
+    """
+    later = [t for t in element if only_stores(t) and (precedes(left, t) or precedes(right, t))]
+    return (kept and not later) or any(
+        not (precedes(read, left) and precedes(read, right))
+        and not any(precedes(store, read) for store in later)
+        for read in element
+        if not only_stores(read)
+    )
 
 
 def reads_own_constant(read: Touch, store: Touch, all_touches: list[Touch]) -> bool:
@@ -119,24 +126,34 @@ def reads_own_constant(read: Touch, store: Touch, all_touches: list[Touch]) -> b
     )
 
 
-def races(element: list[Touch], kept: bool) -> Iterator[Fault]:
-    order = Element(element, kept)
-    for (first, left), (second, right) in combinations(enumerate(element), 2):
+def unordered_pairs(element: list[Touch]) -> Iterator[tuple[Touch, Touch]]:
+    intervals = defaultdict(list)
+    for touch in element:
+        intervals[touch.block_barriers].append(touch)
+    for interval in intervals.values():
+        for left, right in combinations(interval, 2):
+            if not precedes(left, right) and not precedes(right, left):
+                yield left, right
+
+
+def races(element: list[Touch], kept: bool) -> set[Fault]:
+    found = set()
+    for left, right in unordered_pairs(element):
         action = left.access.action
         commutes = action in (Action.LOAD, Action.ATOMIC, Action.STORE_CONSTANT)
         if commutes and action is right.access.action:
             continue
-        if precedes(left, right) or precedes(right, left):
-            continue
-        if only_stores(left) and only_stores(right) and not order.is_seen(first, second):
-            continue
-        yield Fault(
+        fault = Fault(
             Kind.RACE,
             left.access.array,
             frozenset([left.access.number, right.access.number]),
             frozenset([left.thread, right.thread]),
             reads_own_constant(left, right, element) or reads_own_constant(right, left, element),
         )
+        both_store = only_stores(left) and only_stores(right)
+        if fault not in found and (not both_store or is_seen(left, right, element, kept)):
+            found.add(fault)
+    return found
 
 
 def addresses(kernel: Kernel) -> dict[Array, int]:
@@ -148,11 +165,11 @@ def addresses(kernel: Kernel) -> dict[Array, int]:
     return starts
 
 
-def faults(kernel: Kernel) -> set[Fault]:
+def faults(kernel: Kernel, world: World) -> set[Fault]:
     found = set()
     starts = addresses(kernel)
     by_element = defaultdict(list)
-    for touch in touches(kernel):
+    for touch in touches(kernel, world):
         array, width = touch.access.array, touch.access.width
         who = frozenset([touch.access.number]), frozenset([touch.thread])
         if not 0 <= touch.first <= array.length - width:

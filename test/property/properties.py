@@ -2,6 +2,8 @@
 
 oracle    Each finding is a fault, down to its threads and statements, and no fault goes unsaid.
 spelling  Other names, other line breaks and helper functions change no verdict.
+skipping  Running every round of every loop changes no verdict.
+slicing   Running every instruction changes no verdict.
 """
 
 import argparse
@@ -9,10 +11,11 @@ import sys
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
+from random import Random
 
-from generator import generate
-from kernels import Kernel
-from oracle import WARP, Fault, Kind, faults
+from generator import Family, generate
+from kernels import LARGEST_SIZE, Kernel
+from oracle import WARP, Fault, Kind, World, faults
 from spelling import Source, Style
 from verdicts import Finding, Verdict, lint
 
@@ -58,13 +61,38 @@ def is_told(fault: Fault, findings: list[Finding], truth: set[Fault]) -> bool:
     )
 
 
-def against_oracle(kernel: Kernel, verdict: Verdict) -> Iterator[str]:
-    truth = faults(kernel)
+def usual_worlds(kernel: Kernel, family: Family) -> list[World]:
+    """A fault must be told if it shows in all of these. Others may be meant never to happen."""
+    if family is Family.OPEN_SIZES:
+        return [World(size) for size in (9, 16, 33, LARGEST_SIZE)]
+    if family is Family.INPUT_INDICES:
+        random, threads = Random(kernel.number), range(kernel.threads)
+        shuffled = [random.sample(threads, len(threads)) for _ in range(3)]
+        return [World(inputs=inputs) for inputs in [threads, *shuffled]]
+    return [World()]
+
+
+def against_oracle(kernel: Kernel, verdict: Verdict, family: Family) -> Iterator[str]:
+    truths = [faults(kernel, world) for world in usual_worlds(kernel, family)]
     if verdict.status != "checked":
         yield f"is {verdict.status}"
-    yield from (f"has no {found}" for found in verdict.findings if not is_true(found, truth))
-    for fault in truth:
-        if not fault.harmless and not is_told(fault, verdict.findings, truth):
+    for found in verdict.findings:
+        # Input can send the threads that the finding names to its element, and the others anywhere.
+        inputs = [found.element + (t not in found.threads) for t in range(kernel.threads)]
+        is_usual = family is not Family.OPEN_SIZES and is_true(found, truths[0])
+        if not is_usual and not is_true(found, faults(kernel, World(found.size, inputs))):
+            yield f"has no {found}"
+
+    def untold(truth: set[Fault]) -> dict[tuple[Kind, frozenset[int]], Fault]:
+        return {
+            (fault.kind, fault.statements): fault
+            for fault in truth
+            if not fault.harmless and not is_told(fault, verdict.findings, truth)
+        }
+
+    first, *others = map(untold, truths)
+    for key, fault in first.items():
+        if all(key in other for other in others):
             yield f"has an unreported {fault}"
             return
 
@@ -73,21 +101,26 @@ def main() -> int:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("property", choices=["oracle", "spelling"])
+    parser.add_argument("property", choices=["oracle", "spelling", "skipping", "slicing"])
     parser.add_argument("folder", type=Path, help="for the programs, and for each failing kernel")
+    parser.add_argument("--family", type=Family, default=Family.PLAIN)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--kernels", type=int, default=200)
     options = parser.parse_args()
 
-    kernels = generate(options.seed, options.kernels)
+    kernels = generate(options.seed, options.kernels, options.family)
     plain = lint(kernels, Style.PLAIN, options.folder)
     broken: list[tuple[Kernel, Style, str]] = []
     if options.property == "oracle":
         for kernel, verdict in zip(kernels, plain, strict=True):
-            broken += [(kernel, Style.PLAIN, how) for how in against_oracle(kernel, verdict)]
+            wrongs = against_oracle(kernel, verdict, options.family)
+            broken += [(kernel, Style.PLAIN, how) for how in wrongs]
     else:
-        for style in (Style.RESPELLED, Style.HELPERS):
-            others = lint(kernels, style, options.folder)
+        variants = [(Style.PLAIN, options.property)]
+        if options.property == "spelling":
+            variants = [(Style.RESPELLED, ""), (Style.HELPERS, "")]
+        for style, disabled in variants:
+            others = lint(kernels, style, options.folder, disabled)
             for kernel, verdict, other in zip(kernels, plain, others, strict=True):
                 if other != verdict:
                     broken.append((kernel, style, f"gives {other}, but when plain {verdict}"))

@@ -11,17 +11,17 @@ import subprocess
 from collections import Counter
 from pathlib import Path
 
-from generator import generate
-from oracle import faults
+from generator import Family, generate
+from oracle import World, faults
 from spelling import Style
 from verdicts import lint
 
 
 def write(folder: Path, seed: int, count: int) -> None:
-    kernels = generate(seed, count, contained=True)
+    kernels = generate(seed, count, Family.CONTAINED)
     outcomes = {}
     for kernel, verdict in zip(kernels, lint(kernels, Style.PLAIN, folder), strict=True):
-        silence = "silent on a harmless race" if faults(kernel) else "silent"
+        silence = "silent on a harmless race" if faults(kernel, World()) else "silent"
         outcomes[f"k{kernel.number}"] = "reports" if verdict.findings else silence
     (folder / "verdicts.json").write_text(json.dumps(outcomes))
 

@@ -4,7 +4,21 @@ import re
 from collections.abc import Iterable
 from enum import Enum
 
-from kernels import Access, Action, Array, Barrier, If, Index, Kernel, Loop, Statement
+from kernels import (
+    LARGEST_SIZE,
+    TILE,
+    Access,
+    Action,
+    Array,
+    Barrier,
+    Block,
+    If,
+    IfRound,
+    Index,
+    Kernel,
+    Loop,
+    Statement,
+)
 
 
 class Style(Enum):
@@ -18,7 +32,9 @@ RENAMES |= {"s0": "zeta", "s1": "dummy", "s2": "barrier"}
 
 
 def spell_index(index: Index) -> str:
-    text = "t" if index.divisor == 1 else f"t / {index.divisor}"
+    text = "in[t]" if index.from_input else "t"
+    if index.divisor != 1:
+        text = f"{text} / {index.divisor}"
     if index.flip:
         text = f"({text} ^ {index.flip})"
     terms = {0: [], 1: [text]}.get(index.stride, [f"{text} * {index.stride}"])
@@ -35,7 +51,7 @@ def spell_index(index: Index) -> str:
 def spell_access(access: Access) -> str:
     array, width = access.array, access.width
     place = f"s{array.number}[{spell_index(access.index)}]"
-    value = "1" if access.action is Action.STORE_CONSTANT else "2 + t"
+    value = {Action.STORE_CONSTANT: "1", Action.STORE_SUM: "sum"}.get(access.action, "2 + t")
     if access.action is Action.ATOMIC:
         return f"atomicAdd(&{place}, 1);"
     if access.action is Action.UPDATE:
@@ -48,6 +64,17 @@ def spell_access(access: Access) -> str:
         members = " + ".join(f"v.{member}" for member in "xyzw"[:width])
         return f"{{ {vector} v = {view}; sum += {members}; }}"
     return f"{view} = make_{vector}({', '.join([value] * width)});"
+
+
+def spell_heading(block: Block) -> str:
+    if isinstance(block, Loop):
+        test = f"i < {block.rounds}" if block.rounds else f"i * {TILE} < n"
+        return f"for (int i = 0; {test}; ++i)"
+    if isinstance(block, IfRound):
+        return f"if (i % {block.modulus} {'==' if block.wanted else '!='} {block.rest})"
+    if isinstance(block, If):
+        return f"if (t % {block.modulus} >= {block.low} && t % {block.modulus} < {block.high})"
+    return "if (t < n)"
 
 
 def each_element(kernel: Kernel, array: Array) -> str:
@@ -63,10 +90,15 @@ class Source:
         self.statements: dict[int, int] = {}
         for kernel in kernels:
             self.add_kernel(kernel)
-        self.add("int main() {")
-        self.add("float *out; cudaMalloc(&out, 1024 * sizeof(float));")
+        self.add("void launch(float *out, const unsigned *in, int n) {")
+        self.add(f"if (n < 1 || n > {LARGEST_SIZE}) return;")
         for kernel in kernels:
-            self.add(f"k{kernel.number}<<<1, dim3{kernel.block}>>>(out);")
+            self.add(f"k{kernel.number}<<<1, dim3{kernel.block}>>>(out, in, n);")
+        self.add("}")
+        self.add("int main(int count, char **) {")
+        self.add("float *out; cudaMalloc(&out, 1024 * sizeof(float));")
+        self.add("unsigned *in; cudaMalloc(&in, 1024 * sizeof(unsigned));")
+        self.add("launch(out, in, count);")
         self.add("return cudaDeviceSynchronize(); }")
 
     def text(self) -> str:
@@ -83,7 +115,7 @@ class Source:
 
     def add_helpers(self, kernel: Kernel, body: Iterable[Statement]) -> None:
         for step in body:
-            if isinstance(step, If | Loop):
+            if isinstance(step, Block):
                 self.add_helpers(kernel, step.body)
             elif isinstance(step, Access):
                 array = f"{step.array.element} *s{step.array.number}"
@@ -95,12 +127,8 @@ class Source:
         for step in body:
             if isinstance(step, Barrier):
                 self.add("__syncthreads();" if step.whole_block else "__syncwarp();")
-            elif isinstance(step, If | Loop):
-                if isinstance(step, Loop):
-                    self.add(f"for (int i = 0; i < {step.rounds}; ++i) {{")
-                else:
-                    rest = f"t % {step.modulus}"
-                    self.add(f"if ({rest} >= {step.low} && {rest} < {step.high}) {{")
+            elif isinstance(step, Block):
+                self.add(f"{spell_heading(step)} {{")
                 self.add_body(kernel, step.body)
                 self.add("}")
             elif self.style is Style.HELPERS:
@@ -114,12 +142,15 @@ class Source:
     def add_kernel(self, kernel: Kernel) -> None:
         if self.style is Style.HELPERS:
             self.add_helpers(kernel, kernel.body)
-        self.add(f"__global__ void k{kernel.number}(float *out) {{")
+        self.add(f"__global__ void k{kernel.number}(float *out, const unsigned *in, int n) {{")
         self.add("const int t = threadIdx.y * blockDim.x + threadIdx.x; float sum = 0;")
         for array in kernel.arrays:
             declarator = f"{array.element} s{array.number}[{array.length}]"
             self.add(f"__shared__ __align__({array.alignment}) {declarator};")
             self.add(f"{each_element(kernel, array)} s{array.number}[e] = 0;")
+        self.add("__syncthreads();")
+        # An array that is only written would be left out of the layout.
+        self.add(" ".join(f"sum += s{array.number}[0];" for array in kernel.arrays))
         self.add("__syncthreads();")
         self.add_body(kernel, kernel.body)
         self.add("__syncthreads();")

@@ -1,6 +1,7 @@
 """Lints generated kernels, and puts the findings in terms that do not depend on their spelling."""
 
 import json
+import os
 import re
 import subprocess
 import sys
@@ -19,6 +20,8 @@ class Finding:
     array: str
     statements: frozenset[int | None]  # None for a line that holds no generated access.
     threads: frozenset[int]
+    element: int = field(compare=False)
+    size: int = field(compare=False)  # The value of `n` in the witness.
 
 
 @dataclass
@@ -36,22 +39,27 @@ def read_finding(found: dict, kernel: Kernel, source: Source) -> Finding:
     others = [
         n for n in found["notes"] if re.fullmatch("(read|written|updated) here", n["message"])
     ]
+    element = re.search(r"\[(-?\d+)\]'", found["message"])
+    size = re.search(r"\bn = (\d+)", " ".join(note["message"] for note in found["notes"]))
     return Finding(
         found["check"],
         ORIGINAL_NAMES.get(found["variable"], found["variable"]),
         frozenset(source.statements.get(place["line"]) for place in [found, *others]),
         threads_named(found["message"], kernel),
+        int(element[1]) if element else 0,
+        int(size[1]) if size else 1,
     )
 
 
-def lint(kernels: list[Kernel], style: Style, folder: Path) -> list[Verdict]:
+def lint(kernels: list[Kernel], style: Style, folder: Path, disabled: str = "") -> list[Verdict]:
     """Leaves the program in `folder`, and gives one verdict for each kernel."""
     source = Source(kernels, style)
     path = folder / f"{style.value}.cu"
     folder.mkdir(parents=True, exist_ok=True)
     path.write_text(source.text())
     command = ["smem-tidy", "--no-cache", "--no-fix-notes", "--format=json", str(path)]
-    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    environment = os.environ | {"SMEM_TIDY_DISABLE": disabled}
+    done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
     if done.returncode not in (0, 1):
         sys.exit(f"{path}: exit status {done.returncode}\n{done.stderr}")
     report = json.loads(done.stdout)

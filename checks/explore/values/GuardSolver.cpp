@@ -260,14 +260,20 @@ std::optional<std::vector<int64_t>> GuardSolver::solve(std::vector<int64_t> Want
     return std::nullopt;
   for (auto [Value, Range] : llvm::zip_equal(Wanted, Unknowns))
     Value = std::clamp(Value, Range.Min, Range.Max);
-  for (const std::vector<int64_t> &Start : onEachGpu(Wanted))
-    if (auto Found = solveFrom(Start))
-      return Found;
+  for (const std::vector<int64_t> &Start : onEachGpu(Wanted)) {
+    Search State{Start, Start, std::vector<unsigned>(Unknowns.size())};
+    const Constraint *Unmet = solveFrom(State);
+    if (!Unmet)
+      return std::move(State.Values);
+    // Another GPU can help only with a guard on the device.
+    if (llvm::all_of(Unmet->Unknowns, [&](unsigned Index) { return Unknowns[Index].ByGpu.empty(); }))
+      break;
+  }
   return std::nullopt;
 }
 
-std::optional<std::vector<int64_t>> GuardSolver::solveFrom(const std::vector<int64_t> &Wanted) const {
-  Search State{Wanted, Wanted, std::vector<unsigned>(Unknowns.size())};
+/// Gives the guard at which it gave up, or null.
+const GuardSolver::Constraint *GuardSolver::solveFrom(Search &State) const {
   std::vector<size_t> Repairs(Constraints.size());
   size_t Repeats = 0;
   size_t MetInARow = 0;
@@ -277,11 +283,11 @@ std::optional<std::vector<int64_t>> GuardSolver::solveFrom(const std::vector<int
       continue;
     }
     if (State.Work > MaxWork || (Repairs[Next]++ > 0 && ++Repeats > SpareMoves))
-      return std::nullopt;
+ return &Constraints[Next];
     repair(Constraints[Next], State);
     MetInARow = 0;
-  }
-  return std::move(State.Values);
+ }
+ return nullptr;
 }
 
 } // namespace smem

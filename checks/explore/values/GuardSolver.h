@@ -35,7 +35,7 @@ private:
                                   std::vector<int64_t> &Values) const;
   int failuresOf(unsigned Index, Assignment Values) const;
   std::vector<std::vector<int64_t>> onEachGpu(const std::vector<int64_t> &Wanted) const;
-  std::optional<std::vector<int64_t>> solveFrom(const std::vector<int64_t> &Wanted) const;
+  const Constraint *solveFrom(Search &State) const;
   bool moveOne(const Constraint &Guard, Search &State) const;
   void repair(const Constraint &Guard, Search &State) const;
 

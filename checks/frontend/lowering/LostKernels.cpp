@@ -5,6 +5,7 @@
 #include "checks/frontend/lowering/UnparsedKernels.h"
 #include "clang/AST/Decl.h"
 #include "clang/Basic/DiagnosticLex.h"
+#include "clang/Lex/Preprocessor.h"
 
 namespace smem {
 namespace {
@@ -37,16 +38,29 @@ public:
     const Location Where = locationOf(Parsed.sources(), Host.getLocation());
     if (!Host.isInvalidDecl() || isKnown(Where, Where))
       return;
-    // So may its `__shared__`, and then only its use of the thread's index gives it away.
+    // So may its `__shared__`.
     const TextSpan Text = Parsed.text().spanOf(Host.getSourceRange());
     if (Text.mentions(SharedKeyword) ||
         (!Parsed.facts().MissingIncludes.empty()  &&
-         (Text.mentions("threadIdx") || Text.mentions("__syncthreads"))))
+         (Text.mentions("__syncthreads") || (Text.mentions("threadIdx") && hasUnknownQualifier(Text.Tokens)))))
       Kernels.push_back(
           {.Name = Host.getNameAsString(), .Where = Where, .Error = errorNear(Where)});
   }
 
 private:
+  /// Whether a statement starts with three words, and the first is neither a keyword nor a macro.
+  bool hasUnknownQualifier(llvm::ArrayRef<RawToken> Tokens) const {
+    for (; Tokens.size() > 3; Tokens = Tokens.drop_front()) {
+      if (!llvm::is_contained({clang::tok::l_brace, clang::tok::r_brace, clang::tok::semi}, Tokens[0].Kind) ||
+          !llvm::all_of(Tokens.slice(1, 3), std::mem_fn(&RawToken::isWord)))
+        continue;
+      const clang::IdentifierInfo &First = *Parsed.preprocessor().getIdentifierInfo(Tokens[1].Text);
+      if (First.getTokenID() == clang::tok::identifier && !First.hadMacroDefinition())
+        return true;
+    }
+    return false;
+  }
+
   void consider(const KernelText &Text, const std::optional<Note> &Cause) {
     const auto PlaceOf = [&](const RawToken &Token) {
       return Parsed.text().locationOf(Text.Whole.File, Token);

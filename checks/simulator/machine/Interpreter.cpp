@@ -55,6 +55,7 @@ uint32_t Machine::decide(Thread &Self, const Op &Inst, uint32_t Target) {
   if ((Cause & basis::Data) != 0 && Branch.ComparesIndices)
     Cause |= basis::DataBound;
   State.SyncGuards |= Branch.GuardsSync ? Cause : 0;
+  State.Threads[Self.Id].LostSyncs += Branch.GuardsSync && (Cause & basis::MadeUp) != 0;
   State.WriteGuards |= Branch.GuardsWrites ? Cause : 0;
 
   if (Self.Decisions.empty() || Self.Decisions.back().Join != Branch.Join)

@@ -25,10 +25,29 @@ namespace c10 {
   SMEM_MIXED(Small, op, double, double)                                                            \
   SMEM_MIXED(Small, op, int, Small)                                                                \
   SMEM_MIXED(Small, op, int64_t, Small)
-// Rounding has no body: to the analysis, its result is some function of the operand.
-#define SMEM_SMALL_FLOAT(Small, Bits, ...)                                                         \
+#define SMEM_CONVERSIONS(Small, Bits)                                                              \
   C10_HOST_DEVICE __attribute__((const)) Bits bits_of_##Small(float);                              \
-  C10_HOST_DEVICE __attribute__((const)) float value_of_##Small(Bits);                             \
+  C10_HOST_DEVICE __attribute__((const)) float value_of_##Small(Bits);
+C10_HOST_DEVICE inline uint16_t bits_of_Half(float value) {
+  return __builtin_bit_cast(uint16_t, static_cast<_Float16>(value));
+}
+C10_HOST_DEVICE inline float value_of_Half(uint16_t bits) {
+  return __builtin_bit_cast(_Float16, bits);
+}
+C10_HOST_DEVICE inline uint16_t bits_of_BFloat16(float value) {
+  const uint32_t bits = __builtin_bit_cast(uint32_t, value);
+  return (bits + (value == value) * (0x7FFF + (bits >> 16 & 1))) >> 16;
+}
+C10_HOST_DEVICE inline float value_of_BFloat16(uint16_t bits) {
+  return __builtin_bit_cast(float, uint32_t{bits} << 16);
+}
+// These have no bodies: to the analysis, the result is some function of the operand.
+SMEM_CONVERSIONS(Float8_e4m3fn, uint8_t)
+SMEM_CONVERSIONS(Float8_e4m3fnuz, uint8_t)
+SMEM_CONVERSIONS(Float8_e5m2, uint8_t)
+SMEM_CONVERSIONS(Float8_e5m2fnuz, uint8_t)
+#undef SMEM_CONVERSIONS
+#define SMEM_SMALL_FLOAT(Small, Bits, ...)                                                         \
   struct Small {                                                                                   \
     Bits x;                                                                                        \
     struct from_bits_t {};                                                                         \
