@@ -5,7 +5,6 @@
 #include "checks/kernel/KernelCode.h"
 #include "checks/kernel/MemoryUse.h"
 #include "checks/model/DebugPlaces.h"
-#include "llvm/Support/FormatVariadic.h"
 
 namespace smem {
 
@@ -122,16 +121,14 @@ bool InstanceExplorer::runLaunch(size_t LaunchIndex, uint64_t SearchSteps) {
   return true;
 }
 
-void InstanceExplorer::explore(llvm::ArrayRef<Launch> Launches) {
+size_t InstanceExplorer::explore(llvm::ArrayRef<Launch> Launches) {
   for (const size_t Index : spreadOrder(Launches.size()))
     Record.Launches.push_back({std::make_shared<const Launch>(Launches[Index])});
   bool HasRun = false;
   size_t Done = 0;
   for (; Done < Launches.size() && (!HasRun || stepsSpent() < Limits.Left); ++Done)
     HasRun |= runLaunch(Done, Limits.Search / Launches.size());
-  if (Done < Launches.size())
-    addGap({}, llvm::formatv("only {0} of its {1} launches were run within the limit on work", Done,
-                             Launches.size()));
+  
   for (size_t Index = Done; Index < Launches.size(); ++Index)
     if (mayExceedLimit(*Code.Subject, *Record.Launches[Index].Source, Options))
       plan(Index);
@@ -141,6 +138,7 @@ void InstanceExplorer::explore(llvm::ArrayRef<Launch> Launches) {
     runLaunch(Launches.size(), Limits.Search);
   }
   Record.Goals = Aims.list();
+ return Done;
 }
 
 } // namespace smem

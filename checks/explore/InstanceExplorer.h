@@ -25,7 +25,8 @@ public:
   InstanceExplorer(const std::shared_ptr<const KernelCode> &Code, const AnalysisOptions &Options,
                    WorkLimits Limits, Ledger &Book, Judge &InTurn);
 
-  void explore(llvm::ArrayRef<Launch> Launches);
+  /// Gives the number of launches that the limit on work allowed.
+ size_t explore(llvm::ArrayRef<Launch> Launches);
   /// Without `VerdictSteps`, so that confirming one fault does not end the search for others.
   uint64_t stepsSpent() const { return PlanningSteps + Simulation.stepsSpent() - VerdictSteps; }
 

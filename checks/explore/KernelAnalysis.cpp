@@ -46,6 +46,8 @@ public:
       else
         addGap(llvm::toString(Subject.takeError()));
     }
+    if (LaunchesRun < LaunchesFound)
+      addGap(llvm::formatv("only {0} of its {1} launches were run within the limit on work", LaunchesRun, LaunchesFound));
     for (const auto &[Subject, Launches] : Family.Plain)
       llvm::append_range(Book.StaticFindings, checkLimits(Subject, onRealGpus(Launches, Options), Options));
     Result.Steps += SpentOnVerdicts;
@@ -91,7 +93,8 @@ private:
     }
     InstanceExplorer Explorer(*Code, Options, {Budget, std::min(Budget - std::min(Result.Steps, Budget), MaxShares * Share), Share, SpentOnVerdicts},
                               Book, InTurn);
-    Explorer.explore(Launches);
+    LaunchesRun += Explorer.explore(Launches);
+ LaunchesFound += Launches.size();
     Result.Steps += Explorer.stepsSpent();
  SpentOnVerdicts += Explorer.VerdictSteps;
     for (Layout &Drawn : Explorer.Layouts)
@@ -106,6 +109,8 @@ private:
   const AnalysisOptions &Options;
   uint64_t Budget;
   uint64_t SpentOnVerdicts = 0;
+ size_t LaunchesFound = 0;
+ size_t LaunchesRun = 0;
   Ledger Book;
   Judge InTurn;
   KernelResult Result;

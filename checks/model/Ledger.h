@@ -12,6 +12,10 @@ namespace smem {
 struct Scenario {
   ConcreteLaunch Values;
   std::vector<std::pair<std::string, int64_t>> Guesses;
+  /// The width of the block is a guess other than a warp, though each row should be one.
+  bool HasUnlikelyRows = false;
+  /// The host takes this path on another GPU than the one that the kernel was parsed for.
+  bool IsForOtherTarget = false;
 
   /// As in `n = 256, rows = 8`; empty if the source gives every value.
   std::string describeGuesses() const;

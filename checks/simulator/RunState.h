@@ -49,7 +49,7 @@ struct ThreadState {
   uint32_t ClusterArrivals = 0;
   uint32_t ClusterWaits = 0;
   uint32_t CopyGroupsDone = 0;
-  uint8_t LostSyncs = 0; ///< Counts the times that it lost rounds of a loop with a sync.
+  uint8_t LostSyncs = 0; ///< Counts the syncs that skipped rounds or made-up values may have cost it.
   bool RanUnknown = false; ///< It has run an unknown instruction since the block's last barrier.
 };
 

@@ -33,6 +33,7 @@ struct Case {
   const Kernel &subject() const { return *Instance->Subject; }
   const LaunchRecord &launch() const { return Instance->Launches[LaunchIndex]; }
   const Trial &trial() const { return launch().Trials[TrialIndex]; }
+  const Scenario &scenario() const { return launch().Scenarios[trial().ScenarioIndex]; }
   const ConcreteLaunch &valuesOf(const Trial &Other) const {
     return launch().Scenarios[Other.ScenarioIndex].Values;
   }

@@ -120,12 +120,16 @@ static Answer hasFreeBlock(const Case &Given) {
           ((Seen.On.Address & basis::Guess) != 0 && !isMisalignedByCount(Seen)));
 }
 
+static Answer hasUnlikelyRows(const Case &Given) {
+  return Given.scenario().HasUnlikelyRows;
+}
+
 static Answer hasFreeBytes(const Case &Given) {
   return Given.Seen->Id == Check::LaunchSize && Given.launch().BytesAreFree;
 }
 
 static Answer isForOtherTarget(const Case &Given) {
-  return Given.launch().Source->ForOtherTarget && !isRace(Given.Seen->Id);
+  return Given.scenario().IsForOtherTarget && !isRace(Given.Seen->Id);
 }
 
 static Answer mayHaveUnseenGuard(const Case &Given) {
@@ -244,7 +248,8 @@ static constexpr Policy WitnessPolicies[] = {
     {"assertions-ignored", Possible, ignoresAssertions, "its values fail the kernel's assertions"},
     {"free-block", Possible, hasFreeBlock,
      "nothing ties the guessed block to the sizes that it depends on"},
-    {"free-bytes", Possible, hasFreeBytes,
+    {"unlikely-rows", Possible, hasUnlikelyRows, "the guessed block has rows that are not warps, which the kernel seems to need"},
+{"free-bytes", Possible, hasFreeBytes,
      "nothing ties a term of the byte count to the kernel's arguments"},
     {"other-target", Possible, isForOtherTarget,
      "the launch is for another GPU, for which the kernel's sizes may differ"},

@@ -68,22 +68,23 @@ static std::set<unsigned> comparedWith(const Launch &Source, int64_t Number) {
   return Found;
 }
 
-/// What is compared with `__CUDA_ARCH__`'s value is the GPU's generation. Warp code, and a host
-/// that works out a number of rows, make each row a warp, and launch bounds mostly state the very
-/// block.
+/// Warp code, and a host that works out a number of rows, make each row of the block a warp.
+static bool areRowsWarps(const KernelCode &Code, const Launch &Source) {
+  const HostExpr &Rows = Source.Block[1].Value;
+  return Rows.asConstant() != 1 && (!Rows.operands().empty() || Code.uses(Effect::Shuffle) || Code.uses(Effect::MatrixRows));
+}
+
+/// What is compared with `__CUDA_ARCH__`'s value is the GPU's generation, and launch bounds mostly
+/// state the very block.
 static std::vector<HostExpr> likelyValues(const KernelCode &Code, const Launch &Source) {
   const auto Equals = [](const HostExpr &Value, int64_t Number) {
     return HostExpr::binary(HostOp::Equal, Value, HostExpr::constant(Number));
   };
-  const HostValue &X = Source.Block[0];
-  const HostValue &Y = Source.Block[1];
   std::vector<HostExpr> Likely;
   for (const unsigned Index : comparedWith(Source, Code.Subject->CudaArch))
     Likely.push_back(Equals(HostExpr::unknown(Index), Code.Subject->CudaArch));
-  const bool RowsAreComputed = !Y.Value.operands().empty();
-  if (Y.Value.asConstant() != 1 &&
-      (RowsAreComputed || Code.uses(Effect::Shuffle) || Code.uses(Effect::MatrixRows)))
-    Likely.push_back(Equals(X.Value, WarpSize));
+  if (areRowsWarps(Code, Source))
+    Likely.push_back(Equals(Source.Block[0].Value, WarpSize));
   if (const std::optional<uint32_t> Most = Code.Subject->MaxThreads; Most && *Most < 1024)
     Likely.push_back(Equals(threadsOf(Source), *Most));
   return Likely;
@@ -129,6 +130,10 @@ static Scenario scenarioFor(const KernelCode &Code, const Launch &Source, Assign
         std::max<int64_t>(Source.DynamicBytes.Value.evaluate(Numbers).value_or(0), 0);
     Values.BytesGuessed = Source.DynamicBytes.Value.isGuess(Numbers);
   }
+
+  const std::set<unsigned> InWidth = Source.Block[0].Value.unknowns();
+  Result.HasUnlikelyRows = InWidth.size() == 1 && Numbers[*InWidth.begin()] == Values.Block[0] &&
+                           Values.Block[0] != WarpSize && Source.Block[0].Value.isGuess(Numbers) && areRowsWarps(Code, Source);
 
   std::set<unsigned> Shown = Source.DynamicBytes.Value.unknowns();
   for (const HostValue &Extent : Source.Block)
@@ -228,8 +233,11 @@ LaunchValues planLaunch(const KernelCode &Code, const BlockExpectations &Expecte
   // Settings such as flags and null pointers need scenarios of their own, even with no number open.
   constexpr size_t MinScenarios = 6;
   const size_t Count = Found.Assignments.size();
+const std::set<unsigned> Generations = comparedWith(*Source, Subject.CudaArch);
   for (size_t Ordinal = 0; Count != 0 && Ordinal < std::max(Count, MinScenarios); ++Ordinal) {
-    Scenario Next = scenarioFor(Code, *Source, Found.Assignments[Ordinal % Count], Ordinal);
+    const Assignment Numbers = Found.Assignments[Ordinal % Count];
+Scenario Next = scenarioFor(Code, *Source, Numbers, Ordinal);
+Next.IsForOtherTarget = Source->ForOtherTarget || llvm::any_of(Generations, [&](unsigned Index) { return Numbers[Index] != Subject.CudaArch; });
     if (std::ranges::find(Scenarios, Next.Values, &Scenario::Values) == Scenarios.end())
       Scenarios.push_back(std::move(Next));
   }

@@ -36,7 +36,7 @@ public:
   /// Its `__global__` may come from a macro of a missing header.
   void consider(const clang::FunctionDecl &Host) {
     const Location Where = locationOf(Parsed.sources(), Host.getLocation());
-    if (!Host.isInvalidDecl() || isKnown(Where, Where))
+    if (!Host.isInvalidDecl() || Host.isCXXClassMember() || isKnown(Where, Where))
       return;
     // So may its `__shared__`.
     const TextSpan Text = Parsed.text().spanOf(Host.getSourceRange());
