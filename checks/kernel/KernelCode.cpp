@@ -42,9 +42,15 @@ KernelCode::KernelCode(std::shared_ptr<const Kernel> Normalized)
 
 const LoopShape &KernelCode::shapeOf(const Loop &Around) const {
   const auto [Entry, IsNew] = Shapes.try_emplace(&Around);
-  if (IsNew)
-    Entry->second = smem::shapeOf(Around, *this, Addresses);
-  return Entry->second;
+  if (!IsNew)
+    return Entry->second;
+  // A loop that no address needs is run only for its part in the output.
+  SmallVector<BasicBlock *> Exiting;
+  Around.getExitingBlocks(Exiting);
+  const bool IsNeeded = any_of(Exiting, [&](const BasicBlock *Block) { return Addresses.contains(Block->getTerminator()); });
+  if (!IsNeeded && !Outputs)
+    Outputs = sliceOf(*this, Detail::Outputs);
+  return Entry->second = smem::shapeOf(Around, *this, IsNeeded ? Addresses : *Outputs);
 }
 
 const BasicBlock *KernelCode::joinOf(const BasicBlock &Block) const {

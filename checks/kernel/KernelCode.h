@@ -51,6 +51,7 @@ private:
 
   llvm::DenseMap<const llvm::Instruction *, SiteId> SiteIds;
   mutable std::map<const llvm::Loop *, LoopShape> Shapes;
+  mutable std::optional<Slice> Outputs;
   llvm::DenseMap<const llvm::BasicBlock *, llvm::SmallVector<const llvm::BasicBlock *, 2>>
       Controllers;
 };

@@ -50,7 +50,7 @@ struct LoopShape {
 /// An instruction that stands where the loop does in the source.
 const llvm::Instruction *placeOf(const llvm::Loop &Around);
 
-/// `Addresses` is the slice of `Detail::Addresses`.
+/// `Addresses` is the least slice that runs the loop.
 LoopShape shapeOf(const llvm::Loop &Around, const KernelCode &Code, const Slice &Addresses);
 
 } // namespace smem

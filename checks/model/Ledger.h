@@ -14,6 +14,7 @@ struct Scenario {
   std::vector<std::pair<std::string, int64_t>> Guesses;
   /// The width of the block is a guess other than a warp, though each row should be one.
   bool HasUnlikelyRows = false;
+  bool HasOddCountOfPairs = false; ///< A guess that the kernel halves is odd.
   /// The host takes this path on another GPU than the one that the kernel was parsed for.
   bool IsForOtherTarget = false;
 

@@ -137,6 +137,10 @@ static Answer mayHaveUnseenGuard(const Case &Given) {
   return isMisalignedByCount(*Given.Seen) && (Source.Site.empty() || Source.Incomplete);
 }
 
+static Answer needsOddCountOfPairs(const Case &Given) {
+  return isMisalignedByCount(*Given.Seen) && Given.scenario().HasOddCountOfPairs;
+}
+
 static Answer dependsOnGuessedTemplate(const Case &Given) {
   const Observation &Seen = *Given.Seen;
   const bool HoldsForAnySizes = Seen.Id == Check::ExternAlias || Seen.Id == Check::Escape ||
@@ -255,7 +259,8 @@ static constexpr Policy WitnessPolicies[] = {
      "the launch is for another GPU, for which the kernel's sizes may differ"},
     {"unseen-guard", Possible, mayHaveUnseenGuard,
      "host code that was not read may rule out the count that misaligns the partition"},
-    {"guessed-template", Possible, dependsOnGuessedTemplate,
+    {"count-of-pairs", Possible, needsOddCountOfPairs, "the count is odd, and the kernel handles its elements in pairs"},
+{"guessed-template", Possible, dependsOnGuessedTemplate,
      "guessed template arguments need not fit together, which can upset any size or index"},
     {"run-in-full", Dismiss, isSupersededByFullRun,
      "the same run with no round skipped counts in its place"},

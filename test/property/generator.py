@@ -116,7 +116,8 @@ class Generator:
     def loop(self) -> Loop:
         steps = tuple(s for _ in range(self.random.randint(1, 2)) for s in self.step(True))
         if self.family is Family.OPEN_SIZES and self.chance(0.7):
-            return Loop(None, steps)
+            # With no sync in the loop, one round clears a race of two: see the known misses.
+            return Loop(None, (steps[0], Barrier(self.chance(0.7)), *steps[1:]))
         return Loop(self.random.choice([2, 3, 5]), steps)
 
     def long_loop(self) -> Loop:

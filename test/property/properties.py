@@ -79,8 +79,8 @@ def against_oracle(kernel: Kernel, verdict: Verdict, family: Family) -> Iterator
     for found in verdict.findings:
         # Input can send the threads that the finding names to its element, and the others anywhere.
         inputs = [found.element + (t not in found.threads) for t in range(kernel.threads)]
-        is_usual = family is not Family.OPEN_SIZES and is_true(found, truths[0])
-        if not is_usual and not is_true(found, faults(kernel, World(found.size, inputs))):
+        is_usual = found.size is None and any(is_true(found, truth) for truth in truths)
+        if not is_usual and not is_true(found, faults(kernel, World(found.size or 1, inputs))):
             yield f"has no {found}"
 
     def untold(truth: set[Fault]) -> dict[tuple[Kind, frozenset[int]], Fault]:

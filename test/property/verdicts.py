@@ -21,7 +21,7 @@ class Finding:
     statements: frozenset[int | None]  # None for a line that holds no generated access.
     threads: frozenset[int]
     element: int = field(compare=False)
-    size: int = field(compare=False)  # The value of `n` in the witness.
+    size: int | None = field(compare=False)  # The value of `n`, if the witness needs one.
 
 
 @dataclass
@@ -40,14 +40,14 @@ def read_finding(found: dict, kernel: Kernel, source: Source) -> Finding:
         n for n in found["notes"] if re.fullmatch("(read|written|updated) here", n["message"])
     ]
     element = re.search(r"\[(-?\d+)\]'", found["message"])
-    size = re.search(r"\bn = (\d+)", " ".join(note["message"] for note in found["notes"]))
+    size = re.search(r"\bargc = (\d+)", " ".join(note["message"] for note in found["notes"]))
     return Finding(
         found["check"],
         ORIGINAL_NAMES.get(found["variable"], found["variable"]),
         frozenset(source.statements.get(place["line"]) for place in [found, *others]),
         threads_named(found["message"], kernel),
         int(element[1]) if element else 0,
-        int(size[1]) if size else 1,
+        int(size[1]) if size else None,
     )
 
 

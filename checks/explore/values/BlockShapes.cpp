@@ -1,4 +1,6 @@
 #include "checks/explore/values/BlockShapes.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/ADT/SetOperations.h"
 #include "checks/kernel/KernelCode.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/InstIterator.h"
@@ -49,6 +51,31 @@ static uint32_t rowLengthIn(const Instruction &Inst) {
              ? Length : 0;
 }
 
+/// The index of the parameter's field that `Operand` is, if it is one.
+static std::optional<size_t> fieldOf(const llvm::Value *Operand, const Kernel &Subject) {
+  int64_t Offset = 0;
+  if (const auto *Load = dyn_cast<LoadInst>(Operand))
+    Operand = GetPointerBaseWithConstantOffset(Load->getPointerOperand(), Offset, Load->getDataLayout());
+  const auto *Parameter = dyn_cast<llvm::Argument>(Operand);
+  for (const auto [Index, Field] : enumerate(Subject.Fields))
+    if (Parameter && Field.Kind == ScalarKind::Integer && Field.Parameter == Parameter->getArgNo() && std::cmp_equal(Field.Offset, Offset))
+      return Index;
+  return std::nullopt;
+}
+
+static std::set<size_t> halvedFields(const Kernel &Subject) {
+  using namespace PatternMatch;
+  std::set<size_t> Halved;
+  std::set<size_t> TestedForOdd;
+  for (const Instruction &Inst : instructions(*Subject.Body)) {
+    const bool Halves = match(&Inst, m_IDiv(m_Value(), m_SpecificInt(2))) || match(&Inst, m_Shr(m_Value(), m_One()));
+    if (Halves || match(&Inst, m_IRem(m_Value(), m_SpecificInt(2))) || match(&Inst, m_And(m_Value(), m_One())))
+      if (const std::optional<size_t> Field = fieldOf(Inst.getOperand(0), Subject))
+        (Halves ? Halved : TestedForOdd).insert(*Field);
+  }
+  return set_difference(Halved, TestedForOdd);
+}
+
 BlockExpectations expectationsOf(const KernelCode &Code) {
   const Kernel &Subject = *Code.Subject;
   BlockExpectations Expected;
@@ -70,6 +97,7 @@ BlockExpectations expectationsOf(const KernelCode &Code) {
           Number && Number->getValue().ult(1U << 16))
         Numbers.insert(Number->getSExtValue());
   }
+  Expected.HalvedFields = halvedFields(Subject);
   Numbers.remove_if([](int64_t Number) { return Number < 2; });
   append_range(Expected.Numbers, Numbers.getArrayRef().take_front(MaxNumbers));
   return Expected;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "checks/model/Kernel.h"
+#include <set>
 
 namespace smem {
 
@@ -13,6 +14,8 @@ struct BlockExpectations {
   bool ManyWarps = false;
   uint32_t RowLength = 0; ///< The `N` of `threadIdx.y * N + threadIdx.x`, if it has one.
   std::vector<int64_t> Numbers; ///< Those that it compares with, divides by or sizes arrays with.
+  /// The fields that it halves with no rounding up, and so takes to be even.
+  std::set<size_t> HalvedFields;
 };
 
 BlockExpectations expectationsOf(const KernelCode &Code);

@@ -237,6 +237,8 @@ const std::set<unsigned> Generations = comparedWith(*Source, Subject.CudaArch);
   for (size_t Ordinal = 0; Count != 0 && Ordinal < std::max(Count, MinScenarios); ++Ordinal) {
     const Assignment Numbers = Found.Assignments[Ordinal % Count];
 Scenario Next = scenarioFor(Code, *Source, Numbers, Ordinal);
+Next.HasOddCountOfPairs = llvm::any_of(Expected.HalvedFields, [&](size_t Field) {
+  return Next.Values.Fields[Field].Guessed && Next.Values.Fields[Field].Bits % 2 != 0; });
 Next.IsForOtherTarget = Source->ForOtherTarget || llvm::any_of(Generations, [&](unsigned Index) { return Numbers[Index] != Subject.CudaArch; });
     if (std::ranges::find(Scenarios, Next.Values, &Scenario::Values) == Scenarios.end())
       Scenarios.push_back(std::move(Next));
