@@ -1,10 +1,10 @@
 #include "checks/Analyze.h"
 #include "checks/Statuses.h"
-#include "checks/frontend/dialect/Conditionals.h"
-#include "checks/frontend/lowering/PassDependence.h"
 #include "checks/fixes/Fixes.h"
+#include "checks/frontend/dialect/Conditionals.h"
 #include "checks/frontend/dialect/FileParser.h"
 #include "checks/frontend/dialect/Flags.h"
+#include "checks/frontend/lowering/PassDependence.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
@@ -54,7 +54,7 @@ std::set<std::string> kernelsToReanalyze(const TargetReport &Before, llvm::Array
 class FileAnalysis {
 public:
   FileAnalysis(const ParseRequest &Request, const AnalysisOptions &Options)
-          : Parser(Request), HostParser(forHostPass(Request)), Options(Options),
+      : Parser(Request), HostParser(forHostPass(Request)), Options(Options),
         Named(Options.compiledTargets()), HasToolkit(!Request.Toolkit.empty()) {}
 
   llvm::Expected<FileReport> run() {
@@ -102,14 +102,16 @@ private:
   /// that `__CUDA_ARCH__` can change.
   std::vector<TargetRequest> olderTargets(const TargetCode &Newest) const {
     std::vector<std::string> Targets = Named;
-    llvm::sort(Targets, [](llvm::StringRef Left, llvm::StringRef Right) { return isOlder(Right, Left); });
+    llvm::sort(Targets,
+               [](llvm::StringRef Left, llvm::StringRef Right) { return isOlder(Right, Left); });
     Targets.erase(llvm::unique(Targets), Targets.end());
     if (Targets.size() < 2)
       return {};
     std::set<std::string> Affected;
     PassDependence Architecture(Newest.Parsed);
     for (const FoundKernel &Kernel : Newest.Kernels)
-      if ((!Kernel.SharedVariables.empty() || !Kernel.Hidden.empty()) && Architecture.affects(Kernel))
+      if ((!Kernel.SharedVariables.empty() || !Kernel.Hidden.empty()) &&
+          Architecture.affects(Kernel))
         Affected.insert(Kernel.Name);
     std::vector<TargetRequest> Requests;
     for (size_t Index = 1; Index < Targets.size() && !Affected.empty(); ++Index)
@@ -192,7 +194,9 @@ private:
     if (Edits.empty())
       return Analyze(Unedited);
     const auto Parsed = llvm::expectedToOptional(Parser.parse(Request.Target, Edits));
-    return Parsed ? std::optional(Analyze({**Parsed, Request, [&] { return parseForHost(Request.Target, Edits); }})) : std::nullopt;
+    return Parsed ? std::optional(Analyze(
+                        {**Parsed, Request, [&] { return parseForHost(Request.Target, Edits); }}))
+                  : std::nullopt;
   }
 
   bool isOverBudgetForNotes() const {

@@ -5,7 +5,8 @@
 namespace smem {
 
 static void mergeKernel(KernelOutcome &Kernel, const KernelOutcome &Other, llvm::StringRef Target) {
-  std::erase_if(Kernel.Hidden, [&](const auto &Branch) { return !Other.Hidden.contains(Branch.first); });
+  std::erase_if(Kernel.Hidden,
+                [&](const auto &Branch) { return !Other.Hidden.contains(Branch.first); });
   if (!Kernel.reachesSharedMemory()) {
     HiddenBranches Hidden = std::move(Kernel.Hidden);
     Kernel = Other;
@@ -15,7 +16,8 @@ static void mergeKernel(KernelOutcome &Kernel, const KernelOutcome &Other, llvm:
   Kernel.Covered.AnyExercised |= Other.Covered.AnyExercised;
   for (const Gap &Found : Other.Covered.Gaps)
     if (!llvm::is_contained(Kernel.Covered.Gaps, Found))
-      Kernel.Covered.Gaps.push_back({Found.Kind, Found.Where, "for " + Target.str() + ", " + Found.Reason});
+      Kernel.Covered.Gaps.push_back(
+          {Found.Kind, Found.Where, "for " + Target.str() + ", " + Found.Reason});
 }
 
 void merge(TargetReport &Report, TargetReport Other, llvm::StringRef OtherTarget) {
@@ -51,17 +53,20 @@ void merge(TargetReport &Report, TargetReport Other, llvm::StringRef OtherTarget
 static std::string reasonFor(const Location &Where, const Hiding &How,
                              llvm::ArrayRef<std::string> MissingIncludes) {
   if (How.Cause == Hiding::Architecture)
-    return llvm::formatv("__CUDA_ARCH__ hides shared-memory code at {0}; lint again with {1}",
-                         shortPlace(Where),
-                         How.Name.empty() ? "--arch set to a target that compiles it" : "--arch=" + How.Name);
+    return llvm::formatv(
+        "__CUDA_ARCH__ hides shared-memory code at {0}; lint again with {1}", shortPlace(Where),
+        How.Name.empty() ? "--arch set to a target that compiles it" : "--arch=" + How.Name);
   if (How.Name.empty())
     return llvm::formatv("an #error stands in for the shared-memory code at {0}; pass the flags "
-                         "that the file is built with after '--'", shortPlace(Where));
+                         "that the file is built with after '--'",
+                         shortPlace(Where));
   return llvm::formatv(
       "'{0}' is not defined, which hides shared-memory code at {1}; {2}lint again with '-- -D{0}', "
       "or with '-- -U{0}' if it is never built",
       How.Name, shortPlace(Where),
-      MissingIncludes.empty() ? "" : "'" + MissingIncludes.front() + "' could not be found and may define it, or else ");
+      MissingIncludes.empty()
+          ? ""
+          : "'" + MissingIncludes.front() + "' could not be found and may define it, or else ");
 }
 
 FileReport finish(TargetReport Analysed, CheckSet Enabled) {
@@ -77,16 +82,18 @@ FileReport finish(TargetReport Analysed, CheckSet Enabled) {
   for (KernelOutcome &Kernel : Analysed.Kernels) {
     const bool IsSeen = Kernel.reachesSharedMemory();
     for (const auto &[Where, How] : Kernel.Hidden)
-      
-        Kernel.Covered.Gaps.push_back(
-            {How.Cause == Hiding::Macro && AnyIsBuilt && !IsSeen ? GapKind::NotCompiled : GapKind::HiddenCode,
-             Where, reasonFor(Where, How, Analysed.MissingIncludes)});
+
+      Kernel.Covered.Gaps.push_back({How.Cause == Hiding::Macro && AnyIsBuilt && !IsSeen
+                                         ? GapKind::NotCompiled
+                                         : GapKind::HiddenCode,
+                                     Where, reasonFor(Where, How, Analysed.MissingIncludes)});
     KernelReport Entry{Kernel.Name, Kernel.Where, statusOf(Kernel.Covered)};
     for (const Gap &Found : Kernel.Covered.Gaps)
       Entry.Reasons.push_back({Found.Where, Found.Reason});
     if (Entry.Status != KernelStatus::Checked)
       if (Finding Found = coverageFinding(Entry);
-          Enabled.contains(Found.Id) && !(Found.Id == Check::NotAnalyzed && Kernel.ExplainedByFinding))
+          Enabled.contains(Found.Id) &&
+          !(Found.Id == Check::NotAnalyzed && Kernel.ExplainedByFinding))
         Report.Findings.push_back(std::move(Found));
     (Kernel.reachesSharedMemory() ? Report.Kernels : Report.KernelsWithoutSharedMemory)
         .push_back(std::move(Entry));

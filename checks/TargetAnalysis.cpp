@@ -1,12 +1,12 @@
 #include "checks/TargetAnalysis.h"
-#include "checks/frontend/lowering/Signature.h"
-#include "checks/frontend/dialect/MacroLines.h"
-#include "checks/verdict/Verdict.h"
 #include "checks/explore/KernelAnalysis.h"
 #include "checks/frontend/declarations/SourceRules.h"
+#include "checks/frontend/dialect/MacroLines.h"
 #include "checks/frontend/dialect/ParsedFile.h"
 #include "checks/frontend/dialect/SourcePlaces.h"
+#include "checks/frontend/lowering/Signature.h"
 #include "checks/model/Profile.h"
+#include "checks/verdict/Verdict.h"
 #include "clang/AST/Decl.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -82,7 +82,8 @@ private:
                       llvm::formatv("{0} does not compile ({1}: {2}); {3}",
                                     Kernel.Instances.empty() ? "it" : "an instantiation",
                                     shortPlace(Error->Where), Error->Message,
-                                    isExplained(Error->Where) ? "see the finding on that line"
+                                    isExplained(Error->Where)
+                                        ? "see the finding on that line"
                                         : cureFor(Parsed.facts(), Code.Request.HasToolkit))});
     else if (Kernel.Uninstantiated)
       Gaps.push_back({GapKind::NotCompiled, Kernel.Where,
@@ -96,8 +97,11 @@ private:
     const auto Lower = [&](size_t Index) {
       return lowerKernel(Found.Instances[Index], Parsed.ast(), Parsed.preprocessor());
     };
-    const auto Launches = [&](size_t Index) { return Code.launchesOf(*Found.Instances[Index].Definition); };
-    KernelFamily Family{Found.Where, unseenPartsOf(Found), {}, Found.Instances.size(), Lower, Launches};
+    const auto Launches = [&](size_t Index) {
+      return Code.launchesOf(*Found.Instances[Index].Definition);
+    };
+    KernelFamily Family{Found.Where, unseenPartsOf(Found), {}, Found.Instances.size(), Lower,
+                        Launches};
     for (const clang::FunctionDecl *Definition : Found.PlainInstances)
       if (std::vector<Launch> WithBytes = Code.launchesOf(*Definition); !WithBytes.empty()) {
         auto Subject = std::make_shared<Kernel>();
@@ -110,18 +114,27 @@ private:
   KernelOutcome analyze(const FoundKernel &Kernel) {
     KernelResult Result = simulate(Kernel);
     // A guess that cannot be run is no fault of the kernel's.
-    if (!Kernel.Error && !Kernel.Instances.empty() && Kernel.Instances.front().GuessedTemplateArguments &&
+    if (!Kernel.Error && !Kernel.Instances.empty() &&
+        Kernel.Instances.front().GuessedTemplateArguments &&
         statusOf(Result.Covered) == KernelStatus::Skipped)
       for (Gap &Found : Result.Covered.Gaps)
-        Found = {GapKind::NotCompiled, Found.Where, "with guessed template arguments, " + Found.Reason};
+        Found = {GapKind::NotCompiled, Found.Where,
+                 "with guessed template arguments, " + Found.Reason};
     llvm::append_range(Report.Layouts, Result.Layouts);
     for (Finding &Found : Result.Findings)
       report(std::move(Found), Kernel);
-    KernelOutcome Outcome{Kernel.Name, Kernel.Where, std::move(Result.Covered), Result.HasSharedAccess,
-                          Kernel.Error && isExplained(Kernel.Error->Where), Kernel.Hidden, {}, Result.Steps};
+    KernelOutcome Outcome{Kernel.Name,
+                          Kernel.Where,
+                          std::move(Result.Covered),
+                          Result.HasSharedAccess,
+                          Kernel.Error && isExplained(Kernel.Error->Where),
+                          Kernel.Hidden,
+                          {},
+                          Result.Steps};
     for (const auto &[File, Tokens] : Kernel.Code)
       if (!Tokens.empty())
-        Outcome.Code.push_back({File, Tokens.front().Offset, Tokens.back().Offset - Tokens.front().Offset});
+        Outcome.Code.push_back(
+            {File, Tokens.front().Offset, Tokens.back().Offset - Tokens.front().Offset});
     return Outcome;
   }
 

@@ -13,7 +13,8 @@ static auto errorPlacesOf(const ParsedFile &Parsed) {
 
 TargetCode::TargetCode(ParsedFile &Parsed, TargetRequest Asked, HostParser ParseForHost)
     : Parsed(Parsed), Request(std::move(Asked)), Kernels(findKernels(Parsed, Request.Target)),
-      Families(llvm::count_if(Kernels, [](const FoundKernel &Kernel) { return !Kernel.Instances.empty(); })) {
+      Families(llvm::count_if(
+          Kernels, [](const FoundKernel &Kernel) { return !Kernel.Instances.empty(); })) {
   profileEndOf("kernels");
   std::erase_if(Kernels, [&](const FoundKernel &Kernel) {
     return !Request.OnlyKernels.empty() && !Request.OnlyKernels.contains(Kernel.Name);
@@ -26,9 +27,9 @@ TargetCode::TargetCode(ParsedFile &Parsed, TargetRequest Asked, HostParser Parse
     llvm::append_range(Plain, Kernel.PlainInstances);
   }
   InDevicePass.emplace(Parsed.ast(), WithShared, Plain, errorPlacesOf(Parsed));
-  const bool HasLaunchesToCheck = !WithShared.empty() || llvm::any_of(Plain, [&](const auto *Kernel) {
-                                    return !launchesOf(*Kernel).empty();
-                                  });
+  const bool HasLaunchesToCheck =
+      !WithShared.empty() ||
+      llvm::any_of(Plain, [&](const auto *Kernel) { return !launchesOf(*Kernel).empty(); });
   if (HasLaunchesToCheck && PassDependence(Parsed).affectsLaunches(InDevicePass->functionsRead()))
     HostParse = ParseForHost();
   if (HostParse)

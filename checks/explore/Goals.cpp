@@ -19,9 +19,8 @@ Goals::Goals(const KernelCode &Code) : Code(Code), Reached(Code.Sites.size()) {
   findBranchGoals();
   // A race between one round and the next shows only in a second round.
   for (const Loop *Around : Code.Loops.getLoopsInPreorder())
-    if (any_of(Code.Sites, [&](const Site &Place) {
-          return Place.isSync() && Around->contains(Place.Inst);
-        }))
+    if (any_of(Code.Sites,
+               [&](const Site &Place) { return Place.isSync() && Around->contains(Place.Inst); }))
       LoopGoals.push_back(Around);
 }
 
@@ -33,7 +32,8 @@ static DenseSet<const BasicBlock *> choosersOfAddresses(const KernelCode &Code) 
       Parts.insert(Inst);
   };
   for (const Site &Place : Code.Sites)
-    for (const MemoryUse Use = memoryUseOf(*Place.Inst); const Value *Pointer : {Use.Reads, Use.Writes})
+    for (const MemoryUse Use = memoryUseOf(*Place.Inst);
+         const Value *Pointer : {Use.Reads, Use.Writes})
       if (Pointer && Code.Pointers.mayBeShared(Pointer))
         Add(Pointer);
   DenseSet<const BasicBlock *> Choosers;
@@ -41,7 +41,8 @@ static DenseSet<const BasicBlock *> choosersOfAddresses(const KernelCode &Code) 
     const Instruction *Part = Parts[Next];
     if (!memoryUseOf(*Part))
       for_each(Part->operand_values(), Add);
-    if (const auto *Merge = dyn_cast<PHINode>(Part); Merge && !Code.Loops.isLoopHeader(Merge->getParent()))
+    if (const auto *Merge = dyn_cast<PHINode>(Part);
+        Merge && !Code.Loops.isLoopHeader(Merge->getParent()))
       for (const BasicBlock *From : Merge->blocks())
         for (const BasicBlock *Controller : Code.controllersOf(*From))
           if (Code.joinOf(*Controller) == Merge->getParent())
@@ -146,8 +147,9 @@ bool Goals::lacksSecondRound(Basis Causes) const {
 bool Goals::anyMissed(Basis Causes) const {
   const BasicBlock *Last = nullptr;
   for (const auto [Index, Place] : enumerate(Code.Sites))
-    if (const BasicBlock *Block = Place.Inst->getParent();
- !Reached[Index] && isGoal(Place) && std::exchange(Last, Block) != Block && isBehind(Block, Causes))
+    if (const BasicBlock *Block = Place.Inst->getParent(); !Reached[Index] && isGoal(Place) &&
+                                                           std::exchange(Last, Block) != Block &&
+                                                           isBehind(Block, Causes))
       return true;
   return lacksSecondRound(Causes) ||
          any_of(BranchGoals, [&](const auto &Aim) { return missesWay(Aim, Causes); });

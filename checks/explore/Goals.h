@@ -20,12 +20,13 @@ struct Paths {
     uint64_t Ways = 0; ///< As in `BranchStats`.
   };
 
-  llvm::DenseMap<const llvm::BasicBlock *, Branch> Branches;     ///< Those that ran.
+  llvm::DenseMap<const llvm::BasicBlock *, Branch> Branches;      ///< Those that ran.
   llvm::DenseMap<const llvm::BasicBlock *, uint64_t> MostRepeats; ///< By the loop's header.
 };
 
 /// What may keep one run from code that another would reach.
-constexpr Basis OpenChoices = basis::Input | basis::Guess | basis::Shape | basis::MadeUp | basis::Block;
+constexpr Basis OpenChoices =
+    basis::Input | basis::Guess | basis::Shape | basis::MadeUp | basis::Block;
 
 class Goals {
 public:

@@ -37,17 +37,17 @@ InstanceExplorer::InstanceExplorer(const std::shared_ptr<const KernelCode> &Code
       Record(Book.Instances.emplace_back(Code->Subject)), Expected(expectationsOf(*Code)),
       Simulation(Code, Options, std::min(StepsPerRun, Limits.Kernel)), Aims(*Code) {
   for (const Site &Place : Code->Sites)
-    Record.Sites.push_back({Place.isSync() ? identityOf(*Place.Inst) : 0, Place.isSharedAccess(),
-                            Place.isSync(),
-                            !Place.MayBeShared && memoryUseOf(*Place.Inst).Writes != nullptr,
-                            Code->Loops.getLoopFor(Place.Inst->getParent()) != nullptr,
-                            Place.Counts});
+    Record.Sites.push_back(
+        {Place.isSync() ? identityOf(*Place.Inst) : 0, Place.isSharedAccess(), Place.isSync(),
+         !Place.MayBeShared && memoryUseOf(*Place.Inst).Writes != nullptr,
+         Code->Loops.getLoopFor(Place.Inst->getParent()) != nullptr, Place.Counts});
   Record.NeedsManyWarps = Expected.ManyWarps;
   Record.UsesGroupMma = Code->uses(Effect::GroupMma);
 }
 
 void InstanceExplorer::addGap(const Location &Where, std::string Reason) {
-  Book.Gaps.push_back({GapKind::NotRun, Where.isValid() ? Where : Code.Subject->Where, std::move(Reason)});
+  Book.Gaps.push_back(
+      {GapKind::NotRun, Where.isValid() ? Where : Code.Subject->Where, std::move(Reason)});
 }
 
 Trials *InstanceExplorer::plan(size_t LaunchIndex) {
@@ -82,9 +82,10 @@ void InstanceExplorer::answerRequests(size_t LaunchIndex) {
   std::array<uint64_t, 2> Spent{};
   while (const std::optional<Request> Asked = InTurn.nextRequest(Record, LaunchIndex)) {
     uint64_t &OnKind = Spent[Asked->What.index()];
-    const bool IsAffordable = Asked->Need == Urgency::Spare
-                                  ? Limits.SpentOnVerdicts + VerdictSteps < Limits.Kernel / SparePart
-                                  : OnKind < std::min(MaxVerdictSteps, Limits.Kernel);
+    const bool IsAffordable =
+        Asked->Need == Urgency::Spare
+            ? Limits.SpentOnVerdicts + VerdictSteps < Limits.Kernel / SparePart
+            : OnKind < std::min(MaxVerdictSteps, Limits.Kernel);
     const uint64_t Before = Simulation.stepsSpent();
     answer(LaunchIndex, *Asked, IsAffordable || Asked->Need == Urgency::Mandatory);
     OnKind += Simulation.stepsSpent() - Before;
@@ -128,7 +129,7 @@ size_t InstanceExplorer::explore(llvm::ArrayRef<Launch> Launches) {
   size_t Done = 0;
   for (; Done < Launches.size() && (!HasRun || stepsSpent() < Limits.Left); ++Done)
     HasRun |= runLaunch(Done, Limits.Search / Launches.size());
-  
+
   for (size_t Index = Done; Index < Launches.size(); ++Index)
     if (mayExceedLimit(*Code.Subject, *Record.Launches[Index].Source, Options))
       plan(Index);
@@ -138,7 +139,7 @@ size_t InstanceExplorer::explore(llvm::ArrayRef<Launch> Launches) {
     runLaunch(Launches.size(), Limits.Search);
   }
   Record.Goals = Aims.list();
- return Done;
+  return Done;
 }
 
 } // namespace smem

@@ -9,11 +9,10 @@ namespace smem {
 
 /// In steps of the simulator.
 struct WorkLimits {
-  uint64_t Kernel = 0; ///< For all its instantiations; it also caps one run.
-  uint64_t Left = 0;   ///< Once these are spent, no further launch is run.
-  uint64_t Search = 0; ///< To reach the instantiation's goals, shared by its launches.
+  uint64_t Kernel = 0;          ///< For all its instantiations; it also caps one run.
+  uint64_t Left = 0;            ///< Once these are spent, no further launch is run.
+  uint64_t Search = 0;          ///< To reach the instantiation's goals, shared by its launches.
   uint64_t SpentOnVerdicts = 0; ///< By earlier instantiations.
-
 };
 
 /// First, last, middle and so on, so that the first few differ as much as they can.
@@ -26,7 +25,7 @@ public:
                    WorkLimits Limits, Ledger &Book, Judge &InTurn);
 
   /// Gives the number of launches that the limit on work allowed.
- size_t explore(llvm::ArrayRef<Launch> Launches);
+  size_t explore(llvm::ArrayRef<Launch> Launches);
   /// Without `VerdictSteps`, so that confirming one fault does not end the search for others.
   uint64_t stepsSpent() const { return PlanningSteps + Simulation.stepsSpent() - VerdictSteps; }
 

@@ -1,9 +1,9 @@
 #include "checks/explore/KernelAnalysis.h"
-#include "checks/explore/values/Gpus.h"
 #include "checks/explore/InstanceExplorer.h"
 #include "checks/explore/Limit.h"
 #include "checks/explore/Trace.h"
 #include "checks/explore/sizes/SizeFormula.h"
+#include "checks/explore/values/Gpus.h"
 #include "checks/kernel/KernelCode.h"
 #include "checks/rules/Rules.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -16,13 +16,16 @@ namespace smem {
 static constexpr uint64_t StepsPerFile = 300'000'000;
 /// Each kernel gets this much however many there are, so that cost grows in step with their number.
 static constexpr uint64_t MinStepsPerKernel = 20'000'000;
-/// An instantiation that needs more than so many even shares is cut short, to leave the others some.
+/// An instantiation that needs more than so many even shares is cut short, to leave the others
+/// some.
 static constexpr uint64_t MaxShares = 3;
 /// What lowering and compiling one instruction costs.
 static constexpr uint64_t StepsPerInstruction = 1'000;
 
-static std::vector<Launch> onRealGpus(std::vector<Launch> Launches, const AnalysisOptions &Options) {
-  std::erase_if(Launches, [&](Launch &Source) { return !narrowToRealGpus(Source, Options.Targets); });
+static std::vector<Launch> onRealGpus(std::vector<Launch> Launches,
+                                      const AnalysisOptions &Options) {
+  std::erase_if(Launches,
+                [&](Launch &Source) { return !narrowToRealGpus(Source, Options.Targets); });
   return Launches;
 }
 
@@ -47,11 +50,13 @@ public:
         addGap(llvm::toString(Subject.takeError()));
     }
     if (LaunchesRun < LaunchesFound)
-      addGap(llvm::formatv("only {0} of its {1} launches were run within the limit on work", LaunchesRun, LaunchesFound));
+      addGap(llvm::formatv("only {0} of its {1} launches were run within the limit on work",
+                           LaunchesRun, LaunchesFound));
     for (const auto &[Subject, Launches] : Family.Plain)
-      llvm::append_range(Book.StaticFindings, checkLimits(Subject, onRealGpus(Launches, Options), Options));
+      llvm::append_range(Book.StaticFindings,
+                         checkLimits(Subject, onRealGpus(Launches, Options), Options));
     Result.Steps += SpentOnVerdicts;
-Verdict Decided = decide(Book, Options);
+    Verdict Decided = decide(Book, Options);
     traceVerdict(Decided);
     Result.HasSharedAccess = !Book.Instances.empty();
     Result.Covered = std::move(Decided.Owed.Covered);
@@ -59,8 +64,8 @@ Verdict Decided = decide(Book, Options);
     // The formula takes dozens of runs, so it is sought only for what is reported.
     for (Finding &Found : Result.Findings)
       if (Found.Id == Check::LaunchSize)
-        Found.Message += asFormula(Found.Witness->NeededBytes,
-                                   neededBytesFormula(*Found.Witness).value_or(""));
+        Found.Message +=
+            asFormula(Found.Witness->NeededBytes, neededBytesFormula(*Found.Witness).value_or(""));
     return std::move(Result);
   }
 
@@ -91,12 +96,15 @@ private:
       llvm::append_range(Book.StaticFindings, checkLimits(Subject, Launches, Options));
       return;
     }
-    InstanceExplorer Explorer(*Code, Options, {Budget, std::min(Budget - std::min(Result.Steps, Budget), MaxShares * Share), Share, SpentOnVerdicts},
+    InstanceExplorer Explorer(*Code, Options,
+                              {Budget,
+                               std::min(Budget - std::min(Result.Steps, Budget), MaxShares * Share),
+                               Share, SpentOnVerdicts},
                               Book, InTurn);
     LaunchesRun += Explorer.explore(Launches);
- LaunchesFound += Launches.size();
+    LaunchesFound += Launches.size();
     Result.Steps += Explorer.stepsSpent();
- SpentOnVerdicts += Explorer.VerdictSteps;
+    SpentOnVerdicts += Explorer.VerdictSteps;
     for (Layout &Drawn : Explorer.Layouts)
       if (llvm::none_of(Result.Layouts, [&](const Layout &Known) {
             return std::tie(Known.Kernel, Known.LaunchedAt, Known.Block, Known.DynamicBytes) ==
@@ -109,8 +117,8 @@ private:
   const AnalysisOptions &Options;
   uint64_t Budget;
   uint64_t SpentOnVerdicts = 0;
- size_t LaunchesFound = 0;
- size_t LaunchesRun = 0;
+  size_t LaunchesFound = 0;
+  size_t LaunchesRun = 0;
   Ledger Book;
   Judge InTurn;
   KernelResult Result;

@@ -13,10 +13,11 @@ namespace smem {
 struct KernelFamily {
   Location Where;
   std::vector<Gap> Unseen; ///< What the front end could not supply.
-  /// The instantiations that use no shared memory, with no body, and their launches that ask for some.
+  /// The instantiations that use no shared memory, with no body, and their launches that ask for
+  /// some.
   std::vector<std::pair<std::shared_ptr<const Kernel>, std::vector<Launch>>> Plain;
   size_t Instances = 0; ///< The others.
-  
+
   /// Called at most once for each index, and not for instances beyond the limits on work.
   llvm::function_ref<llvm::Expected<std::shared_ptr<const Kernel>>(size_t)> Lower;
   llvm::function_ref<std::vector<Launch>(size_t)> LaunchesOf;

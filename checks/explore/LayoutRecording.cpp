@@ -142,9 +142,8 @@ static Layout draw(const RunState &State, const ExtentRecorder &Extents,
 
 std::optional<Layout> recordLayout(Runner &Simulation, const LaunchRecord &Launched) {
   const auto Fits = [](const Trial &Made) {
-    return Made.isValid() && llvm::none_of(Made.Stats, [](const SiteStats &Stats) {
-             return Stats.Overruns != 0;
-           });
+    return Made.isValid() &&
+           llvm::none_of(Made.Stats, [](const SiteStats &Stats) { return Stats.Overruns != 0; });
   };
   auto Shown = llvm::find_if(Launched.Trials, Fits);
   if (Shown == Launched.Trials.end())

@@ -66,7 +66,8 @@ public:
       : Subject(Subject), Source(Source), Bytes(Source.DynamicBytes.Value),
         Device(roomiestGpuFor(Source, Options)),
         Static(static_cast<int64_t>(llvm::alignTo(Subject.StaticBytes, Subject.DynamicAlignment))),
-        Most(roomIn(Source.BlockCapacity.value_or(HostExpr::constant(static_cast<int64_t>(Device.MaxBytesPerBlock))))),
+        Most(roomIn(Source.BlockCapacity.value_or(
+            HostExpr::constant(static_cast<int64_t>(Device.MaxBytesPerBlock))))),
         Granted(roomIn(DefaultBlockLimit)) {
     for (const OptIn &Call : Source.OptIns) {
       if (Call.KernelSymbol.empty())
@@ -184,9 +185,10 @@ private:
       return llvm::formatv("over the {0} that the roomiest target, sm_{1}, allows",
                            Device.MaxBytesPerBlock, Device.Capability);
     if (Source.BlockCapacity && exceeds(Bytes, Most).holds(Witness))
-      return llvm::formatv("over the {0} that this GPU allows", Source.BlockCapacity->evaluate(Witness).value_or(0));
+      return llvm::formatv("over the {0} that this GPU allows",
+                           Source.BlockCapacity->evaluate(Witness).value_or(0));
     if (llvm::any_of(Source.OptIns, [&](const OptIn &Call) {
-return isOwn(Call) && Call.Happened.holds(Witness) && !isRefused(Call).holds(Witness);
+          return isOwn(Call) && Call.Happened.holds(Witness) && !isRefused(Call).holds(Witness);
         }))
       return llvm::formatv("over the {0} dynamic bytes that it opted in to",
                            Granted.evaluate(Witness).value_or(0));

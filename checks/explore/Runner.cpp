@@ -64,7 +64,8 @@ std::optional<TracedRun> Runner::run(const ConcreteLaunch &Values, const RunSett
   TracedRun Result{{Settings, State.End, std::move(Log.Observations),
                     std::move(State.Approximations), std::move(State.Stats),
                     basisOf(State.Consulted), basisOf(State.SyncGuards),
-                    State.RejectedOn.value_or(0), (labelsOf(State.Consulted) & label::Watched) != 0, State.StepsLost == 0 ? 0 : State.Steps + State.StepsLost},
+                    State.RejectedOn.value_or(0), (labelsOf(State.Consulted) & label::Watched) != 0,
+                    State.StepsLost == 0 ? 0 : State.Steps + State.StepsLost},
                    pathsOf(Compiled, State)};
   traceRun(*Code->Subject, Values, Result.Record, State.Steps);
   return Result;

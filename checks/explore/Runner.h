@@ -15,7 +15,8 @@ struct TracedRun {
 
 class Runner {
 public:
-  Runner(std::shared_ptr<const KernelCode> Code, const AnalysisOptions &Options, uint64_t StepsPerRun);
+  Runner(std::shared_ptr<const KernelCode> Code, const AnalysisOptions &Options,
+         uint64_t StepsPerRun);
 
   /// Empty if no GPU would run such a block.
   std::optional<TracedRun> run(const ConcreteLaunch &Values, const RunSettings &Settings);

@@ -87,7 +87,8 @@ private:
     std::vector<std::pair<int64_t, size_t>> LargestFirst;
     for (const auto [Index, Values] : llvm::enumerate(Record.Scenarios))
       if (!Values.Guesses.empty())
-        LargestFirst.emplace_back(-*llvm::max_element(llvm::make_second_range(Values.Guesses)), Index);
+        LargestFirst.emplace_back(-*llvm::max_element(llvm::make_second_range(Values.Guesses)),
+                                  Index);
     llvm::sort(LargestFirst);
     for (const auto &Next : llvm::ArrayRef(LargestFirst).take_front(MaxLongScenarios))
       if (isWithin(Budget) && Runs.Aims.lacksSecondRound(basis::Guess))
@@ -100,9 +101,10 @@ private:
     std::set<std::pair<decltype(Scenario::Guesses), Dim3>> Done;
     for (const auto [Index, Made] : llvm::enumerate(Record.Trials))
       for (const Run &Short : Made.Runs)
-        if (Short.End == Ending::Finished && Short.StepsInFull != 0 && !Short.Approximations.empty() &&
-            spent() - Start + Short.StepsInFull < Budget &&
-            Done.emplace(Record.Scenarios[Made.ScenarioIndex].Guesses, Short.Settings.BlockIndex).second) {
+        if (Short.End == Ending::Finished && Short.StepsInFull != 0 &&
+            !Short.Approximations.empty() && spent() - Start + Short.StepsInFull < Budget &&
+            Done.emplace(Record.Scenarios[Made.ScenarioIndex].Guesses, Short.Settings.BlockIndex)
+                .second) {
           RunSettings InFull = Short.Settings;
           InFull.Skips = Skipping::Repeats;
           Runs.replay(Index, InFull);

@@ -10,30 +10,33 @@ static bool isTracing() {
   return Wanted;
 }
 
-void traceRun(const Kernel &Subject, const ConcreteLaunch &Values, const Run &Made, uint64_t Steps) {
+void traceRun(const Kernel &Subject, const ConcreteLaunch &Values, const Run &Made,
+              uint64_t Steps) {
   if (!isTracing())
     return;
   constexpr const char *Endings[] = {"finished", "rejected", "out of steps", "stalled"};
   std::vector<std::string> Fields;
   for (const auto [Field, Given] : llvm::zip(Subject.Fields, Values.Fields))
     if (Field.Kind != ScalarKind::Pointer && Field.Kind != ScalarKind::Floating)
-      Fields.push_back(llvm::formatv("{0}={1}{2}", Field.Name, Given.Bits, Given.Guessed ? "?" : ""));
+      Fields.push_back(
+          llvm::formatv("{0}={1}{2}", Field.Name, Given.Bits, Given.Guessed ? "?" : ""));
   const RunSettings &Settings = Made.Settings;
   llvm::errs() << llvm::formatv(
       "{0}: block {1:$[x]} at {2:$[,]}, {3} bytes, {4:$[ ]}; fill {5}, detail {6}, skipping {7}: "
       "{8} after {9} steps\n",
-      Subject.Instance, llvm::iterator_range(Values.Block), llvm::iterator_range(Settings.BlockIndex),
-      Values.DynamicBytes.value_or(0), llvm::iterator_range(Fields),
-      llvm::to_underlying(Settings.Input), llvm::to_underlying(Settings.Level),
-      llvm::to_underlying(Settings.Skips), Endings[llvm::to_underlying(Made.End)], Steps);
+      Subject.Instance, llvm::iterator_range(Values.Block),
+      llvm::iterator_range(Settings.BlockIndex), Values.DynamicBytes.value_or(0),
+      llvm::iterator_range(Fields), llvm::to_underlying(Settings.Input),
+      llvm::to_underlying(Settings.Level), llvm::to_underlying(Settings.Skips),
+      Endings[llvm::to_underlying(Made.End)], Steps);
   for (const Approximation &Short : Made.Approximations)
     llvm::errs() << llvm::formatv("  line {0}: approximation {1}\n", Short.Where.Line,
                                   llvm::to_underlying(Short.Kind));
   for (const Observation &Seen : Made.Observations)
     if (Seen.Race.Because == Harmless::No)
       llvm::errs() << llvm::formatv("  line {0}: {1} [{2}] address {3:x} control {4:x}\n",
-                                    Seen.Where.Line, Seen.Message.spell(false), infoOf(Seen.Id).Name,
-                                    Seen.On.Address, Seen.On.Control);
+                                    Seen.Where.Line, Seen.Message.spell(false),
+                                    infoOf(Seen.Id).Name, Seen.On.Address, Seen.On.Control);
 }
 
 void traceVerdict(const Verdict &Decided) {

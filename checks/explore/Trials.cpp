@@ -11,7 +11,8 @@ static bool areAlike(const ConcreteLaunch &Left, const ConcreteLaunch &Right, Ba
   if (Left.Block != Right.Block || Left.Cluster != Right.Cluster ||
       Left.DynamicBytes != Right.DynamicBytes)
     return false;
-  if ((Consulted & basis::Guess) != 0 || ((Consulted & basis::Block) != 0 && Left.Grid != Right.Grid))
+  if ((Consulted & basis::Guess) != 0 ||
+      ((Consulted & basis::Block) != 0 && Left.Grid != Right.Grid))
     return Left == Right;
   return llvm::all_of(llvm::zip(Left.Fields, Right.Fields), [](const auto &Pair) {
     const auto &[Own, Theirs] = Pair;
@@ -54,7 +55,8 @@ void Trials::addBlock(Trial &Made, const Dim3 &BlockIndex) {
     Settings.Level = Detail::StoredValues;
     // If the fuller run does not end, what the first one showed still counts.
     if (auto Fuller = Simulation.run(valuesOf(Made), Settings);
-        Fuller && (Fuller->Record.End != Ending::OutOfSteps || Result->Record.End == Ending::OutOfSteps)) {
+        Fuller &&
+        (Fuller->Record.End != Ending::OutOfSteps || Result->Record.End == Ending::OutOfSteps)) {
       Simulation.needDetail(Detail::StoredValues);
       Result = std::move(Fuller);
     }

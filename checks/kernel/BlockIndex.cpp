@@ -60,7 +60,8 @@ static bool keepsItsValue(const Value *Condition, bool Held, const KernelCode &C
   if (const auto *Compare = dyn_cast<ICmpInst>(Inst))
     return Compare->isRelational() && isMonotonic(Compare->getOperand(0), Code) &&
            isMonotonic(Compare->getOperand(1), Code);
-  if (isa<ZExtInst, TruncInst>(Inst) || Inst->getOpcode() == (Held ? Instruction::And : Instruction::Or))
+  if (isa<ZExtInst, TruncInst>(Inst) ||
+      Inst->getOpcode() == (Held ? Instruction::And : Instruction::Or))
     return AllKeep(Inst->operand_values());
   // The merge of a short circuit gives its other value wherever an earlier test decides.
   const auto *Merge = dyn_cast<PHINode>(Inst);

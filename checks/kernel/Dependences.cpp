@@ -27,9 +27,8 @@ void findReadsBehind(Site &Store, const KernelCode &Code) {
 
   const auto ReadsTarget = [&](const Instruction &Inst) {
     const Value *Source = memoryUseOf(Inst).Reads;
-    return Source && any_of(Code.Pointers.of(Source), [&](PointsTo::Object Read) {
-             return is_contained(Written, Read);
-           });
+    return Source && any_of(Code.Pointers.of(Source),
+                            [&](PointsTo::Object Read) { return is_contained(Written, Read); });
   };
   Store.Updates = ReadsTarget(*Store.Inst);
   for (size_t Next = 0; Next != Met.size(); ++Next) {

@@ -74,7 +74,8 @@ bool feedsAtomic(const Instruction &Inst) {
 /// Whether a member of type `Array` starts at `Offset` in an object of type `Whole`.
 static bool hasMemberAt(Type *Whole, APInt Offset, const Type *Array, const DataLayout &Layout) {
   for (Type *Part = Whole; Part->isAggregateType();) {
-    const bool IsMember = Part->isStructTy() && !cast<StructType>(Part)->isLiteral() && !Part->getStructName().starts_with("union.");
+    const bool IsMember = Part->isStructTy() && !cast<StructType>(Part)->isLiteral() &&
+                          !Part->getStructName().starts_with("union.");
     if (Offset.isNegative() || (Part->isStructTy() && !IsMember) ||
         !Layout.getGEPIndexForOffset(Part, Offset))
       return false;

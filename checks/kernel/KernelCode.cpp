@@ -1,9 +1,9 @@
 #include "checks/kernel/KernelCode.h"
 #include "checks/kernel/Dependences.h"
-#include "checks/model/DebugPlaces.h"
 #include "checks/kernel/Idioms.h"
 #include "checks/kernel/MemoryUse.h"
 #include "checks/kernel/Normalize.h"
+#include "checks/model/DebugPlaces.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
@@ -47,7 +47,8 @@ const LoopShape &KernelCode::shapeOf(const Loop &Around) const {
   // A loop that no address needs is run only for its part in the output.
   SmallVector<BasicBlock *> Exiting;
   Around.getExitingBlocks(Exiting);
-  const bool IsNeeded = any_of(Exiting, [&](const BasicBlock *Block) { return Addresses.contains(Block->getTerminator()); });
+  const bool IsNeeded = any_of(
+      Exiting, [&](const BasicBlock *Block) { return Addresses.contains(Block->getTerminator()); });
   if (!IsNeeded && !Outputs)
     Outputs = sliceOf(*this, Detail::Outputs);
   return Entry->second = smem::shapeOf(Around, *this, IsNeeded ? Addresses : *Outputs);
@@ -129,7 +130,8 @@ void KernelCode::findSites() {
     Place.FeedsAtomic = Place.MayBeShared && feedsAtomic(Inst);
     Place.Counts = counts(Inst);
     // A library's own layouts may pad one member with the next on purpose.
-    if (const MemberSubscript Member = Place.MayBeShared ? memberSubscriptOf(Inst) : MemberSubscript();
+    if (const MemberSubscript Member =
+            Place.MayBeShared ? memberSubscriptOf(Inst) : MemberSubscript();
         Member.Index && !callStackOf(Inst, *Subject).front().InLibrary)
       Place.Member = Member;
     Place.StoresConstant = storesConstant(Inst);

@@ -1,7 +1,6 @@
 // What is worked out about a kernel once, for all of its runs.
 #pragma once
 
-#include <map>
 #include "checks/kernel/LoopShape.h"
 #include "checks/kernel/PointsTo.h"
 #include "checks/kernel/Site.h"
@@ -10,6 +9,7 @@
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/PostDominators.h"
 #include "llvm/Support/Error.h"
+#include <map>
 
 namespace smem {
 

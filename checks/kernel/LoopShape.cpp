@@ -13,7 +13,6 @@ namespace smem {
 static constexpr uint64_t MaxStages = 8;
 static constexpr uint64_t MaxLoopPeriod = 512;
 
-
 namespace {
 class ShapeFinder {
 public:
@@ -27,11 +26,11 @@ public:
       Shape.Repeats &= Kind != Carry::Irregular;
     }
     for (const BasicBlock *Block : Around.blocks()) {
-      
+
       for (const Instruction &Inst : *Block) {
         if (!Addresses.contains(&Inst))
           continue;
-        
+
         notePeriod(Inst);
         noteComparison(Inst);
         noteAccess(Inst);
@@ -119,9 +118,8 @@ private:
                         (Use.IsAlwaysShared && Code.Pointers.of(Pointer).empty())))
         continue;
       Shape.HasSites = true;
-      Shape.Repeats &= repeats(Pointer) && all_of(Use.Extent, [&](const Value *Operand) {
-                         return repeats(Operand);
-                       });
+      Shape.Repeats &= repeats(Pointer) &&
+                       all_of(Use.Extent, [&](const Value *Operand) { return repeats(Operand); });
       // Skipping would leave unwritten what the kernel goes on to read.
       MaySkip &= Pointer != Use.Writes || Values.of(Pointer).Kind != Trend::Linear;
     }

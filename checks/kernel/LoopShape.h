@@ -42,7 +42,7 @@ struct LoopShape {
   bool Repeats = false;
   /// It writes local or global memory that an address depends on, and skipping would miss that.
   bool WritesState = false;
-  
+
   std::vector<SteadyComparison> Comparisons;
   llvm::DenseMap<const llvm::PHINode *, Carry> Carried;
 };

@@ -64,9 +64,10 @@ static bool isInert(const CallBase &Call, SmallPtrSetImpl<const Function *> &See
     return FunctionIsInert(*Callee);
   // A pointer leads to one of the functions whose address the kernel's own code takes. If there is
   // none of its type, it was handed in and may lead anywhere.
-  const auto Targets = make_filter_range(Call.getModule()->functions(), [&](const Function &Callee) {
-    return Callee.getFunctionType() == Call.getFunctionType() && Callee.hasAddressTaken();
-  });
+  const auto Targets =
+      make_filter_range(Call.getModule()->functions(), [&](const Function &Callee) {
+        return Callee.getFunctionType() == Call.getFunctionType() && Callee.hasAddressTaken();
+      });
   return !Targets.empty() && all_of(Targets, FunctionIsInert);
 }
 

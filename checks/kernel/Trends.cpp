@@ -31,9 +31,9 @@ static Trend join(const Trend &Left, const Trend &Right) {
     return {Trend::Irregular};
   if (More == Trend::Fresh)
     return {Trend::Fresh};
-  return withPeriod({More, 1, 0, Left.FromCyclic || Right.FromCyclic,
-                     Left.FromMemory || Right.FromMemory},
-                    std::lcm<uint64_t>(Left.Period, Right.Period));
+  return withPeriod(
+      {More, 1, 0, Left.FromCyclic || Right.FromCyclic, Left.FromMemory || Right.FromMemory},
+      std::lcm<uint64_t>(Left.Period, Right.Period));
 }
 
 Trends::Trends(const Loop &Around, const KernelCode &Code, const Slice &Kept)
@@ -171,9 +171,9 @@ Trend Trends::ofLinearArithmetic(const Instruction &Inst, Trend Joined) const {
     return of(Factor).Kind == Trend::Fixed ? Joined : Trend{Trend::Irregular};
   }
   const bool Shifts = is_contained({Instruction::Add, Instruction::Sub}, Inst.getOpcode());
-  const bool KeepsValue = isa<SExtInst, ZExtInst, PtrToIntInst, IntToPtrInst, AddrSpaceCastInst,
-                              FreezeInst>(Inst) ||
-                          (isa<TruncInst>(Inst) && Inst.getType()->getScalarSizeInBits() >= 32);
+  const bool KeepsValue =
+      isa<SExtInst, ZExtInst, PtrToIntInst, IntToPtrInst, AddrSpaceCastInst, FreezeInst>(Inst) ||
+      (isa<TruncInst>(Inst) && Inst.getType()->getScalarSizeInBits() >= 32);
   if (KeepsValue)
     return First;
   if (Shifts && Joined.Period == 1)

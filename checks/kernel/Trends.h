@@ -16,9 +16,9 @@ struct Trend {
 
   Category Kind = Fixed;
   uint32_t Period = 1;
-  int64_t Rate = 0;         ///< What a linear value grows by in a period; zero if not known.
-  bool FromCyclic = false;  ///< It depends on a value that has yet to be seen to come round.
-  bool FromMemory = false;  ///< It depends on shared or local memory, which the loop may change.
+  int64_t Rate = 0;        ///< What a linear value grows by in a period; zero if not known.
+  bool FromCyclic = false; ///< It depends on a value that has yet to be seen to come round.
+  bool FromMemory = false; ///< It depends on shared or local memory, which the loop may change.
 
   bool operator==(const Trend &) const = default;
 };

@@ -75,7 +75,7 @@ struct Kernel {
   uint64_t DynamicAlignment = 16;
   uint64_t DynamicOffset = 0; ///< Past all the static variables, padded to `DynamicAlignment`.
   std::optional<uint32_t> MaxThreads; ///< From `__launch_bounds__`.
-  std::optional<Dim3> BlockSize; ///< From `__block_size__`.
+  std::optional<Dim3> BlockSize;      ///< From `__block_size__`.
   std::optional<Dim3> ClusterShape;   ///< From `__cluster_dims__` or `__block_size__`.
   std::optional<Dim3> CubBlock;       ///< The block that its cub collectives are built for.
   std::vector<int64_t> TemplateIntegers;

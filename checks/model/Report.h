@@ -17,7 +17,9 @@ struct AnalysisOptions {
   /// Those that set `__CUDA_ARCH__`, as `arch=compute_75` does for `code=sm_86`; empty if the same.
   std::vector<std::string> VirtualTargets;
 
-  const std::vector<std::string> &compiledTargets() const { return VirtualTargets.empty() ? Targets : VirtualTargets; }
+  const std::vector<std::string> &compiledTargets() const {
+    return VirtualTargets.empty() ? Targets : VirtualTargets;
+  }
 };
 
 /// From best to worst.
@@ -29,7 +31,7 @@ struct KernelReport {
   Location Where;
   KernelStatus Status = KernelStatus::Checked;
   std::vector<Note> Reasons; ///< Why it is not `checked`, the gravest first.
-  std::string Through; ///< The main file that it was analysed in; set by the tool.
+  std::string Through;       ///< The main file that it was analysed in; set by the tool.
 };
 
 /// The finding of `smem-not-analyzed` or `smem-partly-analyzed` for a kernel that is not `checked`.

@@ -81,7 +81,8 @@ struct Run {
   Basis SyncGuards = 0; ///< What decided whether a barrier ran.
   Basis RejectedOn = 0; ///< What the assertion that failed depended on.
   bool UsedWatchedRead = false;
-  uint64_t StepsInFull = 0; ///< If it skipped rounds that may differ, about what it takes with them.
+  uint64_t StepsInFull =
+      0; ///< If it skipped rounds that may differ, about what it takes with them.
 
   bool has(GapKind Kind) const {
     return std::ranges::count(Approximations, Kind, &Approximation::Kind) != 0;

@@ -1,6 +1,6 @@
 #include "checks/plugin/Reporter.h"
-#include "clang-tidy/NoLintDirectiveHandler.h"
 #include "clang-tidy/ClangTidyDiagnosticConsumer.h"
+#include "clang-tidy/NoLintDirectiveHandler.h"
 #include "clang/Basic/FileManager.h"
 #include "clang/Basic/SourceManager.h"
 #include <set>
@@ -37,7 +37,8 @@ public:
       return;
     const char *Extent = Kernel.Status == KernelStatus::Partial ? "only partly" : "not";
     say(nameFor(Check::NotAnalyzed),
-        {Kernel.Where, "kernel '" + Kernel.Name + "' was " + Extent + " checked: " + Kernel.Reasons.front().Message},
+        {Kernel.Where, "kernel '" + Kernel.Name + "' was " + Extent +
+                           " checked: " + Kernel.Reasons.front().Message},
         DiagnosticIDs::Remark);
     for (const Note &Reason : llvm::drop_begin(Kernel.Reasons))
       say(nameFor(Check::NotAnalyzed), Reason, DiagnosticIDs::Note);
@@ -63,9 +64,12 @@ private:
       const DiagnosticStorage NoArguments{};
       llvm::SmallVector<tooling::Diagnostic, 1> Unpaired;
       return File.isValid() &&
-             NoLint.shouldSuppress(DiagnosticsEngine::Warning,
-                                   Diagnostic(&Sources.getDiagnostics(), Sources.translateLineCol(File, Line.Line, Line.Column), /*DiagID=*/0, NoArguments, ""),
-                                   infoOf(Found.Id).Name, Unpaired, /*AllowIO=*/true, /*EnableNoLintBlocks=*/true);
+             NoLint.shouldSuppress(
+                 DiagnosticsEngine::Warning,
+                 Diagnostic(&Sources.getDiagnostics(),
+                            Sources.translateLineCol(File, Line.Line, Line.Column), /*DiagID=*/0,
+                            NoArguments, ""),
+                 infoOf(Found.Id).Name, Unpaired, /*AllowIO=*/true, /*EnableNoLintBlocks=*/true);
     });
   }
 
@@ -102,7 +106,8 @@ void reportToClangTidy(const FileReport &Report, tidy::ClangTidyContext &Context
   for (const Finding &Found : Report.Findings)
     Out.report(Found);
   for (const KernelReport &Kernel : Report.Kernels)
-    if (llvm::none_of(Report.Findings, [](const Finding &Found) { return Found.Id == Check::PartlyAnalyzed; }))
+    if (llvm::none_of(Report.Findings,
+                      [](const Finding &Found) { return Found.Id == Check::PartlyAnalyzed; }))
       Out.report(Kernel);
   for (const Note &Error : Report.CompilerErrors)
     Out.say("clang-diagnostic-error", Error, DiagnosticIDs::Error);

@@ -63,7 +63,7 @@ private:
                                                           Variable.Name, Variable.Type)});
 
     Seen.PartitionIsMisaligned = Seen.Id == Check::Misaligned && StartsBadly && Variable.IsDynamic;
-}
+  }
 
   bool WatchesLuck;
 };

@@ -32,7 +32,8 @@ namespace {
 
 class BankConflictRule : public Rule {
 public:
-  BankConflictRule(const RunState &State, ObservationLog &Log) : Rule(State, Log), Requests(State) {}
+  BankConflictRule(const RunState &State, ObservationLog &Log)
+      : Rule(State, Log), Requests(State) {}
 
   void onAccess(const Access &Event) override { Requests.onAccess(Event); }
   void onWideAccess(const Access &Event) override { Requests.onWideAccess(Event); }

@@ -49,7 +49,8 @@ void WarpRequests::onAccess(const Access &Event) {
 void WarpRequests::record(const Access &Event, unsigned Width) {
   const uint8_t Interval = State.tallyOf(Event.Thread, Event.Site).Intervals;
   if (Event.Occurrence > RoundsKept || Interval > RoundsKept || !Event.InStorage ||
-      State.rankOf(Event.Thread) != 0 || (Event.AddressBasis & (basis::Input | basis::Unknown)) != 0)
+      State.rankOf(Event.Thread) != 0 ||
+      (Event.AddressBasis & (basis::Input | basis::Unknown)) != 0)
     return;
   // Lanes that input lets through at different times would be put together wrongly.
   if ((Event.ControlBasis & basis::Input) != 0 && Event.Occurrence > 1)

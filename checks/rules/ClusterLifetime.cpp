@@ -12,7 +12,7 @@ public:
   using Rule::Rule;
 
   void onAccess(const Access &Event) override {
-    if (Event.Owner == State.rankOf(Event.Thread) )
+    if (Event.Owner == State.rankOf(Event.Thread))
       return;
     const ThreadState &Own = State.Threads[Event.Thread];
     if (Own.ClusterWaits == 0 && llvm::none_of(threadsOf(Event.Owner), [&](Agent Peer) {
@@ -26,7 +26,7 @@ public:
   }
 
   void onEnd() override {
-    if (State.End != Ending::Finished )
+    if (State.End != Ending::Finished)
       return;
     for (const Remote &Last : llvm::make_second_range(Latest))
       if (llvm::none_of(threadsOf(Last.Event.Owner), [&](Agent Peer) {

@@ -103,7 +103,6 @@ private:
       noteCalls(Elsewhere, Seen.Notes);
     }
     Log.add(std::move(Seen));
-    
   }
 
   bool WatchesExits;

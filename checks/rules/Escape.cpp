@@ -31,12 +31,13 @@ public:
       if (!Log.wants(Check::Escape, Event.Site, NoSite, {0, basisOf(Event.Control)}))
         continue;
       const SharedVariable &Variable = State.variableOf(Event.Content.Origin);
-      Observation Seen = observationAt(Check::Escape, {.Site = Event.Site,
-                                                 .Thread = Event.Thread,
-                                                 .Kind = AccessKind::Write,
-                                                 .Origin = Event.Content.Origin,
-                                                 .Offset = static_cast<int64_t>(Variable.Offset),
-                                                 .ControlBasis = basisOf(Event.Control)});
+      Observation Seen =
+          observationAt(Check::Escape, {.Site = Event.Site,
+                                        .Thread = Event.Thread,
+                                        .Kind = AccessKind::Write,
+                                        .Origin = Event.Content.Origin,
+                                        .Offset = static_cast<int64_t>(Variable.Offset),
+                                        .ControlBasis = basisOf(Event.Control)});
       Seen.Message = {nameThread(Event.Thread), "let",
                       "the address of '" + Variable.Name +
                           "' out of its block, where no other block or kernel can use it"};

@@ -22,7 +22,8 @@ std::optional<Harmless> whyHarmless(const PastAccess &Earlier, const PastAccess 
   const auto IfAgreeing = [&](Harmless Because) -> std::optional<Harmless> {
     if (!IsKnown)
       return std::nullopt;
-    return Earlier.agreesWith(Later) && !agreeByChance(Earlier, Later, Sites) ? Because : Harmless::No;
+    return Earlier.agreesWith(Later) && !agreeByChance(Earlier, Later, Sites) ? Because
+                                                                              : Harmless::No;
   };
   if (Earlier.stores() && Later.stores())
     return IfAgreeing(Harmless::SameValue);
@@ -48,7 +49,8 @@ LaneExchanges::LaneExchanges(const RunState &State) : State(State) {
 void LaneExchanges::add(Agent First, const std::array<uint32_t, WarpSize> &Sources) {
   if (Heard.empty())
     return;
-  const llvm::MutableArrayRef<LaneTimes> Warp = llvm::MutableArrayRef(Heard).drop_front(First).take_front(WarpSize);
+  const llvm::MutableArrayRef<LaneTimes> Warp =
+      llvm::MutableArrayRef(Heard).drop_front(First).take_front(WarpSize);
   const llvm::SmallVector<LaneTimes, WarpSize> Before(Warp.begin(), Warp.end());
   for (const auto [Own, Lanes] : llvm::zip(Warp, Sources))
     for (uint32_t Left = Lanes; Left != 0; Left &= Left - 1) {

@@ -14,7 +14,8 @@ public:
     const int64_t End =
         Event.Offset + Event.Size - static_cast<int64_t>(State.Subject.DynamicOffset);
     const Grounds On = groundsOf(Event);
-    if (End <= Given || !State.variableOf(Event.Origin).IsDynamic || (On.Address & basis::Unknown) != 0)
+    if (End <= Given || !State.variableOf(Event.Origin).IsDynamic ||
+        (On.Address & basis::Unknown) != 0)
       return;
     int64_t &Furthest = Needed[inputDecidesReach(On) || (On.Control & basis::Unknown) != 0];
     Furthest = std::max(Furthest, End);
@@ -22,7 +23,7 @@ public:
       return;
     Observation Seen = observationAt(Check::LaunchSize, Event);
     Seen.Message = {nameThread(Event.Thread), verbFor(Event.Kind), nameElement(evidenceOf(Event))};
-    
+
     Log.add(std::move(Seen));
   }
 

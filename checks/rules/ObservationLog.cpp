@@ -8,8 +8,9 @@ static constexpr size_t MaxObservations = 256;
 
 static auto doubtIn(const Grounds &On) {
   const Basis All = On.all() | On.Stored;
-  return std::tuple(On.AfterUnknownInstruction || On.AfterLostRounds || (All & basis::Unknown) != 0,
-                    std::popcount<Basis>(On.all() & (basis::Input | basis::Guess | basis::DataBound)));
+  return std::tuple(
+      On.AfterUnknownInstruction || On.AfterLostRounds || (All & basis::Unknown) != 0,
+      std::popcount<Basis>(On.all() & (basis::Input | basis::Guess | basis::DataBound)));
 }
 
 /// Lost rounds leave shared values stale and barriers uncounted. An address that owes nothing to
@@ -50,10 +51,8 @@ void ObservationLog::addHarmless(SiteId Site, SiteId OtherSite, Harmless Because
   State.Consulted |= Stored & basis::Input;
   const auto [Low, High] = std::minmax(Site, OtherSite);
   if (HarmlessPairs.insert({Low, High}).second)
-    Observations.push_back({.Id = Check::MissingSync,
-                            .Site = Low,
-                            .OtherSite = High,
-                            .Race = {.Because = Because}});
+    Observations.push_back(
+        {.Id = Check::MissingSync, .Site = Low, .OtherSite = High, .Race = {.Because = Because}});
 }
 
 } // namespace smem

@@ -23,24 +23,26 @@ public:
       return;
     if (Log.wants(Check::OutOfBounds, Event.Site, NoSite, groundsOf(Event)))
       Log.add(describe(Event, Variable, IsBefore));
-    }
+  }
 
 private:
   void checkMember(const Access &Event, int64_t Index, int64_t Extent) {
-    if ((Index >= 0 && Index < Extent) || !Log.wants(Check::OutOfBounds, Event.Site, NoSite, groundsOf(Event)))
+    if ((Index >= 0 && Index < Extent) ||
+        !Log.wants(Check::OutOfBounds, Event.Site, NoSite, groundsOf(Event)))
       return;
     const SharedVariable &Variable = State.variableOf(Event.Origin);
     Observation Seen = observationAt(Check::OutOfBounds, Event);
     Seen.Message = {nameThread(Event.Thread), verbFor(Event.Kind),
-                    llvm::formatv("element {0} of an array in '{1}' that has only {2}",
-                                  Index, Variable.Name, countOf(Extent, "element"))};
+                    llvm::formatv("element {0} of an array in '{1}' that has only {2}", Index,
+                                  Variable.Name, countOf(Extent, "element"))};
     Seen.Notes.push_back(declarationOf(Variable));
     Seen.IsBeforeStart = Index < 0;
     Log.add(std::move(Seen));
   }
 
   static Note declarationOf(const SharedVariable &Variable) {
-    return {Variable.Where, llvm::formatv("'{0}' is declared here as '{1}'", Variable.Name, Variable.Type)};
+    return {Variable.Where,
+            llvm::formatv("'{0}' is declared here as '{1}'", Variable.Name, Variable.Type)};
   }
 
   Observation describe(const Access &Event, const SharedVariable &Variable, bool IsBefore) const {

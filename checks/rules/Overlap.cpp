@@ -38,14 +38,10 @@ public:
     for (Byte &Cell : Touched) {
       if (Cell.Writer != Name)
         Cell.LostSite = Cell.Site;
-      Cell = {Cell.WrittenBy | Own,
-              IsConstant ? Cell.ClearedBy | Own : Cell.ClearedBy & ~Own,
-              Event.AddressBasis,
-              Event.ControlBasis,
-              Event.Site,
-              Cell.LostSite,
-              Event.Thread,
-              static_cast<uint8_t>(Name)};
+      Cell = {Cell.WrittenBy | Own, IsConstant ? Cell.ClearedBy | Own : Cell.ClearedBy & ~Own,
+              Event.AddressBasis,   Event.ControlBasis,
+              Event.Site,           Cell.LostSite,
+              Event.Thread,         static_cast<uint8_t>(Name)};
     }
   }
 
@@ -117,7 +113,8 @@ private:
     Clobber.AddressBasis |= Cell.AddressBasis;
     Clobber.ControlBasis |= Cell.ControlBasis;
 
-    Observation Seen = observationAt(IsAlias ? Check::ExternAlias : Check::PartitionOverlap, Clobber);
+    Observation Seen =
+        observationAt(IsAlias ? Check::ExternAlias : Check::PartitionOverlap, Clobber);
     Seen.OtherSite = Read.Site;
     Seen.On = unlessUnknown(Seen.On);
     if (!IsAlias && Read.Kind == AccessKind::Read && Read.Transfer == 0)
@@ -139,7 +136,7 @@ private:
     for (const Partition *Part : {&Victim.Through, &Intruder.Through})
       Seen.Notes.push_back(
           {Part->Where, llvm::formatv("'{0}' starts at byte {1}", Part->Name, Part->Start)});
-    
+
     return Seen;
   }
 

@@ -38,7 +38,8 @@ private:
     const auto HasFenced = [&](Agent Thread) {
       return State.Threads[Thread].LastProxyFence >= Plain.At.When;
     };
-    const Grounds On = unlessUnknown({Event.AddressBasis, static_cast<Basis>(Event.ControlBasis | Plain.Cause)});
+    const Grounds On =
+        unlessUnknown({Event.AddressBasis, static_cast<Basis>(Event.ControlBasis | Plain.Cause)});
     if (HasFenced(Plain.At.Who) || HasFenced(Event.Thread) ||
         !State.Order.precedes(Plain.At, Event.Thread) ||
         !Log.wants(Check::AsyncWait, Event.Site, Plain.Site, On))

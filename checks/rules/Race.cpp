@@ -112,7 +112,8 @@ private:
 
   /// Whether `Latest` takes the place of an earlier store whatever the input.
   static bool alwaysReplaces(const PastAccess &Latest, const PastAccess &Store) {
-    return (((Latest.ControlBasis & ~Store.ControlBasis) | Latest.AddressBasis) & basis::Input) == 0;
+    return (((Latest.ControlBasis & ~Store.ControlBasis) | Latest.AddressBasis) & basis::Input) ==
+           0;
   }
 
   void visit(WordHistory &History, WordKey Word, PastAccess Latest, bool IsFirstWord) {
@@ -212,7 +213,8 @@ private:
       }
       const auto Follows = [&](const PastAccess &Store) { return isOrdered(Store, Latest.Thread); };
       return Latest.stores() && (Common & ~Latest.Bytes) == 0 &&
-             ((Follows(Pair.Earlier) && (Follows(Pair.Later) || alwaysReplaces(Latest, Pair.Earlier))) ||
+             ((Follows(Pair.Earlier) &&
+               (Follows(Pair.Later) || alwaysReplaces(Latest, Pair.Earlier))) ||
               (Follows(Pair.Later) && alwaysReplaces(Latest, Pair.Later)));
     });
     History.IsContested = !Standing.empty();

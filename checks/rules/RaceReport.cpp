@@ -187,7 +187,8 @@ void RaceReport::report(const Conflict &Found) {
   }
 
   Seen.Race.AreStores = !Pair.IsUpdate && First.stores() && Second.stores();
-  Seen.Race.Steering = First.Site == Second.Site ? On.all() : First.AddressBasis & Second.AddressBasis;
+  Seen.Race.Steering =
+      First.Site == Second.Site ? On.all() : First.AddressBasis & Second.AddressBasis;
   Log.add(std::move(Seen));
 }
 

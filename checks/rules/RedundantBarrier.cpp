@@ -81,7 +81,7 @@ public:
       return Kind == Effect::Nothing || Kind == Effect::Wide || Kind == Effect::WarpSync ||
              exchangesInWarp(Kind) || Kind == Effect::MatrixRows || Kind == Effect::MatrixTile ||
              (Kind == Effect::Barrier && !isCountedBarrier(*Place.Inst));
-});
+    });
     if (!IsPlain || State.End != Ending::Finished || State.Blocks > 1)
       return;
     for (const auto [Place, IsNeeded] : Needed) {
@@ -97,11 +97,12 @@ public:
       if (IsNeeded || !IsUsers || Reduces)
         continue;
       Observation Seen{Check::RedundantBarrier,
-                    Place,
-                    NoSite, {},
-                    userLocation(Stack),
-                    {"this barrier", "order",
-                     "nothing: no thread touches, after it, what another touches before it"}};
+                       Place,
+                       NoSite,
+                       {},
+                       userLocation(Stack),
+                       {"this barrier", "order",
+                        "nothing: no thread touches, after it, what another touches before it"}};
       noteCalls(Stack, Seen.Notes);
       Log.add(std::move(Seen));
     }

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "checks/model/Phrases.h"
-#include "checks/rules/ObservationLog.h"
 #include "checks/model/Report.h"
+#include "checks/rules/ObservationLog.h"
 #include "checks/simulator/Events.h"
 
 namespace smem {

@@ -32,7 +32,8 @@ RulePointer watchUnusedBytes(const RunState &State, ObservationLog &Log,
                              llvm::ArrayRef<std::string> Targets);
 
 /// The default checks always watch, since a fault that is not to be reported still explains others.
-std::vector<RulePointer> makeRules(const RunState &State, ObservationLog &Log, const AnalysisOptions &Options, bool OrdersPartOfBlock);
+std::vector<RulePointer> makeRules(const RunState &State, ObservationLog &Log,
+                                   const AnalysisOptions &Options, bool OrdersPartOfBlock);
 
 /// The option `Strict` of smem-extern-alias, which needs no run.
 std::optional<Finding> checkStrictAlias(const std::shared_ptr<const Kernel> &Subject);

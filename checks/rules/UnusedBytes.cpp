@@ -37,12 +37,13 @@ public:
                             countOf(Blocks(Given), "block"), Blocks(Used))
                   .str();
     Observation Seen{Check::UnusedBytes,
-                  NoSite,
-                  NoSite, {},
-                  {},
-                  {"this launch", "reserve",
-                   llvm::formatv("{0} of dynamic shared memory, but '{1}' touches only {2}; {3}",
-                                 countOf(Given, "byte"), State.Subject.Name, Used, Cost)}};
+                     NoSite,
+                     NoSite,
+                     {},
+                     {},
+                     {"this launch", "reserve",
+                      llvm::formatv("{0} of dynamic shared memory, but '{1}' touches only {2}; {3}",
+                                    countOf(Given, "byte"), State.Subject.Name, Used, Cost)}};
     Seen.Facts.NeededBytes = Used;
     Log.add(std::move(Seen));
   }

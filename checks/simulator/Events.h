@@ -31,7 +31,7 @@ struct Access {
   bool ByWholeWarp = false; ///< Part of a matrix instruction, which a warp runs as one.
   bool ByAsyncProxy = false;
   bool PartlyWritten = false; ///< A read of bytes of which at least some were written.
-  Labels GarbageLabel = 0; ///< For a read of unwritten bytes, the label of its site.
+  Labels GarbageLabel = 0;    ///< For a read of unwritten bytes, the label of its site.
 
   bool writes() const { return Kind != AccessKind::Read; }
 };
@@ -49,7 +49,7 @@ struct GlobalAccess {
 struct Waiter {
   Agent Thread = 0;
   SiteId Site = NoSite; ///< `NoSite` if the thread has exited.
-  Basis Why = 0; ///< What brought it here, and what its mask or count rests on.
+  Basis Why = 0;        ///< What brought it here, and what its mask or count rests on.
   uint32_t Operand = 0; ///< The mask of a warp operation, or the count of a barrier.
 };
 

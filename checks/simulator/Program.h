@@ -82,7 +82,7 @@ struct AccessInfo {
   bool IsVolatile = false;
   bool IsAlwaysShared = false;
   Slot MemberIndex = 0; ///< Holds `Site::Member`'s index, if it has one.
-  uint8_t Update = 0; ///< An `AtomicRMWInst::BinOp`; `BAD_BINOP` for a compare-and-swap.
+  uint8_t Update = 0;   ///< An `AtomicRMWInst::BinOp`; `BAD_BINOP` for a compare-and-swap.
 };
 
 struct EffectInfo {

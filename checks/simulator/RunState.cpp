@@ -16,7 +16,8 @@ RunState::RunState(const Kernel &Subject, llvm::ArrayRef<Site> Sites, const RunS
 void RunState::approximate(GapKind Kind, const llvm::Instruction *At, SiteId Only) {
   ApproximationKinds |= 1U << llvm::to_underlying(Kind);
   if (Approximated.insert({At, llvm::to_underlying(Kind)}).second)
-    Approximations.push_back({Kind, At ? userLocation(callStackOf(*At, Subject)) : Subject.Where, Only});
+    Approximations.push_back(
+        {Kind, At ? userLocation(callStackOf(*At, Subject)) : Subject.Where, Only});
 }
 
 OriginId RunState::settled(OriginId Origin) const {

@@ -1,11 +1,11 @@
 // What a run is given, and what can be seen of it while it goes and afterwards.
 #pragma once
 
-#include "llvm/ADT/DenseSet.h"
-#include "checks/model/Run.h"
 #include "checks/kernel/Site.h"
+#include "checks/model/Run.h"
 #include "checks/simulator/Ordering.h"
 #include "checks/simulator/Value.h"
+#include "llvm/ADT/DenseSet.h"
 
 namespace smem {
 
@@ -49,7 +49,8 @@ struct ThreadState {
   uint32_t ClusterArrivals = 0;
   uint32_t ClusterWaits = 0;
   uint32_t CopyGroupsDone = 0;
-  uint8_t LostSyncs = 0; ///< Counts the syncs that skipped rounds or made-up values may have cost it.
+  uint8_t LostSyncs =
+      0; ///< Counts the syncs that skipped rounds or made-up values may have cost it.
   bool RanUnknown = false; ///< It has run an unknown instruction since the block's last barrier.
 };
 
@@ -88,7 +89,9 @@ struct RunState {
   /// Records that the run does less than the GPU would. `Only` is the site concerned, if one is.
   void approximate(GapKind Kind, const llvm::Instruction *At, SiteId Only = NoSite);
   void approximate(GapKind Kind, SiteId Place) { approximate(Kind, Sites[Place].Inst, Place); }
-  bool has(GapKind Kind) const { return (ApproximationKinds >> llvm::to_underlying(Kind) & 1) != 0; }
+  bool has(GapKind Kind) const {
+    return (ApproximationKinds >> llvm::to_underlying(Kind) & 1) != 0;
+  }
 
   const Kernel &Subject;
   llvm::ArrayRef<Site> Sites;
@@ -111,15 +114,16 @@ struct RunState {
   Taints Consulted = 0;   ///< What any branch, address, assertion or watched store depended on.
   Taints SyncGuards = 0;  ///< What decided whether a barrier ran.
   Taints WriteGuards = 0; ///< What decided whether, or where, shared memory was written.
-  std::optional<Basis> RejectedOn; ///< Set by the first assertion that fails.
+  std::optional<Basis> RejectedOn;   ///< Set by the first assertion that fails.
   std::vector<BranchStats> Branches; ///< One for each of `Program::Branches`.
-  std::vector<uint64_t> MostRepeats; ///< For each of `Program::Loops`, the most back edges in a row.
+  std::vector<uint64_t>
+      MostRepeats; ///< For each of `Program::Loops`, the most back edges in a row.
 
   std::vector<Approximation> Approximations;
-  Time LastUnknown = 0;       ///< When an unknown instruction last ran.
-  Labels Untraced = 0;        ///< The reads whose values went into an operation that is not computed.
-  uint64_t StepsLost = 0; ///< About what the skipped rounds that may differ would have taken.
-  bool HasSkipped = false;    ///< Rounds of a loop have been skipped, exactly or not.
+  Time LastUnknown = 0;    ///< When an unknown instruction last ran.
+  Labels Untraced = 0;     ///< The reads whose values went into an operation that is not computed.
+  uint64_t StepsLost = 0;  ///< About what the skipped rounds that may differ would have taken.
+  bool HasSkipped = false; ///< Rounds of a loop have been skipped, exactly or not.
   bool HasStaleState = false; ///< Lost rounds would have written local or global memory.
 
 private:

@@ -148,7 +148,8 @@ uint64_t compute(ScalarFunction Function, uint64_t A, uint64_t B, uint64_t C, un
   default:
     if (Function < FAdd)
       return computeInteger(Function, A, B, C, Width) & Mask;
-    const double Result = computeFloat(Function, decodeFloat(A, Width), decodeFloat(B, Width), decodeFloat(C, Width));
+    const double Result =
+        computeFloat(Function, decodeFloat(A, Width), decodeFloat(B, Width), decodeFloat(C, Width));
     // A GPU has one NaN, where the host would hand on whichever operand came first.
     return std::isnan(Result) ? Mask >> 1 : encodeFloat(Result, Width);
   }

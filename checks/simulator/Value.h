@@ -59,8 +59,6 @@ constexpr unsigned rankOf(uint64_t Address) { return (Address - Shared) >> RankS
 constexpr uint64_t ofBuffer(uint64_t Index) { return Global + (Index << BufferShift); }
 } // namespace address
 
-
-
 /// A well-mixed function of its arguments, the same on every machine.
 constexpr uint64_t mix(uint64_t Seed, uint64_t Bits) {
   uint64_t Mixed = (Seed ^ Bits) * 0x9E37'79B9'7F4A'7C15 + Seed;

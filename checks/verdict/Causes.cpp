@@ -105,7 +105,8 @@ static bool raceExplainsRace(const Candidate &Cause, const Candidate &Effect) {
     return SameStorage && sharesLine(Cause, Effect);
   if (Cause.Seen->Id == Check::AsyncWait)
     return (SameStorage && (isAsync(*Effect.Seen) || sharesLine(Cause, Effect))) ||
-           (SameStretch && Effect.Seen->Id == Check::AsyncWait && bothWrite(*Cause.Seen) == bothWrite(*Effect.Seen));
+           (SameStretch && Effect.Seen->Id == Check::AsyncWait &&
+            bothWrite(*Cause.Seen) == bothWrite(*Effect.Seen));
   if (std::minmax(Cause.Key.Where, Cause.Key.Other) ==
           std::minmax(Effect.Key.Where, Effect.Key.Other) ||
       (SameStorage && SameStretch && sharesLine(Cause, Effect)))
@@ -174,9 +175,10 @@ static void dropEffects(const Candidate &Cause, std::vector<Candidate> &Rest) {
   for (size_t Next = 0; Next != Group.size(); ++Next) {
     const Candidate Member = Group[Next];
     std::erase_if(Rest, [&](const Candidate &Other) {
-      const bool Links = Next == 0 || (isRace(Member.Seen->Id) && isRace(Other.Seen->Id) &&
-                                       rankOf(Member.Seen->Id) <= rankOf(Other.Seen->Id) &&
-                                       sharesPartition(Cause, Member) && sharesPartition(Member, Other));
+      const bool Links =
+          Next == 0 || (isRace(Member.Seen->Id) && isRace(Other.Seen->Id) &&
+                        rankOf(Member.Seen->Id) <= rankOf(Other.Seen->Id) &&
+                        sharesPartition(Cause, Member) && sharesPartition(Member, Other));
       if (!Links || !explains(Member, Other))
         return false;
       Group.push_back(Other);
@@ -194,7 +196,8 @@ std::vector<const Judgement *> causesAmong(llvm::ArrayRef<Judgement> All) {
   std::ranges::sort(Rest, {}, [](const Candidate &Each) {
     const Observation &Seen = *Each.Seen;
     const bool BothWrite = bothWrite(Seen);
-    return std::tuple(Each.Judged->Ruled.Result, rankOf(Seen.Id), BothWrite, BothWrite ? Seen.OtherSite : 0, Each.Judged);
+    return std::tuple(Each.Judged->Ruled.Result, rankOf(Seen.Id), BothWrite,
+                      BothWrite ? Seen.OtherSite : 0, Each.Judged);
   });
   std::vector<const Judgement *> Causes;
   while (!Rest.empty()) {

@@ -1,7 +1,7 @@
 #include "checks/verdict/Judgements.h"
 #include "checks/verdict/Replays.h"
-#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 
 namespace smem {
 
@@ -37,7 +37,9 @@ static std::vector<Judgement> bestWitnesses(const InstanceRecord &Instance, size
       if (Replay && isFullRun(Made, Settings))
         Consider(Index, *Replay);
   }
-  const auto IsRead = [](const Judgement &Each) { return Each.Of.Seen->Id == Check::UninitializedRead; };
+  const auto IsRead = [](const Judgement &Each) {
+    return Each.Of.Seen->Id == Check::UninitializedRead;
+  };
   const auto Reads = llvm::filter_to_vector<0>(Best, IsRead);
   std::erase_if(Best, IsRead);
   llvm::append_range(Best, Reads);
@@ -46,7 +48,7 @@ static std::vector<Judgement> bestWitnesses(const InstanceRecord &Instance, size
 
 Judgement Judge::judge(Judgement Witness) const {
   Witness.Of.IsEstablished = Established.contains(Witness.Of.key());
- Witness.Of.WasDiscarded = Discarded.contains(Witness.Of.key());
+  Witness.Of.WasDiscarded = Discarded.contains(Witness.Of.key());
   if (Witness.Ruled.Result == Outcome::Report)
     Witness.Ruled = applyPolicies(faultPolicies(), Witness.Of);
   Witness.IsShown = Witness.Ruled.Result == Outcome::Report;
@@ -65,7 +67,8 @@ std::optional<Request> Judge::nextRequest(const InstanceRecord &Instance,
   std::optional<Request> ForPossible;
   for (const Judgement &Witness : bestWitnesses(Instance, LaunchIndex)) {
     Ruling Ruled = judge(Witness).Ruled;
-    if (Ruled.Needs && std::holds_alternative<ReplayRequest>(Ruled.Needs->What) && Ruled.Needs->Need == Urgency::Usual && Replayed.contains(Witness.Of.key()))
+    if (Ruled.Needs && std::holds_alternative<ReplayRequest>(Ruled.Needs->What) &&
+        Ruled.Needs->Need == Urgency::Usual && Replayed.contains(Witness.Of.key()))
       Ruled.Needs->Need = Urgency::Spare;
     if (Ruled.Needs && Ruled.Result != Outcome::Possible)
       return Ruled.Needs;
@@ -81,8 +84,8 @@ std::vector<Judgement> Judge::conclude(const InstanceRecord &Instance, size_t La
     Each = judge(Each);
   for (const Judgement &Each : All) {
     if (Each.Ruled.Result == Outcome::Possible && Each.Ruled.By->Applies == isReadDiscarded)
- Discarded.insert(Each.Of.key());
- if (!Each.Of.trial().Replays.empty())
+      Discarded.insert(Each.Of.key());
+    if (!Each.Of.trial().Replays.empty())
       Replayed.insert(Each.Of.key());
     if (Each.Ruled.Result == Outcome::Report && !Instance.Subject->GuessedTemplateArguments)
       Established.insert(Each.Of.key());

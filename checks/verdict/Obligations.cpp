@@ -106,9 +106,9 @@ static bool isMadeUpFor(const InstanceRecord &Instance, const LaunchRecord &Laun
                                     Each->Settings.BlockIndex == Short.Settings.BlockIndex);
     }
   const auto IsCovered = [&](size_t Site) {
-    const bool IsConcerned =
-        Made.Site == NoSite ? Instance.Sites[Site].IsSharedAccess && Short.Stats[Site].Executions != 0
-                            : Site == Made.Site;
+    const bool IsConcerned = Made.Site == NoSite ? Instance.Sites[Site].IsSharedAccess &&
+                                                       Short.Stats[Site].Executions != 0
+                                                 : Site == Made.Site;
     return !IsConcerned ||
            llvm::any_of(Better, [&](const Run *Each) { return Each->Stats[Site].Executions != 0; });
   };

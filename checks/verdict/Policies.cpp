@@ -13,14 +13,16 @@ static Answer isHarmlessRace(const Case &Given) { return Given.Seen->Race.Becaus
 /// An assertion that fails for the program's own values, as after a race, discredits nothing.
 static Answer hasRejectedValues(const Case &Given) {
   const auto Discredits = [&](const Run &Made) {
-  return Made.End == Ending::Rejected &&
-         ((Made.RejectedOn & (basis::Guess | basis::Shape)) != 0 ||
-          Given.subject().GuessedTemplateArguments ||
-          ((Made.RejectedOn & basis::Input) != 0 && Given.restsOnInput()));
-};
-// A replay runs more of the kernel, and so may meet an assertion that the trial left out.
-return Discredits(*Given.From) || (Given.Seen->Id == Check::UninitializedRead && llvm::any_of(Given.trial().Replays, [&](const auto &Replay) {
-  return Replay.second && Discredits(*Replay.second); }));
+    return Made.End == Ending::Rejected &&
+           ((Made.RejectedOn & (basis::Guess | basis::Shape)) != 0 ||
+            Given.subject().GuessedTemplateArguments ||
+            ((Made.RejectedOn & basis::Input) != 0 && Given.restsOnInput()));
+  };
+  // A replay runs more of the kernel, and so may meet an assertion that the trial left out.
+  return Discredits(*Given.From) || (Given.Seen->Id == Check::UninitializedRead &&
+                                     llvm::any_of(Given.trial().Replays, [&](const auto &Replay) {
+                                       return Replay.second && Discredits(*Replay.second);
+                                     }));
 }
 
 static Answer followsGuessedOverrun(const Case &Given) {
@@ -120,9 +122,7 @@ static Answer hasFreeBlock(const Case &Given) {
           ((Seen.On.Address & basis::Guess) != 0 && !isMisalignedByCount(Seen)));
 }
 
-static Answer hasUnlikelyRows(const Case &Given) {
-  return Given.scenario().HasUnlikelyRows;
-}
+static Answer hasUnlikelyRows(const Case &Given) { return Given.scenario().HasUnlikelyRows; }
 
 static Answer hasFreeBytes(const Case &Given) {
   return Given.Seen->Id == Check::LaunchSize && Given.launch().BytesAreFree;
@@ -252,15 +252,17 @@ static constexpr Policy WitnessPolicies[] = {
     {"assertions-ignored", Possible, ignoresAssertions, "its values fail the kernel's assertions"},
     {"free-block", Possible, hasFreeBlock,
      "nothing ties the guessed block to the sizes that it depends on"},
-    {"unlikely-rows", Possible, hasUnlikelyRows, "the guessed block has rows that are not warps, which the kernel seems to need"},
-{"free-bytes", Possible, hasFreeBytes,
+    {"unlikely-rows", Possible, hasUnlikelyRows,
+     "the guessed block has rows that are not warps, which the kernel seems to need"},
+    {"free-bytes", Possible, hasFreeBytes,
      "nothing ties a term of the byte count to the kernel's arguments"},
     {"other-target", Possible, isForOtherTarget,
      "the launch is for another GPU, for which the kernel's sizes may differ"},
     {"unseen-guard", Possible, mayHaveUnseenGuard,
      "host code that was not read may rule out the count that misaligns the partition"},
-    {"count-of-pairs", Possible, needsOddCountOfPairs, "the count is odd, and the kernel handles its elements in pairs"},
-{"guessed-template", Possible, dependsOnGuessedTemplate,
+    {"count-of-pairs", Possible, needsOddCountOfPairs,
+     "the count is odd, and the kernel handles its elements in pairs"},
+    {"guessed-template", Possible, dependsOnGuessedTemplate,
      "guessed template arguments need not fit together, which can upset any size or index"},
     {"run-in-full", Dismiss, isSupersededByFullRun,
      "the same run with no round skipped counts in its place"},
@@ -283,15 +285,16 @@ static constexpr Policy FaultPolicies[] = {
      "another run needs what this one did not"},
     {"discarded-read", Possible, isReadDiscarded,
      "the value is never used, as after a pipelined loop's last prefetch"},
-{"clean-run", Possible, hasCleanRun, "other input or other guesses avoid it"},
+    {"clean-run", Possible, hasCleanRun, "other input or other guesses avoid it"},
     {"garbage-masked", Possible, isGarbageMaskedElsewhere,
      "for other guesses the unwritten bytes may not reach the output"},
     {"large-guess", Possible, needsLargeGuess,
      "a fixed array that is indexed by a size assumes that the size is small"},
-    
+
     {"other-variant", Possible, isClearedByAnotherVariant,
      "the host picks the block or the bytes by a value that is not seen, and another pick fits"},
-    {"some-instantiations", Possible, sparesAnInstance, "other guessed template arguments avoid it"},
+    {"some-instantiations", Possible, sparesAnInstance,
+     "other guessed template arguments avoid it"},
 };
 
 llvm::ArrayRef<Policy> witnessPolicies() { return WitnessPolicies; }

@@ -114,8 +114,8 @@ private:
     const bool OneThreadIsMeant = Seen.Id == Check::WriteRace &&
                                   (Seen.On.Control & basis::Input) != 0 &&
                                   Clean.Input != Witness.Input;
-    const bool OneWarpIsMeant = Values.BlockGuessed && !Given.Instance->NeedsManyWarps &&
-                                volume(Values.Block) == WarpSize;
+    const bool OneWarpIsMeant =
+        Values.BlockGuessed && !Given.Instance->NeedsManyWarps && volume(Values.Block) == WarpSize;
     for (const auto [Index, Site] : llvm::enumerate(sites())) {
       const SiteStats &Stats = Clean.Stats[Site];
       const bool MostlyOverran = Stats.Overruns * 8 > Stats.Executions;
@@ -146,7 +146,8 @@ static Answer nextChallenge(const Case &Given) {
   if (Given.restsOnGuess() || EveryRunCounts)
     for (size_t Index = 0; Index < Launched.Scenarios.size(); ++Index)
       if (const TrialKey Key{Index, Witness.Input}; !Launched.Tried.contains(Key))
-        return Request{TrialRequest{Given.LaunchIndex, Key}, Index < MandatoryScenarios ? Urgency::Mandatory : Urgency::Usual};
+        return Request{TrialRequest{Given.LaunchIndex, Key},
+                       Index < MandatoryScenarios ? Urgency::Mandatory : Urgency::Usual};
   return false;
 }
 
@@ -162,7 +163,7 @@ Answer isClearedByAnotherVariant(const Case &Given) {
   const Observation &Seen = *Given.Seen;
   const CallStack &Site = Given.launch().Source->Site;
   const auto Overruns = [](const Observation &Other) { return isOverrun(Other.Id); };
-if (!anyObservation(Given.trial(), Overruns) || Site.empty() ||
+  if (!anyObservation(Given.trial(), Overruns) || Site.empty() ||
       (!Given.values().BlockGuessed && !Given.values().BytesGuessed))
     return false;
   constexpr TrialKey Typical{0, Fill::Small};
@@ -183,11 +184,13 @@ if (!anyObservation(Given.trial(), Overruns) || Site.empty() ||
 bool overrunsByGuess(const LaunchRecord &Launched, const Trial &Made) {
   const bool BlockGuessed = Launched.Scenarios[Made.ScenarioIndex].Values.BlockGuessed;
   return anyObservation(Made, [&](const Observation &Seen) {
-    return isOverrun(Seen.Id) && (Seen.On.Address & basis::Data) == 0 && ((Seen.On.all() & basis::Guess) != 0 || BlockGuessed) &&
+    return isOverrun(Seen.Id) && (Seen.On.Address & basis::Data) == 0 &&
+           ((Seen.On.all() & basis::Guess) != 0 || BlockGuessed) &&
            llvm::any_of(Launched.Trials, [&](const Trial &Other) {
              // Where input may be to blame, only the guesses may differ.
-const bool IsFair = !inputDecidesReach(Seen.On) || (Other.Input == Made.Input && Other.ran(Seen.Site));
-return Other.End == Ending::Finished && IsFair && !shows(Other, Seen);
+             const bool IsFair =
+                 !inputDecidesReach(Seen.On) || (Other.Input == Made.Input && Other.ran(Seen.Site));
+             return Other.End == Ending::Finished && IsFair && !shows(Other, Seen);
            });
   });
 }

@@ -48,7 +48,8 @@ static std::string circumstancesOf(const Case &Given, bool IsPossible) {
 
 static void noteLaunch(const Case &Given, Finding &Result) {
   const CallStack &Site = Given.launch().Source->Site;
-  const std::string How = spellShape(Given.values().Block) + circumstancesOf(Given, Result.Possible);
+  const std::string How =
+      spellShape(Given.values().Block) + circumstancesOf(Given, Result.Possible);
   if (Site.empty()) {
     Result.Notes.push_back({Given.subject().Where, "no launch is in sight; shown with " + How});
     return;

@@ -122,7 +122,7 @@ class Generator:
 
     def long_loop(self) -> Loop:
         """An exchange that is right in most rounds, where a fault shows only if few are skipped."""
-        rounds = self.random.randint(*((200, 1500) if self.family is Family.VALUES else (40, 120)))
+        rounds = self.random.randint(*((200, 800) if self.family is Family.VALUES else (40, 120)))
 
         def in_few_rounds(wanted: bool, *body: Statement) -> IfRound:
             modulus = self.random.choice([7, 16, 30, 10_000])

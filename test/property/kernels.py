@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 LARGEST_SIZE = 48  # The launcher returns unless 1 <= n <= LARGEST_SIZE.
-TILE = 8
+TILE = 16
 
 
 @dataclass(frozen=True)

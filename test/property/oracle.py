@@ -11,7 +11,20 @@ from itertools import combinations
 from math import ceil
 from typing import NamedTuple
 
-from kernels import TILE, Access, Action, Array, Barrier, Block, If, IfRound, Index, Kernel, Loop, Statement
+from kernels import (
+    TILE,
+    Access,
+    Action,
+    Array,
+    Barrier,
+    Block,
+    If,
+    IfRound,
+    Index,
+    Kernel,
+    Loop,
+    Statement,
+)
 
 WARP = 32
 
@@ -86,7 +99,9 @@ def touches(kernel: Kernel, world: World) -> Iterator[Touch]:
                 block_barriers += statement.whole_block
             else:
                 index = statement.index
-                first = evaluate(index, world.inputs[thread] if index.from_input else thread, round_)
+                first = evaluate(
+                    index, world.inputs[thread] if index.from_input else thread, round_
+                )
                 yield Touch(statement, thread, first, place, block_barriers, barriers)
 
 
@@ -138,6 +153,8 @@ def unordered_pairs(element: list[Touch]) -> Iterator[tuple[Touch, Touch]]:
 
 def races(element: list[Touch], kept: bool) -> set[Fault]:
     found = set()
+    if not kept and all(map(only_stores, element)):
+        return found
     for left, right in unordered_pairs(element):
         action = left.access.action
         commutes = action in (Action.LOAD, Action.ATOMIC, Action.STORE_CONSTANT)

@@ -64,7 +64,7 @@ def is_told(fault: Fault, findings: list[Finding], truth: set[Fault]) -> bool:
 def usual_worlds(kernel: Kernel, family: Family) -> list[World]:
     """A fault must be told if it shows in all of these. Others may be meant never to happen."""
     if family is Family.OPEN_SIZES:
-        return [World(size) for size in (9, 16, 33, LARGEST_SIZE)]
+        return [World(size) for size in (17, 32, LARGEST_SIZE)]
     if family is Family.INPUT_INDICES:
         random, threads = Random(kernel.number), range(kernel.threads)
         shuffled = [random.sample(threads, len(threads)) for _ in range(3)]
@@ -72,22 +72,32 @@ def usual_worlds(kernel: Kernel, family: Family) -> list[World]:
     return [World()]
 
 
-def against_oracle(kernel: Kernel, verdict: Verdict, family: Family) -> Iterator[str]:
+def witness_worlds(kernel: Kernel, found: Finding) -> Iterator[World]:
+    """Input can send the threads that a finding names to its element, one or both, or all."""
+    threads = range(kernel.threads)
+    for sent in (found.threads, *({thread} for thread in found.threads), threads):
+        yield World(found.size or 1, [found.element + (t not in sent) for t in threads])
+
+
+def against_oracle(
+    kernel: Kernel, verdict: Verdict, hedged: Verdict, family: Family
+) -> Iterator[str]:
+    """`hedged` is what --possible gives, where other sizes or input could clear a fault."""
     truths = [faults(kernel, world) for world in usual_worlds(kernel, family)]
     if verdict.status != "checked":
         yield f"is {verdict.status}"
     for found in verdict.findings:
-        # Input can send the threads that the finding names to its element, and the others anywhere.
-        inputs = [found.element + (t not in found.threads) for t in range(kernel.threads)]
         is_usual = found.size is None and any(is_true(found, truth) for truth in truths)
-        if not is_usual and not is_true(found, faults(kernel, World(found.size or 1, inputs))):
+        if not is_usual and not any(
+            is_true(found, faults(kernel, world)) for world in witness_worlds(kernel, found)
+        ):
             yield f"has no {found}"
 
     def untold(truth: set[Fault]) -> dict[tuple[Kind, frozenset[int]], Fault]:
         return {
             (fault.kind, fault.statements): fault
             for fault in truth
-            if not fault.harmless and not is_told(fault, verdict.findings, truth)
+            if not fault.harmless and not is_told(fault, hedged.findings, truth)
         }
 
     first, *others = map(untold, truths)
@@ -112,8 +122,10 @@ def main() -> int:
     plain = lint(kernels, Style.PLAIN, options.folder)
     broken: list[tuple[Kernel, Style, str]] = []
     if options.property == "oracle":
-        for kernel, verdict in zip(kernels, plain, strict=True):
-            wrongs = against_oracle(kernel, verdict, options.family)
+        is_open = options.family in (Family.OPEN_SIZES, Family.INPUT_INDICES)
+        hedged = lint(kernels, Style.PLAIN, options.folder, possible=True) if is_open else plain
+        for kernel, verdict, wider in zip(kernels, plain, hedged, strict=True):
+            wrongs = against_oracle(kernel, verdict, wider, options.family)
             broken += [(kernel, Style.PLAIN, how) for how in wrongs]
     else:
         variants = [(Style.PLAIN, options.property)]

@@ -51,13 +51,16 @@ def read_finding(found: dict, kernel: Kernel, source: Source) -> Finding:
     )
 
 
-def lint(kernels: list[Kernel], style: Style, folder: Path, disabled: str = "") -> list[Verdict]:
+def lint(
+    kernels: list[Kernel], style: Style, folder: Path, disabled: str = "", possible: bool = False
+) -> list[Verdict]:
     """Leaves the program in `folder`, and gives one verdict for each kernel."""
     source = Source(kernels, style)
     path = folder / f"{style.value}.cu"
     folder.mkdir(parents=True, exist_ok=True)
     path.write_text(source.text())
     command = ["smem-tidy", "--no-cache", "--no-fix-notes", "--format=json", str(path)]
+    command += ["--possible"] if possible else []
     environment = os.environ | {"SMEM_TIDY_DISABLE": disabled}
     done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
     if done.returncode not in (0, 1):

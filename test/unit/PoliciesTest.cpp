@@ -101,7 +101,7 @@ const std::map<llvm::StringRef, Setup> &setups() {
        }},
       {"rejected-values",
        [](Bench &B, bool Applies) {
-         B.run().End = Ending::Rejected;
+         B.run().End = B.Launched.Trials.front().End = Ending::Rejected;
          B.run().RejectedOn = Applies ? basis::Guess : basis::Loaded;
        }},
       {"guessed-overrun",
@@ -191,9 +191,7 @@ const std::map<llvm::StringRef, Setup> &setups() {
       {"left-loop",
        [](Bench &B, bool Applies) { B.become(Check::DivergentBarrier).AfterLeftLoop = Applies; }},
       {"made-up-value",
-       [](Bench &B, bool Applies) {
-         B.seen().On.Stored = Applies ? basis::MadeUp : basis::Data;
-       }},
+       [](Bench &B, bool Applies) { B.seen().On.Stored = Applies ? basis::MadeUp : basis::Data; }},
       {"unwritten-value",
        [](Bench &B, bool Applies) { B.seen().On.Control = when(Applies, basis::Garbage); }},
       {"unknown-instruction",
@@ -250,8 +248,7 @@ const std::map<llvm::StringRef, Setup> &setups() {
            Other.Trials.front().Runs.front().Observations.clear();
        }},
       {"some-instantiations", [](Bench &B, bool Applies) { B.Given.SparesAnInstance = Applies; }},
-      {"established",
-       [](Bench &B, bool Applies) { B.Given.IsEstablished = Applies; }},
+      {"established", [](Bench &B, bool Applies) { B.Given.IsEstablished = Applies; }},
   };
   return All;
 }
@@ -324,10 +321,9 @@ TEST(Ledger, ApproximationOpensTheKernelUnlessALikeRunMakesUpForIt) {
 
 TEST(Ledger, GoalThatNoRunReachedOpensTheKernel) {
   for (const bool IsReached : {false, true})
-    EXPECT_EQ(statusAfter([&](Bench &B) {
-                B.Instance.Goals = {{GapKind::NoSecondRound, 1, IsReached}};
-              }),
-              IsReached ? KernelStatus::Checked : KernelStatus::Partial);
+    EXPECT_EQ(
+        statusAfter([&](Bench &B) { B.Instance.Goals = {{GapKind::NoSecondRound, 1, IsReached}}; }),
+        IsReached ? KernelStatus::Checked : KernelStatus::Partial);
 }
 
 } // namespace

@@ -31,8 +31,8 @@ static Expected<std::vector<std::string>> translate(const CompileCommand &Comman
   const ParseRequest &Request = Work->Request;
   std::vector<std::string> Words{Command.File.ends_with(".c") ? "clang" : "clang++"};
   if (Command.isCuda())
-    llvm::append_range(Words,
-                       dialectFlags(Request.Toolkit, newestTarget(Work->Options.compiledTargets()), Headers));
+    llvm::append_range(Words, dialectFlags(Request.Toolkit,
+                                           newestTarget(Work->Options.compiledTargets()), Headers));
   else if (!Request.Toolkit.empty())
     llvm::append_values(Words, "-idirafter", toolkitHeaders(Request.Toolkit));
   llvm::append_range(Words, Request.Flags);

@@ -213,7 +213,8 @@ private:
     llvm::SplitString(Value, Names, "=,[]\"\\ ");
     for (StringRef Name : Names) {
       TargetsAreOpen |= Name == "native" || Name == "all" || Name == "all-major";
-      if (!Name.consume_front("sm_") && !Name.consume_front("compute_") && !Name.consume_front("lto_"))
+      if (!Name.consume_front("sm_") && !Name.consume_front("compute_") &&
+          !Name.consume_front("lto_"))
         continue;
       if (const std::string Target = "sm_" + Name.str(); !llvm::is_contained(Targets, Target))
         Targets.push_back(Target);
@@ -281,7 +282,8 @@ llvm::Expected<CompileFlags> translateEnvironment(const char *Variable, StringRe
   llvm::StringSaver Saver(Arena);
   Words Tokens;
   llvm::cl::TokenizeGNUCommandLine(std::getenv(Variable), Saver, Tokens);
-  llvm::Expected<CompileFlags> Flags = translateFlags(std::vector<std::string>(Tokens.begin(), Tokens.end()), Directory);
+  llvm::Expected<CompileFlags> Flags =
+      translateFlags(std::vector<std::string>(Tokens.begin(), Tokens.end()), Directory);
   if (!Flags)
     return llvm::createStringError(Variable + (": " + llvm::toString(Flags.takeError())));
   return Flags;

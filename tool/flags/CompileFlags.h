@@ -11,7 +11,7 @@ namespace smem::tool {
 struct CompileFlags {
   /// In Clang's spelling, with each value as an argument of its own: `-I`, `DIR`.
   std::vector<std::string> Clang;
-  std::vector<std::string> Targets; ///< As in `sm_90a`; empty if they are left open.
+  std::vector<std::string> Targets;        ///< As in `sm_90a`; empty if they are left open.
   std::vector<std::string> VirtualTargets; ///< Those that set `__CUDA_ARCH__`.
   std::string Compiler;
   std::string CudaPath;             ///< From Clang's `--cuda-path`.

@@ -13,10 +13,10 @@ enum class NvccRole : uint8_t {
   List,             ///< Each item of its value gives `Clang`, then the item.
   Joined,           ///< Gives `Clang` joined to its value.
   HostOptions,      ///< `-Xcompiler`.
-  Architecture, ///< `-arch`.
-  Code,         ///< `-code`.
-  GenerateCode, ///< `-gencode`, and Clang's options for a target.
-  Macro,        ///< Defines `Clang`.
+  Architecture,     ///< `-arch`.
+  Code,             ///< `-code`.
+  GenerateCode,     ///< `-gencode`, and Clang's options for a target.
+  Macro,            ///< Defines `Clang`.
   ResponseFiles,
   Relocatable, ///< `-rdc=true`.
   DeviceC,     ///< `-dc`, which implies the former.

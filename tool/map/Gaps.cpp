@@ -9,7 +9,7 @@ std::vector<Note> gapsInMap(const FileReport &Report) {
   for (const KernelReport &Kernel : Report.Kernels)
     if (Kernel.Status == KernelStatus::Skipped)
       for (const Note &Reason : Kernel.Reasons)
-Gaps.push_back({Kernel.Where, "'" + Kernel.Name + "' is not drawn: " + Reason.Message});
+        Gaps.push_back({Kernel.Where, "'" + Kernel.Name + "' is not drawn: " + Reason.Message});
   return Gaps;
 }
 

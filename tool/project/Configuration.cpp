@@ -20,7 +20,10 @@ static bool isOurs(StringRef Name) { return Name.starts_with("smem-"); }
 static CheckSet configuredChecks(CheckSet Defaults, StringRef Checks) {
   std::vector<CheckGlob> Globs = splitGlobs(Checks);
   const auto TurnsOursOn = [](const CheckGlob &Glob) {
-    return Glob.IsPositive && isOurs(Glob.Pattern) && llvm::any_of(allChecks(), [&](const CheckInfo &Info) { return Info.OnByDefault && Glob.matches(Info.Name); });
+    return Glob.IsPositive && isOurs(Glob.Pattern) &&
+           llvm::any_of(allChecks(), [&](const CheckInfo &Info) {
+             return Info.OnByDefault && Glob.matches(Info.Name);
+           });
   };
   if (llvm::any_of(Globs, TurnsOursOn))
     return applyGlobs(applyGlobs(Defaults, "-*"), Globs);

@@ -92,9 +92,11 @@ Expected<Job> Project::jobFor(const CompileCommand &Command, const FileConfigura
   CompileFlags Prepended;
   CompileFlags Appended;
   if (!llvm::sys::path::filename(Flags.Compiler).starts_with("clang")) {
-    if (llvm::Error Failure = translateEnvironment("NVCC_PREPEND_FLAGS", Command.Directory).moveInto(Prepended))
+    if (llvm::Error Failure =
+            translateEnvironment("NVCC_PREPEND_FLAGS", Command.Directory).moveInto(Prepended))
       return Failure;
-    if (llvm::Error Failure = translateEnvironment("NVCC_APPEND_FLAGS", Command.Directory).moveInto(Appended))
+    if (llvm::Error Failure =
+            translateEnvironment("NVCC_APPEND_FLAGS", Command.Directory).moveInto(Appended))
       return Failure;
   }
   for (const CompileFlags *More : {&Prepended, &*Own, &Appended, &*After, &GivenFlags})

@@ -18,7 +18,8 @@ std::vector<Note> coverageNotes(const FileReport &Report) {
   for (const KernelReport &Kernel : Report.Kernels)
     if (Kernel.Status == KernelStatus::Partial || Kernel.Status == KernelStatus::Uninstantiated)
       for (const Note &Reason : Kernel.Reasons)
-        Notes.push_back({Reason.Where, "kernel '" + Kernel.Name + "' is " + nameOf(Kernel.Status).str() + ": " + Reason.Message});
+        Notes.push_back({Reason.Where, "kernel '" + Kernel.Name + "' is " +
+                                           nameOf(Kernel.Status).str() + ": " + Reason.Message});
   return Notes;
 }
 

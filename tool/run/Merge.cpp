@@ -93,7 +93,7 @@ FileReport mergeReports(std::vector<FileReport> Reports) {
                       std::min(Report.CompilerErrors.size(), MaxErrorsPerFile));
   }
   Whole.CompilerErrors.assign(Errors.begin(), Errors.end());
-  
+
   for (const auto &[Key, Kernel] : Kernels)
     if (Kernel.Status != KernelStatus::Uninstantiated || !Others.contains(Key)) {
       Whole.Kernels.push_back(Kernel);
@@ -107,8 +107,10 @@ FileReport mergeReports(std::vector<FileReport> Reports) {
       }
       // How much of a header's kernel was analysed is known only once all its includers are in.
       const KernelKey Key{identityOf(Fault.Where), Fault.Kernel};
-      if (const auto Kernel = Kernels.find(Key); Kernel != Kernels.end() && !Others.contains(Key) &&
-          llvm::is_contained({KernelStatus::Partial, KernelStatus::Uninstantiated}, Kernel->second.Status))
+      if (const auto Kernel = Kernels.find(Key);
+          Kernel != Kernels.end() && !Others.contains(Key) &&
+          llvm::is_contained({KernelStatus::Partial, KernelStatus::Uninstantiated},
+                             Kernel->second.Status))
         Whole.Findings.push_back(coverageFinding(Kernel->second));
     }
   llvm::append_range(Whole.KernelsWithoutSharedMemory, llvm::make_second_range(Others));

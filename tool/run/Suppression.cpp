@@ -13,8 +13,8 @@ void dropSuppressed(std::vector<Finding> &Findings) {
   clang::tidy::NoLintDirectiveHandler Handler;
   const clang::DiagnosticStorage NoArguments{};
   const auto IsSuppressedAt = [&](const Location &Where, Check Id) {
-    const clang::Diagnostic Warning(&Sources.manager().getDiagnostics(),
-                                    Sources.locate(Where), /*DiagID=*/0, NoArguments, "");
+    const clang::Diagnostic Warning(&Sources.manager().getDiagnostics(), Sources.locate(Where),
+                                    /*DiagID=*/0, NoArguments, "");
     llvm::SmallVector<clang::tooling::Diagnostic, 1> Unpaired;
     const bool IsSuppressed =
         Handler.shouldSuppress(clang::DiagnosticsEngine::Warning, Warning, infoOf(Id).Name,
@@ -28,7 +28,8 @@ void dropSuppressed(std::vector<Finding> &Findings) {
   };
   std::erase_if(Findings, [&](const Finding &Fault) {
     return IsSuppressedAt(Fault.Where, Fault.Id) ||
-           llvm::any_of(Fault.MacroLines, [&](const Location &Line) { return IsSuppressedAt(Line, Fault.Id); });
+           llvm::any_of(Fault.MacroLines,
+                        [&](const Location &Line) { return IsSuppressedAt(Line, Fault.Id); });
   });
 }
 

@@ -180,7 +180,7 @@ struct Form {
 
 /// Products come first, so that one sample of 16 by 16 is read as `x * y` and not as `16 * x`.
 static std::vector<Form> formsOver(size_t Groups) {
-  
+
   std::vector<Form> Products;
   std::vector<Form> Squares;
   std::vector<Form> Plain;

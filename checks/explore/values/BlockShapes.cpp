@@ -1,8 +1,8 @@
 #include "checks/explore/values/BlockShapes.h"
-#include "llvm/Analysis/ValueTracking.h"
-#include "llvm/ADT/SetOperations.h"
 #include "checks/kernel/KernelCode.h"
+#include "llvm/ADT/SetOperations.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -48,17 +48,20 @@ static uint32_t rowLengthIn(const Instruction &Inst) {
   uint64_t Length = 0;
   return match(&Inst, m_c_Add(m_c_Mul(m_Value(Row), m_ConstantInt(Length)), m_Value(Column))) &&
                  isThreadIndex(Row, 1) && isThreadIndex(Column, 0) && Length <= MaxBlockThreads
-             ? Length : 0;
+             ? Length
+             : 0;
 }
 
 /// The index of the parameter's field that `Operand` is, if it is one.
 static std::optional<size_t> fieldOf(const llvm::Value *Operand, const Kernel &Subject) {
   int64_t Offset = 0;
   if (const auto *Load = dyn_cast<LoadInst>(Operand))
-    Operand = GetPointerBaseWithConstantOffset(Load->getPointerOperand(), Offset, Load->getDataLayout());
+    Operand =
+        GetPointerBaseWithConstantOffset(Load->getPointerOperand(), Offset, Load->getDataLayout());
   const auto *Parameter = dyn_cast<llvm::Argument>(Operand);
   for (const auto [Index, Field] : enumerate(Subject.Fields))
-    if (Parameter && Field.Kind == ScalarKind::Integer && Field.Parameter == Parameter->getArgNo() && std::cmp_equal(Field.Offset, Offset))
+    if (Parameter && Field.Kind == ScalarKind::Integer &&
+        Field.Parameter == Parameter->getArgNo() && std::cmp_equal(Field.Offset, Offset))
       return Index;
   return std::nullopt;
 }
@@ -68,8 +71,10 @@ static std::set<size_t> halvedFields(const Kernel &Subject) {
   std::set<size_t> Halved;
   std::set<size_t> TestedForOdd;
   for (const Instruction &Inst : instructions(*Subject.Body)) {
-    const bool Halves = match(&Inst, m_IDiv(m_Value(), m_SpecificInt(2))) || match(&Inst, m_Shr(m_Value(), m_One()));
-    if (Halves || match(&Inst, m_IRem(m_Value(), m_SpecificInt(2))) || match(&Inst, m_And(m_Value(), m_One())))
+    const bool Halves = match(&Inst, m_IDiv(m_Value(), m_SpecificInt(2))) ||
+                        match(&Inst, m_Shr(m_Value(), m_One()));
+    if (Halves || match(&Inst, m_IRem(m_Value(), m_SpecificInt(2))) ||
+        match(&Inst, m_And(m_Value(), m_One())))
       if (const std::optional<size_t> Field = fieldOf(Inst.getOperand(0), Subject))
         (Halves ? Halved : TestedForOdd).insert(*Field);
   }
@@ -152,11 +157,13 @@ static void addStatedShapes(const Kernel &Subject, const BlockExpectations &Expe
         Shapes.push_back({Expected.RowLength, static_cast<uint32_t>(Rows), 1});
   for (const SharedVariable &Variable : Subject.Variables) {
     const ArrayRef<uint64_t> Sides = ArrayRef(Variable.Extents).take_back(3);
-    if (!Expected.UsesAxis[2] || Sides.size() < 3 || !all_of(Sides, [](uint64_t Side) { return Side > 2 && Side <= MaxBlockThreads; }))
+    if (!Expected.UsesAxis[2] || Sides.size() < 3 ||
+        !all_of(Sides, [](uint64_t Side) { return Side > 2 && Side <= MaxBlockThreads; }))
       continue;
     // With a halo of one, and with none.
     for (const uint32_t Halo : {2, 0})
-      Shapes.push_back({static_cast<uint32_t>(Sides[2]) - Halo, static_cast<uint32_t>(Sides[1]) - Halo,
+      Shapes.push_back({static_cast<uint32_t>(Sides[2]) - Halo,
+                        static_cast<uint32_t>(Sides[1]) - Halo,
                         static_cast<uint32_t>(Sides[0]) - Halo});
   }
 }

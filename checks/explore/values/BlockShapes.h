@@ -12,7 +12,7 @@ struct BlockExpectations {
   std::array<bool, 3> UsesAxis{}; ///< Of `threadIdx`.
   /// It has a block barrier or works out its warp's index, so one warp is not all it is meant for.
   bool ManyWarps = false;
-  uint32_t RowLength = 0; ///< The `N` of `threadIdx.y * N + threadIdx.x`, if it has one.
+  uint32_t RowLength = 0;       ///< The `N` of `threadIdx.y * N + threadIdx.x`, if it has one.
   std::vector<int64_t> Numbers; ///< Those that it compares with, divides by or sizes arrays with.
   /// The fields that it halves with no rounding up, and so takes to be even.
   std::set<size_t> HalvedFields;

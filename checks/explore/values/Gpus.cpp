@@ -36,7 +36,9 @@ bool narrowToRealGpus(Launch &Source, llvm::ArrayRef<std::string> Targets) {
   const auto IsProperty = [&](unsigned Index) { return !Source.Unknowns[Index].ByGpu.empty(); };
   if (llvm::none_of(llvm::seq<unsigned>(Source.Unknowns.size()), IsProperty))
     return true;
-  const auto TestsOnlyDevice = [&](const HostExpr &Guard) { return llvm::all_of(Guard.unknowns(), IsProperty); };
+  const auto TestsOnlyDevice = [&](const HostExpr &Guard) {
+    return llvm::all_of(Guard.unknowns(), IsProperty);
+  };
   const std::vector<size_t> Gpus =
       admittedGpus(Source, llvm::filter_to_vector(Source.Guards, TestsOnlyDevice), Targets);
   if (Gpus.empty())

@@ -236,7 +236,7 @@ void GuardSolver::repair(const Constraint &Guard, Search &State) const {
       const auto Small = static_cast<int64_t>(State.Random() % 12);
       if (Unknowns[Index].ByGpu.empty())
         State.Values[Index] =
-std::clamp(Small < 3 ? Small : Common, Unknowns[Index].Min, Unknowns[Index].Max);
+            std::clamp(Small < 3 ? Small : Common, Unknowns[Index].Min, Unknowns[Index].Max);
     }
   }
 }
@@ -266,7 +266,8 @@ std::optional<std::vector<int64_t>> GuardSolver::solve(std::vector<int64_t> Want
     if (!Unmet)
       return std::move(State.Values);
     // Another GPU can help only with a guard on the device.
-    if (llvm::all_of(Unmet->Unknowns, [&](unsigned Index) { return Unknowns[Index].ByGpu.empty(); }))
+    if (llvm::all_of(Unmet->Unknowns,
+                     [&](unsigned Index) { return Unknowns[Index].ByGpu.empty(); }))
       break;
   }
   return std::nullopt;
@@ -283,11 +284,11 @@ const GuardSolver::Constraint *GuardSolver::solveFrom(Search &State) const {
       continue;
     }
     if (State.Work > MaxWork || (Repairs[Next]++ > 0 && ++Repeats > SpareMoves))
- return &Constraints[Next];
+      return &Constraints[Next];
     repair(Constraints[Next], State);
     MetInARow = 0;
- }
- return nullptr;
+  }
+  return nullptr;
 }
 
 } // namespace smem

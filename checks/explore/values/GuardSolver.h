@@ -43,7 +43,7 @@ private:
   uint64_t *Effort;
   std::vector<Constraint> Constraints;
   std::vector<std::vector<size_t>> ConstraintsOf; ///< By unknown.
-  size_t Gpus = 1; ///< How many rows the device's properties have.
+  size_t Gpus = 1;                                ///< How many rows the device's properties have.
   bool Impossible = false;
 };
 

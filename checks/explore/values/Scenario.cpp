@@ -71,7 +71,8 @@ static std::set<unsigned> comparedWith(const Launch &Source, int64_t Number) {
 /// Warp code, and a host that works out a number of rows, make each row of the block a warp.
 static bool areRowsWarps(const KernelCode &Code, const Launch &Source) {
   const HostExpr &Rows = Source.Block[1].Value;
-  return Rows.asConstant() != 1 && (!Rows.operands().empty() || Code.uses(Effect::Shuffle) || Code.uses(Effect::MatrixRows));
+  return Rows.asConstant() != 1 &&
+         (!Rows.operands().empty() || Code.uses(Effect::Shuffle) || Code.uses(Effect::MatrixRows));
 }
 
 /// What is compared with `__CUDA_ARCH__`'s value is the GPU's generation, and launch bounds mostly
@@ -118,7 +119,8 @@ static Scenario scenarioFor(const KernelCode &Code, const Launch &Source, Assign
   Scenario Result;
   ConcreteLaunch &Values = Result.Values;
   Values.GridGuessed = evaluateShape(Source.Grid, Numbers, Values.Grid) || Source.Site.empty();
-  Values.BlockGuessed = evaluateShape(Source.Block, Numbers, Values.Block) || (Source.Site.empty() && !Subject.BlockSize);
+  Values.BlockGuessed = evaluateShape(Source.Block, Numbers, Values.Block) ||
+                        (Source.Site.empty() && !Subject.BlockSize);
   if (Subject.ClusterShape)
     Values.Cluster = *Subject.ClusterShape;
   else if (Source.Cluster)
@@ -133,7 +135,8 @@ static Scenario scenarioFor(const KernelCode &Code, const Launch &Source, Assign
 
   const std::set<unsigned> InWidth = Source.Block[0].Value.unknowns();
   Result.HasUnlikelyRows = InWidth.size() == 1 && Numbers[*InWidth.begin()] == Values.Block[0] &&
-                           Values.Block[0] != WarpSize && Source.Block[0].Value.isGuess(Numbers) && areRowsWarps(Code, Source);
+                           Values.Block[0] != WarpSize && Source.Block[0].Value.isGuess(Numbers) &&
+                           areRowsWarps(Code, Source);
 
   std::set<unsigned> Shown = Source.DynamicBytes.Value.unknowns();
   for (const HostValue &Extent : Source.Block)
@@ -233,13 +236,17 @@ LaunchValues planLaunch(const KernelCode &Code, const BlockExpectations &Expecte
   // Settings such as flags and null pointers need scenarios of their own, even with no number open.
   constexpr size_t MinScenarios = 6;
   const size_t Count = Found.Assignments.size();
-const std::set<unsigned> Generations = comparedWith(*Source, Subject.CudaArch);
+  const std::set<unsigned> Generations = comparedWith(*Source, Subject.CudaArch);
   for (size_t Ordinal = 0; Count != 0 && Ordinal < std::max(Count, MinScenarios); ++Ordinal) {
     const Assignment Numbers = Found.Assignments[Ordinal % Count];
-Scenario Next = scenarioFor(Code, *Source, Numbers, Ordinal);
-Next.HasOddCountOfPairs = llvm::any_of(Expected.HalvedFields, [&](size_t Field) {
-  return Next.Values.Fields[Field].Guessed && Next.Values.Fields[Field].Bits % 2 != 0; });
-Next.IsForOtherTarget = Source->ForOtherTarget || llvm::any_of(Generations, [&](unsigned Index) { return Numbers[Index] != Subject.CudaArch; });
+    Scenario Next = scenarioFor(Code, *Source, Numbers, Ordinal);
+    Next.HasOddCountOfPairs = llvm::any_of(Expected.HalvedFields, [&](size_t Field) {
+      return Next.Values.Fields[Field].Guessed && Next.Values.Fields[Field].Bits % 2 != 0;
+    });
+    Next.IsForOtherTarget =
+        Source->ForOtherTarget || llvm::any_of(Generations, [&](unsigned Index) {
+          return Numbers[Index] != Subject.CudaArch;
+        });
     if (std::ranges::find(Scenarios, Next.Values, &Scenario::Values) == Scenarios.end())
       Scenarios.push_back(std::move(Next));
   }

@@ -1,8 +1,8 @@
 // Turns a launch, or the lack of one, into the concrete values to run a kernel with.
 #pragma once
 
-#include "checks/model/Ledger.h"
 #include "checks/explore/values/BlockShapes.h"
+#include "checks/model/Ledger.h"
 
 namespace smem {
 

@@ -1,12 +1,12 @@
 // One run of Clang's front end in nvcc's dialect, kept alive for as long as its AST is needed.
 #pragma once
 
-#include "llvm/ADT/StringSet.h"
 #include "checks/frontend/dialect/ParseErrors.h"
 #include "checks/frontend/dialect/PrecompiledHeader.h"
 #include "checks/frontend/dialect/TokenMends.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace smem {
 

@@ -37,7 +37,8 @@ void Conditionals::read(const TextSpan &File) {
     }
     const Branch *Outer = Open.empty() ? nullptr : Open.back();
     if (Name.starts_with("if") || Name.starts_with("el")) {
-      Open.push_back(&Branches.emplace_back(Branch{{File.File, {}}, Line, Previous, nullptr, Outer}));
+      Open.push_back(
+          &Branches.emplace_back(Branch{{File.File, {}}, Line, Previous, nullptr, Outer}));
       if (Previous != nullptr)
         Previous->Next = Open.back();
       continue;
@@ -63,7 +64,8 @@ Dependence Conditionals::dependenceOf(const Branch &Guarded) const {
 /// A branch is taken only if those before it are not.
 void Conditionals::follow(const Branch &Guarded, Search &State) const {
   for (const Branch *Test = &Guarded; Test != nullptr; Test = Test->Previous)
-    follow(Test->Directive.drop_front(2), directiveName(Test->Directive).ends_with("def"), "", State);
+    follow(Test->Directive.drop_front(2), directiveName(Test->Directive).ends_with("def"), "",
+           State);
 }
 
 void Conditionals::follow(llvm::ArrayRef<RawToken> Condition, bool TestsDefinition,
@@ -103,7 +105,8 @@ void Conditionals::followMacro(llvm::StringRef Name, llvm::StringRef Before, Sea
 
   const auto Known = Definitions.find(Name);
   if (Known == Definitions.end()) {
-    const bool IsKeyword = Parsed.preprocessor().getIdentifierInfo(Name)->getTokenID() != clang::tok::identifier;
+    const bool IsKeyword =
+        Parsed.preprocessor().getIdentifierInfo(Name)->getTokenID() != clang::tok::identifier;
     // Names that start with an underscore are the compiler's, so no build is expected to set them.
     if (Found.OpenMacro.empty() && Capability == 0 && !IsKeyword && !Name.starts_with("_") &&
         !wasEverDefined(Name) && !isNeverDefined(Name) && !Parsed.isUndefinedByFlag(Name))
@@ -127,8 +130,9 @@ static bool namesAnotherPlatform(llvm::StringRef Macro) {
   llvm::SmallVector<llvm::StringRef> Parts;
   llvm::SplitString(Macro, Parts, "_");
   return llvm::any_of(Parts, [](llvm::StringRef Part) {
-    return llvm::is_contained({"HIP", "HIPCC", "HIPBLAS", "HCC", "ROCM", "AMD", "AMDGPU", "MUSA", "MUSACC",
-                               "SYCL", "OPENCL", "MSC", "WIN32", "WIN64", "APPLE", "RTC"}, Part);
+    return llvm::is_contained({"HIP", "HIPCC", "HIPBLAS", "HCC", "ROCM", "AMD", "AMDGPU", "MUSA",
+                               "MUSACC", "SYCL", "OPENCL", "MSC", "WIN32", "WIN64", "APPLE", "RTC"},
+                              Part);
   });
 }
 
@@ -180,7 +184,9 @@ std::optional<bool> Conditionals::valueUnderNvcc(llvm::ArrayRef<RawToken> Condit
     return std::nullopt;
   const llvm::StringRef First = Condition.front().Text;
   if (Condition.size() == 1)
-    return First == "0" || (Condition.front().isWord() && isNeverDefined(First)) ? std::optional(false) : std::nullopt;
+    return First == "0" || (Condition.front().isWord() && isNeverDefined(First))
+               ? std::optional(false)
+               : std::nullopt;
   if (First == "(" && Condition.back().Text == ")")
     return valueUnderNvcc(Condition.drop_front().drop_back());
   const std::optional<bool> Rest =
@@ -212,20 +218,23 @@ llvm::StringSet<> Conditionals::macrosOfPass() const {
 }
 
 bool Conditionals::distinguish(llvm::StringRef Target, llvm::StringRef Other) const {
-  const auto [Low, High] = std::minmax({archLevelOf(capabilityOf(Target)), archLevelOf(capabilityOf(Other))});
+  const auto [Low, High] =
+      std::minmax({archLevelOf(capabilityOf(Target)), archLevelOf(capabilityOf(Other))});
   const bool HasFeatures = llvm::isAlpha(Target.back()) || llvm::isAlpha(Other.back());
   const auto Separates = [&](const Dependence &Found) {
     const auto Level = Found.Levels.upper_bound(Low);
     return Found.OnArchitecture &&
            ((Found.OnFeature && HasFeatures) || (Level != Found.Levels.end() && *Level <= High));
   };
-  return llvm::any_of(Branches, [&](const Branch &Each) { return Separates(dependenceOf(Each)); }) ||
+  return llvm::any_of(Branches,
+                      [&](const Branch &Each) { return Separates(dependenceOf(Each)); }) ||
          llvm::any_of(OtherUses, [&](llvm::ArrayRef<RawToken> Line) {
            Search State;
            follow(Line, /*TestsDefinition=*/false, "", State);
            // With no number beside it, its value goes on to code that may compare it with any.
            constexpr unsigned OldestLevel = 300;
-           return Separates(State.Found) || State.Found.Levels.lower_bound(OldestLevel) == State.Found.Levels.end();
+           return Separates(State.Found) ||
+                  State.Found.Levels.lower_bound(OldestLevel) == State.Found.Levels.end();
          });
 }
 

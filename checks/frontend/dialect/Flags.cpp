@@ -65,8 +65,9 @@ std::vector<std::string> dialectFlags(llvm::StringRef Toolkit, llvm::StringRef T
   if (Nearest.ends_with("a")) {
     const std::string Level = std::to_string(capabilityOf(Nearest)) + "0";
     add(Flags, {"-D__CUDA_ARCH_FAMILY_SPECIFIC__=" + Level,
-                Target.ends_with("f") ? "-U__CUDA_ARCH_FEAT_SM" + std::to_string(capabilityOf(Nearest)) + "_ALL"
-                                      : "-D__CUDA_ARCH_SPECIFIC__=" + Level});
+                Target.ends_with("f")
+                    ? "-U__CUDA_ARCH_FEAT_SM" + std::to_string(capabilityOf(Nearest)) + "_ALL"
+                    : "-D__CUDA_ARCH_SPECIFIC__=" + Level});
   }
   // For launches from device code.
   add(Flags, {"-fgpu-rdc"});

@@ -28,7 +28,8 @@ std::vector<Location> linesOfMacrosAt(ParsedFile &Parsed, const Location &Where)
     const clang::SourceLocation Body = Use.getSpellingLoc();
     const unsigned LastLine =
         locationOf(Sources, Body.getLocWithOffset(End - Entry.getOffset() - 1)).Line;
-    for (Location Line = locationOf(Sources, Body); Line.Line <= LastLine; ++Line.Line, Line.Column = 1)
+    for (Location Line = locationOf(Sources, Body); Line.Line <= LastLine;
+         ++Line.Line, Line.Column = 1)
       Lines.push_back(Line);
   }
   return Lines;

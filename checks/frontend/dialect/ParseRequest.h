@@ -12,7 +12,7 @@ struct ParseRequest {
   std::vector<std::string> Flags; ///< The project's own, in Clang's spelling: -I, -D, -std.
   std::string Toolkit;            ///< The CUDA Toolkit's root; empty for the built-in declarations.
   std::string CacheDirectory;     ///< For precompiled leading includes; empty for no cache.
-bool IsHostPass = false; ///< The project's own files see no `__CUDA_ARCH__`.
+  bool IsHostPass = false;        ///< The project's own files see no `__CUDA_ARCH__`.
 };
 
 } // namespace smem

@@ -1,6 +1,6 @@
 #include "checks/frontend/dialect/ParsedFile.h"
-#include "checks/frontend/dialect/Conditionals.h"
 #include "checks/frontend/dialect/Compilation.h"
+#include "checks/frontend/dialect/Conditionals.h"
 #include "checks/frontend/dialect/SourcePlaces.h"
 #include "clang/Sema/Scope.h"
 #include "clang/Sema/Sema.h"
@@ -39,7 +39,9 @@ const Conditionals &ParsedFile::conditionals() {
   return *Directives;
 }
 
-bool ParsedFile::isUndefinedByFlag(llvm::StringRef Macro) const { return Run->undefinedByFlags().contains(Macro); }
+bool ParsedFile::isUndefinedByFlag(llvm::StringRef Macro) const {
+  return Run->undefinedByFlags().contains(Macro);
+}
 
 std::vector<std::string> ParsedFile::dependencies() const {
   const FileUse &Use = Run->fileUse();

@@ -52,8 +52,8 @@ std::string respell(llvm::StringRef Text, llvm::StringRef Prefix, llvm::StringRe
 } // namespace
 
 SourceFiles::SourceFiles(const ParseRequest &Request, llvm::ArrayRef<Edit> Edits)
-    : ProxyFileSystem(llvm::vfs::createPhysicalFileSystem()), Toolkit(Request.Toolkit), IsHostPass(Request.IsHostPass),
-      Edits(Edits),
+    : ProxyFileSystem(llvm::vfs::createPhysicalFileSystem()), Toolkit(Request.Toolkit),
+      IsHostPass(Request.IsHostPass), Edits(Edits),
       Embedded(embeddedFileSystem(!Request.Toolkit.empty(),
                                   [this](llvm::StringRef Header) { return isInstalled(Header); })) {
   // If the folder is gone, a relative path in the flags finds nothing, and that is reported.
@@ -138,10 +138,12 @@ SourceFiles::openFileForRead(const llvm::Twine &Path) {
   if (const std::optional<std::string> Joined = joinChevrons((*Bytes)->getBuffer()))
     Bytes = llvm::MemoryBuffer::getMemBufferCopy(*Joined, Path);
   if (testsForNvccAlone((*Bytes)->getBuffer()) && !isInToolkit(Absolute))
-    Bytes = llvm::MemoryBuffer::getMemBufferCopy(respell((*Bytes)->getBuffer(), NvccMacro, "__CUDA__"), Path);
+    Bytes = llvm::MemoryBuffer::getMemBufferCopy(
+        respell((*Bytes)->getBuffer(), NvccMacro, "__CUDA__"), Path);
   if (IsHostPass && (*Bytes)->getBuffer().contains(ArchPrefix) && !isInToolkit(Absolute) &&
       !llvm::StringRef(Absolute).contains("/__clang_cuda"))
-    Bytes = llvm::MemoryBuffer::getMemBufferCopy(respell((*Bytes)->getBuffer(), ArchPrefix, "__HOST_PASS_"), Path);
+    Bytes = llvm::MemoryBuffer::getMemBufferCopy(
+        respell((*Bytes)->getBuffer(), ArchPrefix, "__HOST_PASS_"), Path);
   return std::make_unique<LoadedFile>(*Status, std::move(*Bytes));
 }
 

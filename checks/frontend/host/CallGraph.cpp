@@ -52,7 +52,8 @@ const FunctionDecl *definitionOf(const FunctionDecl *Function) {
 }
 
 bool isDeviceOnly(const FunctionDecl &Function) {
-  return Function.hasAttr<CUDAGlobalAttr>() || (Function.hasAttr<CUDADeviceAttr>() && !Function.hasAttr<CUDAHostAttr>());
+  return Function.hasAttr<CUDAGlobalAttr>() ||
+         (Function.hasAttr<CUDADeviceAttr>() && !Function.hasAttr<CUDAHostAttr>());
 }
 
 SmallVector<const FunctionDecl *> callOperatorsOf(const CXXRecordDecl &Closure) {
@@ -75,8 +76,9 @@ static bool isWorthReading(const FunctionDecl &Function) {
          });
 }
 
-CallGraph::CallGraph(ASTContext &AST, ArrayRef<const FunctionDecl *> Wanted, ArrayRef<const FunctionDecl *> Plain)
-: Kernels(llvm::from_range, Wanted), PlainKernels(llvm::from_range, Plain) {
+CallGraph::CallGraph(ASTContext &AST, ArrayRef<const FunctionDecl *> Wanted,
+                     ArrayRef<const FunctionDecl *> Plain)
+    : Kernels(llvm::from_range, Wanted), PlainKernels(llvm::from_range, Plain) {
   DeclarationLister(Declarations).TraverseAST(AST);
   // Both lists grow as they are walked.
   for (size_t Next = 0; Next != Declarations.size(); ++Next)
@@ -124,7 +126,9 @@ void CallGraph::noteCall(const CallExpr &Call, CodeSummary &Summary) {
   const CudaRole Role = Callee ? cudaRoleOf(*Callee) : CudaRole::None;
   const auto *Chevrons = dyn_cast<CUDAKernelCallExpr>(&Call);
   Summary.OptsIn |= isOptIn(Role);
-  Summary.Launches |= isLaunch(Role) || (Chevrons && (!Callee || isWanted(definitionOf(Callee), mayGiveBytes(*Chevrons))));
+  Summary.Launches |=
+      isLaunch(Role) ||
+      (Chevrons && (!Callee || isWanted(definitionOf(Callee), mayGiveBytes(*Chevrons))));
 }
 
 /// Whether `Code` hands on to its operand the fact that it is only read.

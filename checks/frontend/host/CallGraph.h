@@ -31,7 +31,9 @@ public:
             llvm::ArrayRef<const clang::FunctionDecl *> PlainKernels);
 
   llvm::ArrayRef<const clang::FunctionDecl *> kernels() const { return Kernels.getArrayRef(); }
-  bool isWanted(const clang::FunctionDecl *Kernel, bool WithBytes) const { return Kernels.contains(Kernel) || (WithBytes && PlainKernels.contains(Kernel)); }
+  bool isWanted(const clang::FunctionDecl *Kernel, bool WithBytes) const {
+    return Kernels.contains(Kernel) || (WithBytes && PlainKernels.contains(Kernel));
+  }
   const CodeSummary &summaryOf(const clang::Stmt *Code);
   /// Whether a launch of a wanted kernel, or an opt-in, can be reached from there.
   bool reachesLaunch(const clang::FunctionDecl *Function) const;

@@ -25,8 +25,10 @@ CudaRole cudaRoleOf(const FunctionDecl &Function) {
       .Cases({"cudaLaunchKernelExC", "cuLaunchKernelEx"}, CudaRole::LaunchWithArray)
       .Cases({"cuLaunchKernel", "cuLaunchCooperativeKernel"}, CudaRole::DriverLaunch)
       .Cases({"cudaGraphAddKernelNode", "cudaGraphKernelNodeSetParams",
-              "cudaGraphExecKernelNodeSetParams", "cudaGraphAddNode", "cudaGraphNodeSetParams", "cudaGraphExecNodeSetParams", "cuGraphAddNode", "cuGraphNodeSetParams", "cuGraphExecNodeSetParams", "cuGraphAddKernelNode",
-              "cuGraphKernelNodeSetParams", "cuGraphExecKernelNodeSetParams"},
+              "cudaGraphExecKernelNodeSetParams", "cudaGraphAddNode", "cudaGraphNodeSetParams",
+              "cudaGraphExecNodeSetParams", "cuGraphAddNode", "cuGraphNodeSetParams",
+              "cuGraphExecNodeSetParams", "cuGraphAddKernelNode", "cuGraphKernelNodeSetParams",
+              "cuGraphExecKernelNodeSetParams"},
              CudaRole::GraphNode)
       .Cases({"cudaFuncSetAttribute", "cudaKernelSetAttributeForDevice", "cuFuncSetAttribute"},
              CudaRole::OptIn)
@@ -71,11 +73,15 @@ std::optional<PropertyRange> devicePropertyRange(StringRef Name, StringRef Targe
              OfGpu([](const Architecture &Gpu) { return Gpu.MaxBytesPerBlock; }))
       .Cases({"sharedmempermultiprocessor", "maxsharedmemorypermultiprocessor"},
              OfGpu([](const Architecture &Gpu) { return Gpu.BytesPerSM; }))
-      .Case("reservedsharedmemperblock", OfGpu([](const Architecture &Gpu) { return Gpu.ReservedPerBlock; }))
-      .Case("maxthreadspermultiprocessor", OfGpu([](const Architecture &Gpu) { return uint64_t{Gpu.MaxThreadsPerSM}; }))
+      .Case("reservedsharedmemperblock",
+            OfGpu([](const Architecture &Gpu) { return Gpu.ReservedPerBlock; }))
+      .Case("maxthreadspermultiprocessor",
+            OfGpu([](const Architecture &Gpu) { return uint64_t{Gpu.MaxThreadsPerSM}; }))
       .Case("multiprocessorcount", PropertyRange{1, 256})
-      .Cases({"major", "computecapabilitymajor"}, OfGpu([](const Architecture &Gpu) { return uint64_t{Gpu.Capability / 10}; }, true))
-      .Cases({"minor", "computecapabilityminor"}, OfGpu([](const Architecture &Gpu) { return uint64_t{Gpu.Capability % 10}; }, true))
+      .Cases({"major", "computecapabilitymajor"},
+             OfGpu([](const Architecture &Gpu) { return uint64_t{Gpu.Capability / 10}; }, true))
+      .Cases({"minor", "computecapabilityminor"},
+             OfGpu([](const Architecture &Gpu) { return uint64_t{Gpu.Capability % 10}; }, true))
       .Cases({"maxgridsize", "maxgriddimx"}, PropertyRange{65535, INT32_MAX})
       .Case("maxthreadsdim", PropertyRange{1024, 1024})
       .Default(std::nullopt);

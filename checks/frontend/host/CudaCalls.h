@@ -1,8 +1,8 @@
 // The CUDA functions that launch a kernel or bear on a launch, and the device's properties.
 #pragma once
 
-#include <vector>
 #include "clang/AST/Decl.h"
+#include <vector>
 
 namespace smem::host {
 

@@ -12,7 +12,6 @@ using namespace clang;
 /// `cudaFuncAttributeMaxDynamicSharedMemorySize` and its twin in the driver API.
 static constexpr int64_t MaxDynamicBytesAttribute = 8;
 
-
 void Interpreter::recordOptIn(const Value &Kernel, const std::optional<HostValue> &Bytes,
                               const Expr &Site) {
   forEachCase(Kernel, [&](const Value &Case) {
@@ -32,8 +31,8 @@ void Interpreter::recordOptIn(const Value &Kernel, const std::optional<HostValue
 Value Interpreter::deviceProperty(const Value &Held, StringRef Property, const std::string &Name) {
   const std::optional<PropertyRange> Range =
       devicePropertyRange(Property, AST.getTargetInfo().getTargetOpts().CPU);
-  return Range ? Result.Unknowns.describe(Held,
-                                          {{Name, Range->Min, Range->Max, Range->ByGpu}, true, Range->OnTarget})
+  return Range ? Result.Unknowns.describe(
+                     Held, {{Name, Range->Min, Range->Max, Range->ByGpu}, true, Range->OnTarget})
                : Held;
 }
 

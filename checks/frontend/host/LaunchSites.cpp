@@ -90,7 +90,8 @@ void Interpreter::record(const Value &Kernel, const Launch &Shape, const Expr &S
                          ArgumentSource Source) {
   forEachCase(Kernel, [&](const Value &Case) {
     const auto *Target = Case.as<Callable>();
-    if (!Heap.Now.Reachable || !Target || !Graph.isWanted(Target->Function, Shape.DynamicBytes.Value.asConstant() != 0))
+    if (!Heap.Now.Reachable || !Target ||
+        !Graph.isWanted(Target->Function, Shape.DynamicBytes.Value.asConstant() != 0))
       return Value();
     Launch Written = Shape;
     Written.Site = stackAt(Site);

@@ -13,7 +13,8 @@ static constexpr int64_t StepsPerEntry = 400'000;
 static constexpr int64_t StepsPerFile = 1'000'000;
 
 HostCode::HostCode(ASTContext &AST, ArrayRef<const FunctionDecl *> Kernels,
-                   ArrayRef<const FunctionDecl *> PlainKernels, ArrayRef<SourceLocation> ParseErrors) {
+                   ArrayRef<const FunctionDecl *> PlainKernels,
+                   ArrayRef<SourceLocation> ParseErrors) {
   if (Kernels.empty() && PlainKernels.empty())
     return;
   CallGraph Graph(AST, Kernels, PlainKernels);

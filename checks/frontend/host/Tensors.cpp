@@ -10,7 +10,8 @@ using namespace clang;
 static StringRef scalarTypeName(QualType Element) {
   if (const CXXRecordDecl *Class = Element->getAsCXXRecordDecl())
     return nameOf(Class);
-  return llvm::StringSwitch<StringRef>(Element.getCanonicalType().getUnqualifiedType().getAsString())
+  return llvm::StringSwitch<StringRef>(
+             Element.getCanonicalType().getUnqualifiedType().getAsString())
       .Case("float", "Float")
       .Case("double", "Double")
       .Case("int", "Int")
@@ -48,9 +49,9 @@ void Interpreter::assumeTensorType(const Call &Made) {
     const Value Held = dispatch({Made.Site, definitionOf(Query), Made.Receiver});
     // A type that the host never looks at can rule out no path.
     if (Result.Unknowns.isKnown(Held))
-      assume(HostExpr::binary(HostOp::Equal,
-                              Result.Unknowns.integerOf(Held, Query->getReturnType(), [] { return ""; }),
-                              HostExpr::constant(Enumerator->getInitVal().getExtValue())));
+      assume(HostExpr::binary(
+          HostOp::Equal, Result.Unknowns.integerOf(Held, Query->getReturnType(), [] { return ""; }),
+          HostExpr::constant(Enumerator->getInitVal().getExtValue())));
   }
 }
 

@@ -1,7 +1,7 @@
 #include "checks/frontend/lowering/DefinitionGraph.h"
-#include "checks/frontend/dialect/SourcePlaces.h"
 #include "checks/frontend/dialect/ParsedFile.h"
 #include "checks/frontend/dialect/SharedAttribute.h"
+#include "checks/frontend/dialect/SourcePlaces.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
@@ -61,9 +61,12 @@ public:
   }
   bool VisitCallExpr(CallExpr *Call) override {
     const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Call->getDirectCallee());
-    const bool IsIndirect = Method != nullptr ? Method->isVirtual()
-                                              : Call->getDirectCallee() == nullptr && !isa<CXXPseudoDestructorExpr>(Call->getCallee()->IgnoreParens());
-    if (IsIndirect && !Call->isInstantiationDependent() && !isa<CUDAKernelCallExpr>(Call) && Found.IndirectCall.isInvalid())
+    const bool IsIndirect =
+        Method != nullptr ? Method->isVirtual()
+                          : Call->getDirectCallee() == nullptr &&
+                                !isa<CXXPseudoDestructorExpr>(Call->getCallee()->IgnoreParens());
+    if (IsIndirect && !Call->isInstantiationDependent() && !isa<CUDAKernelCallExpr>(Call) &&
+        Found.IndirectCall.isInvalid())
       Found.IndirectCall = Call->getExprLoc();
     return true;
   }

@@ -30,7 +30,8 @@ struct Reach {
   std::vector<clang::Decl *> Definitions; ///< Of functions and of variables that are not local.
   std::vector<const clang::VarDecl *> SharedVariables;
   std::optional<Breakage> Broken; ///< The first that was met.
-  std::vector<const clang::FunctionDecl *> Undefined; ///< The user's functions that have no body here.
+  std::vector<const clang::FunctionDecl *>
+      Undefined;                      ///< The user's functions that have no body here.
   clang::SourceLocation IndirectCall; ///< The first that was met.
 };
 

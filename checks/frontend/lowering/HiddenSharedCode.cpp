@@ -57,7 +57,8 @@ bool standsBesideError(const Branch &Skipped) {
     Other = Other->Previous;
   for (; Other != nullptr; Other = Other->Next)
     if (const llvm::ArrayRef<RawToken> Tokens = Other->Body.Tokens;
-        !Other->WasSkipped && Tokens.size() > 1 && Tokens.front().startsDirective() && directiveName(Tokens) == "error")
+        !Other->WasSkipped && Tokens.size() > 1 && Tokens.front().startsDirective() &&
+        directiveName(Tokens) == "error")
       return true;
   return false;
 }
@@ -81,7 +82,9 @@ HiddenSharedCode::HiddenSharedCode(ParsedFile &Parsed, llvm::StringRef Target, M
       How.Cause = Hiding::Error;
     else if (Found.OpenMacro.empty())
       continue;
-    Branches.push_back({Guarded.Body, Parsed.text().locationOf(Guarded.Body.File, Guarded.Directive.front()), How});
+    Branches.push_back({Guarded.Body,
+                        Parsed.text().locationOf(Guarded.Body.File, Guarded.Directive.front()),
+                        How});
   }
 }
 

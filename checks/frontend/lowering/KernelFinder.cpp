@@ -1,11 +1,11 @@
 #include "checks/frontend/lowering/KernelFinder.h"
-#include "checks/frontend/lowering/UnseenCalls.h"
 #include "checks/frontend/dialect/ParsedFile.h"
 #include "checks/frontend/dialect/SourcePlaces.h"
 #include "checks/frontend/lowering/HiddenSharedCode.h"
 #include "checks/frontend/lowering/LostKernels.h"
 #include "checks/frontend/lowering/Mentions.h"
 #include "checks/frontend/lowering/TemplateGuesser.h"
+#include "checks/frontend/lowering/UnseenCalls.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
@@ -53,7 +53,8 @@ public:
 class Finder {
 public:
   Finder(ParsedFile &Parsed, llvm::StringRef Target)
-      : Parsed(Parsed), Graph(Parsed), Shared(Parsed, {SharedKeyword}), Hidden(Parsed, Target, Shared), Unseen(Parsed, Graph) {
+      : Parsed(Parsed), Graph(Parsed), Shared(Parsed, {SharedKeyword}),
+        Hidden(Parsed, Target, Shared), Unseen(Parsed, Graph) {
     Functions.TraverseAST(Parsed.ast());
   }
 
@@ -86,7 +87,9 @@ private:
       for (const FunctionDecl *Instance : Guessed)
         addInstance(Kernel, Written, *Instance, /*Guessed=*/true, Reached);
       // A guess that leaves out the launcher's lambda says nothing of it.
-      Kernel.Uninstantiated = !Kernel.Error && (Guessed.empty() || (Kernel.Instances.empty() && !Shared.in(textOf(Written).Tokens)));
+      Kernel.Uninstantiated =
+          !Kernel.Error &&
+          (Guessed.empty() || (Kernel.Instances.empty() && !Shared.in(textOf(Written).Tokens)));
     }
     Hidden.markBranches(Kernel, Reached.getArrayRef());
     for (const FunctionDecl *Function : Reached)

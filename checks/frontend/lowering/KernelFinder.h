@@ -2,9 +2,9 @@
 #pragma once
 
 #include "checks/frontend/dialect/UserText.h"
-#include "checks/model/Gap.h"
 #include "checks/frontend/lowering/Lowering.h"
 #include "checks/model/Finding.h"
+#include "checks/model/Gap.h"
 #include <map>
 
 namespace clang {
@@ -31,10 +31,10 @@ using HiddenBranches = std::map<Location, Hiding>;
 struct FoundKernel {
   std::string Name;
   Location Where;
-  std::vector<KernelInstance> Instances;               ///< The sound ones that reach shared memory.
+  std::vector<KernelInstance> Instances; ///< The sound ones that reach shared memory.
   /// The sound instances that reach no shared memory. Their launches may ask for some all the same.
   std::vector<const clang::FunctionDecl *> PlainInstances;
-  std::vector<Gap> UnseenCalls; ///< Of those.
+  std::vector<Gap> UnseenCalls;                        ///< Of those.
   std::vector<const clang::VarDecl *> SharedVariables; ///< Of broken instances too.
   std::optional<Note> Error;   ///< That breaks an instance which might reach shared memory.
   bool Uninstantiated = false; ///< It might reach shared memory, and no guess compiles.

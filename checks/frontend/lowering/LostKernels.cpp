@@ -41,8 +41,9 @@ public:
     // So may its `__shared__`.
     const TextSpan Text = Parsed.text().spanOf(Host.getSourceRange());
     if (Text.mentions(SharedKeyword) ||
-        (!Parsed.facts().MissingIncludes.empty()  &&
-         (Text.mentions("__syncthreads") || (Text.mentions("threadIdx") && hasUnknownQualifier(Text.Tokens)))))
+        (!Parsed.facts().MissingIncludes.empty() &&
+         (Text.mentions("__syncthreads") ||
+          (Text.mentions("threadIdx") && hasUnknownQualifier(Text.Tokens)))))
       Kernels.push_back(
           {.Name = Host.getNameAsString(), .Where = Where, .Error = errorNear(Where)});
   }
@@ -51,7 +52,8 @@ private:
   /// Whether a statement starts with three words, and the first is neither a keyword nor a macro.
   bool hasUnknownQualifier(llvm::ArrayRef<RawToken> Tokens) const {
     for (; Tokens.size() > 3; Tokens = Tokens.drop_front()) {
-      if (!llvm::is_contained({clang::tok::l_brace, clang::tok::r_brace, clang::tok::semi}, Tokens[0].Kind) ||
+      if (!llvm::is_contained({clang::tok::l_brace, clang::tok::r_brace, clang::tok::semi},
+                              Tokens[0].Kind) ||
           !llvm::all_of(Tokens.slice(1, 3), std::mem_fn(&RawToken::isWord)))
         continue;
       const clang::IdentifierInfo &First = *Parsed.preprocessor().getIdentifierInfo(Tokens[1].Text);

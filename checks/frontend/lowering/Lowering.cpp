@@ -1,11 +1,11 @@
 #include "checks/frontend/lowering/Lowering.h"
-#include "checks/frontend/lowering/PointerTables.h"
 #include "checks/frontend/dialect/Flags.h"
 #include "checks/frontend/dialect/SourcePlaces.h"
 #include "checks/frontend/lowering/CastAlignment.h"
 #include "checks/frontend/lowering/CubBlock.h"
 #include "checks/frontend/lowering/Flatten.h"
 #include "checks/frontend/lowering/Marking.h"
+#include "checks/frontend/lowering/PointerTables.h"
 #include "checks/frontend/lowering/SharedVariables.h"
 #include "checks/frontend/lowering/Signature.h"
 #include "checks/model/DebugPlaces.h"
@@ -110,8 +110,11 @@ llvm::Expected<std::shared_ptr<const Kernel>> lowerKernel(const KernelInstance &
   if (llvm::Error TooLarge = flatten(*Body))
     return TooLarge;
   localizePointerTables(*Body);
-  const auto IsDefined = [&](StringRef Macro) { return PP.getIdentifierInfo(Macro)->hasMacroDefinition(); };
-  layOutSharedVariables(*Generator, *Instance.InFile, {IsDefined("__CUDACC_DEBUG__"), IsDefined("__CUDACC_RDC__")}, *Lowered);
+  const auto IsDefined = [&](StringRef Macro) {
+    return PP.getIdentifierInfo(Macro)->hasMacroDefinition();
+  };
+  layOutSharedVariables(*Generator, *Instance.InFile,
+                        {IsDefined("__CUDACC_DEBUG__"), IsDefined("__CUDACC_RDC__")}, *Lowered);
   Owner->Module = Generator->ReleaseModule();
   return Lowered;
 }

@@ -12,8 +12,6 @@ using namespace clang;
 
 namespace {
 
-
-
 bool isSharedPtx(llvm::StringRef Literal) {
   return Literal.contains(".shared") || Literal.contains("mbarrier.") ||
          Literal.contains("wgmma.mma");
@@ -32,7 +30,8 @@ public:
     else
       Unnamed.push_back(Declaration->getSourceRange());
     // A template may call a method of an object whose class it never names.
-    if (const auto *Class = dyn_cast<CXXRecordDecl>(Declaration); Class && Class->isThisDeclarationADefinition())
+    if (const auto *Class = dyn_cast<CXXRecordDecl>(Declaration);
+        Class && Class->isThisDeclarationADefinition())
       for (const Decl *Member : Class->decls())
         if (const FunctionDecl *Method = Member->getAsFunction(); Method && Method->getIdentifier())
           Found.emplace_back("." + Method->getName().str(), Member->getSourceRange());
@@ -69,7 +68,9 @@ llvm::StringSet<> Mentions::wordsOf(llvm::ArrayRef<RawToken> Tokens) const {
   llvm::StringSet<> Words;
   bool IsMember = false;
   for (const RawToken &Token : Tokens) {
-    const bool FollowsDot = std::exchange(IsMember, Token.Kind == tok::period || Token.Kind == tok::arrow || (IsMember && Token.Text == "template"));
+    const bool FollowsDot =
+        std::exchange(IsMember, Token.Kind == tok::period || Token.Kind == tok::arrow ||
+                                    (IsMember && Token.Text == "template"));
     if (Token.isWord() && FollowsDot)
       Words.insert(("." + Token.Text).str());
     else if (Token.isWord())
@@ -87,7 +88,8 @@ void Mentions::findNames() {
   for (const auto &[Name, Range] : Declarations.Found)
     for (const auto &Word : wordsOf(Parsed.text().spanOf(Range).Tokens))
       Users[Word.getKey()].push_back(Name);
-  for (std::vector<llvm::StringRef> Pending(Sought.keys().begin(), Sought.keys().end()); !Pending.empty();) {
+  for (std::vector<llvm::StringRef> Pending(Sought.keys().begin(), Sought.keys().end());
+       !Pending.empty();) {
     const llvm::StringRef Name = Pending.back();
     Pending.pop_back();
     if (Names.insert(Name).second)
@@ -111,7 +113,8 @@ std::vector<TextSpan> declarationTexts(ParsedFile &Parsed) {
   NamedTexts Declarations;
   Declarations.TraverseAST(Parsed.ast());
   std::vector<TextSpan> Texts;
-  for (const SourceRange Range : llvm::concat<SourceRange>(llvm::make_second_range(Declarations.Found), Declarations.Unnamed))
+  for (const SourceRange Range :
+       llvm::concat<SourceRange>(llvm::make_second_range(Declarations.Found), Declarations.Unnamed))
     Texts.push_back(Parsed.text().spanOf(Range));
   return Texts;
 }

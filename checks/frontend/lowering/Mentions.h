@@ -13,7 +13,8 @@ constexpr llvm::StringLiteral SharedKeyword = "__shared__";
 
 class Mentions {
 public:
-  Mentions(ParsedFile &Parsed, llvm::StringSet<> Sought) : Parsed(Parsed), Sought(std::move(Sought)) {}
+  Mentions(ParsedFile &Parsed, llvm::StringSet<> Sought)
+      : Parsed(Parsed), Sought(std::move(Sought)) {}
 
   /// Whether `Tokens` hold one of the words that are sought, or name a macro, function, class or
   /// variable that leads to one.

@@ -11,7 +11,8 @@ using namespace clang;
 /// The names that a branch at file scope declares: a word before `=`, `(`, `{` or `;` there.
 static void addDeclaredNames(llvm::ArrayRef<RawToken> Tokens, llvm::StringSet<> &Names) {
   int Depth = 0;
-  for (; Tokens.size() > 1; Tokens = Tokens.drop_front(Tokens.front().startsDirective() ? firstLine(Tokens).size() : 1)) {
+  for (; Tokens.size() > 1; Tokens = Tokens.drop_front(
+                                Tokens.front().startsDirective() ? firstLine(Tokens).size() : 1)) {
     const RawToken &Token = Tokens.front();
     Depth += static_cast<int>(Token.Kind == tok::l_brace || Token.Kind == tok::l_paren);
     Depth -= static_cast<int>(Token.Kind == tok::r_brace || Token.Kind == tok::r_paren);
@@ -35,8 +36,7 @@ PassDependence::PassDependence(ParsedFile &Parsed) : Parsed(Parsed) {
     for (const RawToken &Token : Guarded.Directive)
       if (Token.Text.starts_with("__CUDA_ARCH_"))
         Sought.insert(Token.Text);
-    if (All.dependenceOf(Guarded).OnPass &&
-        llvm::none_of(Declarations, [&](const TextSpan &Text) {
+    if (All.dependenceOf(Guarded).OnPass && llvm::none_of(Declarations, [&](const TextSpan &Text) {
           return Text.contains({Guarded.Body.File, Guarded.Directive});
         }))
       addDeclaredNames(Guarded.Body.Tokens, Sought);
@@ -46,8 +46,8 @@ PassDependence::PassDependence(ParsedFile &Parsed) : Parsed(Parsed) {
 
 bool PassDependence::affects(const FoundKernel &Kernel) {
   return OfPass && (!Kernel.Hidden.empty() || llvm::any_of(Kernel.Code, [&](const TextSpan &Text) {
-                      return OfPass->in(Text.Tokens);
-                    }));
+           return OfPass->in(Text.Tokens);
+         }));
 }
 
 bool PassDependence::affectsLaunches(llvm::ArrayRef<const FunctionDecl *> HostFunctions) {

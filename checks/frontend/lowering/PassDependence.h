@@ -11,7 +11,8 @@ public:
   explicit PassDependence(ParsedFile &Parsed);
 
   bool affects(const FoundKernel &Kernel);
-  /// Whether the host pass may see other launches. `HostFunctions` are those that were read for them.
+  /// Whether the host pass may see other launches. `HostFunctions` are those that were read for
+  /// them.
   bool affectsLaunches(llvm::ArrayRef<const clang::FunctionDecl *> HostFunctions);
 
 private:

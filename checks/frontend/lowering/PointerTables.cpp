@@ -17,7 +17,8 @@ static bool holdsSharedAddress(const Value *Part) {
 
 void localizePointerTables(Function &Kernel) {
   for (GlobalVariable &Table : Kernel.getParent()->globals()) {
-    if (!Table.isConstant() || !Table.hasInitializer() || !holdsSharedAddress(Table.getInitializer()))
+    if (!Table.isConstant() || !Table.hasInitializer() ||
+        !holdsSharedAddress(Table.getInitializer()))
       continue;
     convertUsersOfConstantsToInstructions(&Table, &Kernel);
     const auto IsInKernel = [&](const Use &Named) {

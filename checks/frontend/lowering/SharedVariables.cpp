@@ -1,15 +1,15 @@
 #include "checks/frontend/lowering/SharedVariables.h"
-#include "llvm/ADT/SetOperations.h"
-#include "llvm/ADT/SetVector.h"
-#include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/Operator.h"
 #include "checks/frontend/dialect/SourcePlaces.h"
 #include "checks/model/Markers.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Decl.h"
 #include "clang/CodeGen/ModuleBuilder.h"
+#include "llvm/ADT/SetOperations.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/Operator.h"
 #include <map>
 
 using namespace clang;
@@ -131,9 +131,11 @@ static void sortAsNvcc(std::vector<Placement> &Statics, bool IsSeparate) {
     // Templates are instantiated last, in the order of their first uses.
     const auto *Owner = dyn_cast<FunctionDecl>(Each.Declaration->getDeclContext());
     const bool IsOfTemplate = Owner != nullptr && Owner->isTemplateInstantiation();
-    return {Each.IsRemoved, Each.IsCommon, IsOfTemplate, IsOfTemplate ? Each.Declaration->getID() : 0};
+    return {Each.IsRemoved, Each.IsCommon, IsOfTemplate,
+            IsOfTemplate ? Each.Declaration->getID() : 0};
   };
-  std::ranges::sort(Statics, {}, [&](const Placement &Each) { return std::pair(KeyOf(Each), Each.Variable); });
+  std::ranges::sort(Statics, {},
+                    [&](const Placement &Each) { return std::pair(KeyOf(Each), Each.Variable); });
 }
 
 void layOutSharedVariables(CodeGenerator &Generator, const SharedUse &InFile, BuildMode Mode,
@@ -180,7 +182,8 @@ void layOutSharedVariables(CodeGenerator &Generator, const SharedUse &InFile, Bu
   for (const Placement &Each : Statics) {
     SharedVariable &Variable = *Each.Variable;
     // A variable that is removed still needs a place in the simulator, where it is well aligned.
-    const uint64_t Alignment = std::max(Variable.Alignment, Each.IsRemoved ? DefaultDynamicAlignment : 1);
+    const uint64_t Alignment =
+        std::max(Variable.Alignment, Each.IsRemoved ? DefaultDynamicAlignment : 1);
     Variable.Offset = Common.lookup_or(Each.Declaration, llvm::alignTo(End, Alignment));
     End = std::max(End, Variable.Offset + Variable.Size);
     Lowered.StaticBytes = Each.IsRemoved ? Lowered.StaticBytes : End;

@@ -67,11 +67,13 @@ std::vector<Gap> UnseenCalls::of(const Reach &Kernel) {
   for (const FunctionDecl *Helper : Kernel.Undefined)
     Gaps.push_back({GapKind::UnseenHelper, locationOf(Parsed.sources(), Helper->getLocation()),
                     llvm::formatv("it calls '{0}', which is defined in no file that was read and "
-                                  "may use shared memory", Helper->getNameAsString())});
+                                  "may use shared memory",
+                                  Helper->getNameAsString())});
   if (Kernel.IndirectCall.isValid() && pointerMayLeadToShared()) {
     const Location Where = locationOf(Parsed.sources(), Kernel.IndirectCall);
     Gaps.push_back({GapKind::UnseenHelper, Where,
-                    "the indirect call at " + shortPlace(Where) + " is not followed, and may use shared memory"});
+                    "the indirect call at " + shortPlace(Where) +
+                        " is not followed, and may use shared memory"});
   }
   return Gaps;
 }

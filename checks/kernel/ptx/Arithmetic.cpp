@@ -20,7 +20,8 @@ public:
     Value *Computed = nullptr;
     if (Name == "selp")
       Computed = B.CreateSelect(B.CreateIsNotNull(Op.input(B, 2)), Op.input(B, 0), Op.input(B, 1));
-    else if (Op.has("cc") || Op.has("sat") || Op.has("satfinite") || Op.has("relu") || !typeOf(Result) || !typeOf(Source))
+    else if (Op.has("cc") || Op.has("sat") || Op.has("satfinite") || Op.has("relu") ||
+             !typeOf(Result) || !typeOf(Source))
       return std::nullopt;
     else if (Name == "setp")
       Computed = compare();
@@ -81,13 +82,19 @@ private:
                    .Cases({"ge", "hs"}, P::ICMP_SGE)
                    .Default(P::BAD_ICMP_PREDICATE);
     const P Real = StringSwitch<P>(Relation)
-                       .Case("eq", P::FCMP_OEQ).Case("ne", P::FCMP_ONE).Case("neu", P::FCMP_UNE)
-                       .Case("lt", P::FCMP_OLT).Case("le", P::FCMP_OLE)
-                       .Case("gt", P::FCMP_OGT).Case("ge", P::FCMP_OGE)
+                       .Case("eq", P::FCMP_OEQ)
+                       .Case("ne", P::FCMP_ONE)
+                       .Case("neu", P::FCMP_UNE)
+                       .Case("lt", P::FCMP_OLT)
+                       .Case("le", P::FCMP_OLE)
+                       .Case("gt", P::FCMP_OGT)
+                       .Case("ge", P::FCMP_OGE)
                        .Default(P::BAD_FCMP_PREDICATE);
-    if (Source.Lanes > 1 || (Source.IsFloating ? Real == P::BAD_FCMP_PREDICATE : Signed == P::BAD_ICMP_PREDICATE))
+    if (Source.Lanes > 1 ||
+        (Source.IsFloating ? Real == P::BAD_FCMP_PREDICATE : Signed == P::BAD_ICMP_PREDICATE))
       return nullptr;
-    const P Integer = Source.IsSigned || Source.IsFloating ? Signed : ICmpInst::getUnsignedPredicate(Signed);
+    const P Integer =
+        Source.IsSigned || Source.IsFloating ? Signed : ICmpInst::getUnsignedPredicate(Signed);
     Value *Holds = B.CreateCmp(Source.IsFloating ? Real : Integer, in(0), in(1));
     if (Op.Inputs.size() < 3)
       return Holds;
@@ -144,8 +151,13 @@ private:
       return Name == "min" ? B.CreateMinNum(in(0), in(1)) : B.CreateMaxNum(in(0), in(1));
     if (Name == "neg" || Name == "abs")
       return Name == "neg" ? B.CreateFNeg(in(0)) : B.CreateUnaryIntrinsic(Intrinsic::fabs, in(0));
-    return Op.Inputs.size() != 1 ? nullptr : emitMathFunction(
-        B, StringSwitch<StringRef>(Name).Case("ex2", "exp2").Case("lg2", "log2").Default(Name), in(0));
+    return Op.Inputs.size() != 1 ? nullptr
+                                 : emitMathFunction(B,
+                                                    StringSwitch<StringRef>(Name)
+                                                        .Case("ex2", "exp2")
+                                                        .Case("lg2", "log2")
+                                                        .Default(Name),
+                                                    in(0));
   }
 
   Value *product() const {
@@ -205,7 +217,8 @@ private:
     for (unsigned Row = 0; Row < 8; ++Row) {
       Value *Term = B.CreateNeg(B.CreateAnd(B.CreateLShr(wide(3), Row), 1));
       for (unsigned Input = 0; Input < 3; ++Input)
-        Term = B.CreateAnd(Term, (Row >> (2 - Input) & 1) != 0 ? wide(Input) : B.CreateNot(wide(Input)));
+        Term = B.CreateAnd(Term,
+                           (Row >> (2 - Input) & 1) != 0 ? wide(Input) : B.CreateNot(wide(Input)));
       Sum = B.CreateOr(Sum, Term);
     }
     return B.CreateTrunc(Sum, B.getInt32Ty());
@@ -219,7 +232,8 @@ private:
     if (Name == "shf") {
       Value *Both = B.CreateOr(B.CreateShl(wide(1), 32), wide(0));
       return B.CreateTrunc(Op.has("l") ? B.CreateLShr(B.CreateShl(Both, bitCount(2)), 32)
-                                       : B.CreateLShr(Both, bitCount(2)), B.getInt32Ty());
+                                       : B.CreateLShr(Both, bitCount(2)),
+                           B.getInt32Ty());
     }
     if (Name == "bfe")
       return B.CreateAnd(B.CreateLShr(wide(0), Op.input(B, 1)), lowBits(Op.input(B, 2)));

@@ -216,7 +216,7 @@ private:
   SmallVector<Type *> OutputTypes;
   StringMap<Value *> Values;
   StringSet<> Writable;
-  StringSet<> Conditions; ///< The registers that a `setp` has written.
+  StringSet<> Conditions;     ///< The registers that a `setp` has written.
   StringMap<Value *> JumpsTo; ///< For each label, the condition under which it is jumped to.
   Value *Active;
   bool HasLoop = false;

@@ -1,7 +1,7 @@
 #include "checks/kernel/ptx/InstructionTable.h"
-#include "checks/model/Kernel.h"
 #include "checks/kernel/ptx/Arithmetic.h"
 #include "checks/kernel/ptx/MemoryInstructions.h"
+#include "checks/model/Kernel.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/xxhash.h"

@@ -1,6 +1,6 @@
 #include "checks/kernel/ptx/Libdevice.h"
-#include "checks/kernel/ptx/MathFunctions.h"
 #include "checks/kernel/Effect.h"
+#include "checks/kernel/ptx/MathFunctions.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/Support/xxhash.h"
@@ -89,7 +89,8 @@ static Value *expandFloating(IRBuilderBase &B, StringRef Name, ArrayRef<Value *>
     return B.CreateFCmpUNO(In[0], In[0]);
   if (Name.starts_with("isinf") || Name == "finite" || Name == "isfinited")
     return B.CreateFCmp(Name.starts_with("isinf") ? CmpInst::FCMP_OEQ : CmpInst::FCMP_ONE,
-                        B.CreateUnaryIntrinsic(Intrinsic::fabs, In[0]), ConstantFP::getInfinity(Real));
+                        B.CreateUnaryIntrinsic(Intrinsic::fabs, In[0]),
+                        ConstantFP::getInfinity(Real));
   const auto Binary = StringSwitch<Instruction::BinaryOps>(Name)
                           .Case("add", Instruction::FAdd)
                           .Case("sub", Instruction::FSub)

@@ -20,7 +20,7 @@ struct Operation {
   bool IsIntrinsic = false;
   bool HasAddress = false;
   bool LastIsPredicate = false; ///< Its last input that is no cache policy is a `.pred` register.
-  bool IsRetried = false; ///< It sits in a loop within its own PTX statement.
+  bool IsRetried = false;       ///< It sits in a loop within its own PTX statement.
 
   Operation(llvm::StringRef Name, bool IsIntrinsic);
 

@@ -18,7 +18,8 @@ static ScalarKind kindOf(const Type &Scalar) {
   return Scalar.isFloatingPointTy() ? ScalarKind::Floating : ScalarKind::Integer;
 }
 
-static Slot addAccess(const Instruction &Inst, Type *Element, unsigned Count, Align Stated, SlotMap &Slots, Program &Output) {
+static Slot addAccess(const Instruction &Inst, Type *Element, unsigned Count, Align Stated,
+                      SlotMap &Slots, Program &Output) {
   AccessInfo Info;
   Info.Site = Output.Code->siteOf(Inst);
   Info.Count = Count;

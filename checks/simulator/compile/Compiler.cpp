@@ -26,7 +26,9 @@ namespace {
 class Compiler {
 public:
   Compiler(Program &Output, Detail Level)
-      : Output(Output), Code(*Output.Code), Kept(Level == Detail::Addresses ? Code.Addresses : sliceOf(Code, Level)), Slots(Output, Kept) {}
+      : Output(Output), Code(*Output.Code),
+        Kept(Level == Detail::Addresses ? Code.Addresses : sliceOf(Code, Level)),
+        Slots(Output, Kept) {}
 
   void compile() {
     const Function &Body = *Code.Subject->Body;
@@ -106,7 +108,8 @@ private:
     for (const PHINode &Carried : Around.getHeader()->phis())
       if (Kept.contains(&Carried))
         for (const Leaf &Part : leavesOf(Carried.getType(), Slots.Layout))
-          Record.Values.push_back({static_cast<uint8_t>(widthOf(*Part.Type)), Shape.Carried.at(&Carried)});
+          Record.Values.push_back(
+              {static_cast<uint8_t>(widthOf(*Part.Type)), Shape.Carried.at(&Carried)});
     Record.State = Slots.fresh(Shape.Period == 0 ? 1 : LoopRecord::Snapshot + Header.Merged);
     for (const SteadyComparison &Compared : Shape.Comparisons) {
       Record.Distances.push_back({Slots.fresh(LoopRecord::RangeSlots), Compared.EndsLoop});

@@ -146,7 +146,8 @@ Slot SlotMap::placeInstruction(const Instruction &Inst) {
     const Value Address =
         allocateLocal(Local->getAllocationSize(Layout).value_or(TypeSize::getFixed(UINT32_MAX)),
                       Local->getAlign().value());
-    return address::isLargeLocal(Address.Bits) ? Output.LargeLocals.emplace_back(placeAll(Address)) : constant(Address);
+    return address::isLargeLocal(Address.Bits) ? Output.LargeLocals.emplace_back(placeAll(Address))
+                                               : constant(Address);
   }
   if (const auto Spec = effectOf(Inst); Spec && Spec->Kind == Effect::Special) {
     const auto [Entry, IsNew] =

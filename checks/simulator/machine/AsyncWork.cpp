@@ -149,7 +149,7 @@ void AsyncWork::execute(Thread &Self, const EffectInfo &Call) {
                   .Size = Size,
                   .Alignment = std::max(Size, 1U),
                   .Transfer = enqueue(Self, Mode::Copies, MissingOrder::CopyWait)},
- true, false, Self.operand(Call, 3));
+                 true, false, Self.operand(Call, 3));
     return;
   }
   case Effect::GroupMma:

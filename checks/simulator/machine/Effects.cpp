@@ -1,7 +1,7 @@
 // Hands each effect to its unit, and performs those that need none.
-#include "checks/simulator/machine/InputData.h"
 #include "checks/kernel/ptx/MathFunctions.h"
 #include "checks/simulator/ScalarFunctions.h"
+#include "checks/simulator/machine/InputData.h"
 #include "checks/simulator/machine/Machine.h"
 
 namespace smem {
@@ -42,15 +42,16 @@ static void fetch(const Thread &Self, const EffectInfo &Call, Fill Pattern) {
     // A call with no operands, such as `malloc` or the clock, may well yield a pointer.
     const bool IsPointer = Call.Operands.empty() && Call.ResultWidths[Index] == 64;
     const Value Result = inputAt(mix(Hash, Index) % 1024 * 4, 4,
-                           IsPointer ? ScalarKind::Pointer : ScalarKind::Integer, Pattern);
-    
+                                 IsPointer ? ScalarKind::Pointer : ScalarKind::Integer, Pattern);
+
     Self.setResult(Call, Index, Result);
   }
 }
 
 static bool isInSpace(Value Address, Mode Space, unsigned Rank) {
   const bool IsShared = Address.Origin != 0 || address::isShared(Address.Bits);
-  const bool IsLocal = (Address.Bits >= address::Local && Address.Bits < address::Table) || address::isLargeLocal(Address.Bits);
+  const bool IsLocal = (Address.Bits >= address::Local && Address.Bits < address::Table) ||
+                       address::isLargeLocal(Address.Bits);
   switch (Space) {
   case Mode::SharedSpace:
     return IsShared && address::rankOf(Address.Bits) == Rank;

@@ -69,7 +69,7 @@ uint32_t Machine::decide(Thread &Self, const Op &Inst, uint32_t Target) {
   const LoopRecord &Loop = Run.Code.Loops[Branch.Leaves];
   Value &Iteration = Self.Registers[Loop.State];
   Iteration.Taint |= Cause;
-  
+
   const bool IsLate = Loop.Scope == LoopScope::Thread && 2 * State.Steps > State.Spec.MaxSteps;
   if ((Cause & (basis::Data | basis::MadeUp | basis::Garbage)) == 0 || Target == Branch.WayOut ||
       Iteration.Bits < (IsLate ? MaxRoundsOnInputLate : MaxRoundsOnInput))
@@ -225,7 +225,8 @@ void Machine::interpret(Thread &Self) {
       State.Steps += 2;
       break;
     case Opcode::Track:
-      track(R + Inst.Dest, Inst.Extra != 0 ? A() - B() : static_cast<uint64_t>(Signed(Inst.A)) - Signed(Inst.B));
+      track(R + Inst.Dest,
+            Inst.Extra != 0 ? A() - B() : static_cast<uint64_t>(Signed(Inst.A)) - Signed(Inst.B));
       break;
     case Opcode::Load:
       Storage.load(Self, Inst);

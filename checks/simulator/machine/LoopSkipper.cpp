@@ -85,13 +85,14 @@ uint32_t LoopSkipper::companyOf(const Thread &Self, const LoopRecord &Loop) cons
 }
 
 uint64_t LoopSkipper::stepsOfPeriod(const Thread &Self, const LoopRecord &Loop) const {
-  return Run.State.Steps + Run.State.StepsLost - Self.Registers[Loop.State + LoopRecord::StepsBefore].Bits;
+  return Run.State.Steps + Run.State.StepsLost -
+         Self.Registers[Loop.State + LoopRecord::StepsBefore].Bits;
 }
 
 /// What so many more periods would cost all the threads that run the loop.
 uint64_t LoopSkipper::costOf(const Thread &Self, uint32_t LoopIndex, uint64_t Periods) {
   const LoopRecord &Loop = Run.Code.Loops[LoopIndex];
-  
+
   const uint32_t Own = companyOf(Self, Loop);
   if (FirstCompany[LoopIndex] == NoCompany)
     FirstCompany[LoopIndex] = Own;
@@ -132,7 +133,8 @@ LoopSkipper::Decision LoopSkipper::decide(const Thread &Self, uint32_t LoopIndex
           : Whole.Spec.MaxSteps / (Loop.IsNested ? AffordablePartIfNested : AffordablePart);
   const bool MustSkip = Whole.Spec.Settings.Skips == Skipping::AsNeeded && Cost > Affordable;
   if (MustSkip)
-    Whole.StepsLost += std::min(llvm::SaturatingMultiply(Left, stepsOfPeriod(Self, Loop)), Whole.Spec.MaxSteps);
+    Whole.StepsLost +=
+        std::min(llvm::SaturatingMultiply(Left, stepsOfPeriod(Self, Loop)), Whole.Spec.MaxSteps);
   return {MustSkip ? Left : 0, MustSkip, /*Settles=*/true};
 }
 
@@ -168,7 +170,8 @@ void LoopSkipper::skip(const Thread &Self, const LoopRecord &Loop, const Decisio
     Value &Now = Self.Registers[Loop.FirstCarried + Index];
     const uint64_t Change = Now.Bits - State[LoopRecord::Snapshot + Index].Bits;
     if (Carried.Kind == Carry::Counter)
-      Now.Bits = (Now.Bits + Change * Made.Periods) & llvm::maskTrailingOnes<uint64_t>(Carried.Width);
+      Now.Bits =
+          (Now.Bits + Change * Made.Periods) & llvm::maskTrailingOnes<uint64_t>(Carried.Width);
     else if (Carried.Kind == Carry::Irregular ||
              (Carried.Kind == Carry::Cyclic && (Change != 0 || Made.LosesRounds)) ||
              (Carried.Kind == Carry::Unneeded && (Now.Taint & basis::Input) == 0))

@@ -43,7 +43,7 @@ void moveMatrix(Memory &Storage, Thread &Lane, const EffectInfo &Call) {
                                                   storedValue(Lane, Call, IsTile ? 2 : 1))
                                   : 0;
   Context::setMadeUpResults(Lane, Call, Hash,
-                               Storage.isWatched(Lane.Id, Call.Site) ? taintOf(label::Watched) : 0);
+                            Storage.isWatched(Lane.Id, Call.Site) ? taintOf(label::Watched) : 0);
 }
 
 namespace {

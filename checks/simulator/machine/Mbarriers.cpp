@@ -129,7 +129,7 @@ void Mbarriers::execute(Thread &Self, const EffectInfo &Call) {
                 .Pending = Number(),
                 .Engine = Barrier->Engine,
                 .Waiting = Barrier->Waiting};
-    
+
     return;
   case Effect::MbarrierArrive:
     arrive(Self, Call, *Barrier);
@@ -160,7 +160,7 @@ void Mbarriers::track(Thread &Issuer, const EffectInfo &Call, Value Address, Tra
 
 void Mbarriers::trackTensor(Thread &Issuer, const EffectInfo &Call, Value Address, TransferId Copy,
                             Value Target) {
-  
+
   if (Mbarrier *Barrier = find(Issuer, Call, Address)) {
     follow(*Barrier, Copy);
     Barrier->TensorCopies.push_back({Issuer.Id, Copy, Target});

@@ -13,10 +13,10 @@ static constexpr int64_t MaxDynamicBytes = int64_t{512} * 1024;
 static constexpr uint64_t StepsPerEvent = 10;
 static constexpr uint64_t StepsPerWord = 4;
 
-
 using Space = Place::Space;
 
-Memory::Memory(Context &Run) : Run(Run), Shared(Run.State.Blocks), Global(Run.State.Spec.Settings.Input) {}
+Memory::Memory(Context &Run)
+    : Run(Run), Shared(Run.State.Blocks), Global(Run.State.Spec.Settings.Input) {}
 
 /// For an address that has lost its origin on the way.
 static OriginId variableAt(const Kernel &Subject, int64_t Offset) {
@@ -123,7 +123,9 @@ Value Memory::get(Place &Opened, uint64_t Offset, unsigned Size, ScalarKind Kind
     const auto *First = &Block.Written[Opened.Offset + Offset];
     if (std::find(First, First + Size, 0) != First + Size) {
       Event.GarbageLabel = garbageLabelOf(Event.Site);
-      Content.Taint |= basis::Garbage | (Event.GarbageLabel >> (label::Count - 1) != 0 ? 0 : taintOf(Event.GarbageLabel));
+      Content.Taint |=
+          basis::Garbage |
+          (Event.GarbageLabel >> (label::Count - 1) != 0 ? 0 : taintOf(Event.GarbageLabel));
     }
     Event.PartlyWritten |= *First != 0;
     Content.Taint |= isWatched(Event.Thread, Event.Site) ? taintOf(label::Watched) : 0;
@@ -138,14 +140,16 @@ Value Memory::get(Place &Opened, uint64_t Offset, unsigned Size, ScalarKind Kind
     Content = Global.read(Address, Size, Kind);
     // Input is as good at one address as at another, but what was stored is not.
     constexpr Taints Immaterial = basis::Uncertain & ~basis::Garbage;
-    Content.Taint |= Content.Taint == basis::Data ? ByChoice & ~(Immaterial | basis::Shape) : ByChoice;
+    Content.Taint |=
+        Content.Taint == basis::Data ? ByChoice & ~(Immaterial | basis::Shape) : ByChoice;
     for (Observer *Listener : Event.Site == NoSite ? llvm::ArrayRef<Observer *>() : Run.Observers)
       Listener->onGlobalAccess({Event.Site,
                                 Event.Thread,
                                 AccessKind::Read,
                                 {Address, ByChoice},
                                 Size,
-                                Content, Opened.Control});
+                                Content,
+                                Opened.Control});
   }
   return Content;
 }
@@ -166,7 +170,10 @@ void Memory::put(const Thread &Self, Place &Opened, uint64_t Offset, unsigned Si
     std::fill_n(&Block.Written[At], Size, 1);
   } else if (Opened.In == Space::Global) {
     const uint64_t Address = Opened.Address.Bits + Offset;
-    Global.write(Address, Size, {Content.Bits, Content.Taint | ((Self.LocalControl | Opened.Address.Taint) & Implicit), Content.Origin});
+    Global.write(Address, Size,
+                 {Content.Bits,
+                  Content.Taint | ((Self.LocalControl | Opened.Address.Taint) & Implicit),
+                  Content.Origin});
     for (Observer *Listener : Event.Site == NoSite ? llvm::ArrayRef<Observer *>() : Run.Observers)
       Listener->onGlobalAccess({Event.Site,
                                 Event.Thread,

@@ -1,8 +1,8 @@
 // Local, shared and global memory, and the announcing of accesses to them.
 #pragma once
 
-#include "checks/simulator/machine/GlobalMemory.h"
 #include "checks/simulator/machine/Cells.h"
+#include "checks/simulator/machine/GlobalMemory.h"
 #include "checks/simulator/machine/Thread.h"
 #include "llvm/ADT/DenseMap.h"
 
@@ -31,7 +31,8 @@ public:
   /// `Shape` gives the site, the size and what else the two events have in common. Beyond
   /// `SourceBytes`, zeros are stored.
   void copy(Thread &Self, Value Target, Value Source, const Access &Shape,
-            bool TargetIsShared = false, bool SourceIsShared = false, Value SourceBytes = {UINT64_MAX});
+            bool TargetIsShared = false, bool SourceIsShared = false,
+            Value SourceBytes = {UINT64_MAX});
   /// Reads or writes `Shape.Size` bytes whose values are not followed. Returns their hash.
   uint64_t touch(Thread &Self, Value Address, const Access &Shape, bool IsShared,
                  Value Written = {});
@@ -44,11 +45,13 @@ public:
 
   Place open(const Thread &Self, Value Address, const Access &Shape, bool IsShared);
   /// Stores one value over the whole of an access of at most eight bytes.
-  void write(const Thread &Self, Place &Opened, Value Content) { put(Self, Opened, 0, Opened.Event.Size, Content); }
+  void write(const Thread &Self, Place &Opened, Value Content) {
+    put(Self, Opened, 0, Opened.Event.Size, Content);
+  }
   void close(const Thread &Self, Place &Opened);
 
   Cells Locals;
-  
+
 private:
   /// That a store happened at all is part of what the cell then rests on.
   static constexpr Taints Implicit = basis::Input | basis::Guess | basis::MadeUp;

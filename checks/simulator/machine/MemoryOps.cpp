@@ -144,8 +144,8 @@ static uint64_t updated(AtomicRMWInst::BinOp Update, uint64_t Old, uint64_t Oper
 
 void Memory::update(Thread &Self, const Op &Inst) {
   const AccessInfo &Info = Run.Code.Accesses[Inst.C];
-  Place Opened =
-      open(Self, Self.Registers[Inst.A], shapeOf(Self, Info, AccessKind::Atomic), Info.IsAlwaysShared);
+  Place Opened = open(Self, Self.Registers[Inst.A], shapeOf(Self, Info, AccessKind::Atomic),
+                      Info.IsAlwaysShared);
   const auto Update = static_cast<AtomicRMWInst::BinOp>(Info.Update);
   const Value Operand = Self.Registers[Inst.B];
   Value Old = get(Opened, 0, Info.ElementBytes, Info.Kind);

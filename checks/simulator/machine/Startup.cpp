@@ -104,8 +104,9 @@ void Machine::passArguments() {
   // What no field describes, such as a long array or a union, is input.
   for (const auto &Parameter : Run.Code.Parameters)
     for (uint64_t Offset = 0; Parameter && Offset < Parameter->FrameBytes; Offset += 4)
-      Frame.write(Parameter->FrameOffset + Offset, 4,
-                  inputAt(address::Global + Offset, 4, ScalarKind::Integer, State.Spec.Settings.Input));
+      Frame.write(
+          Parameter->FrameOffset + Offset, 4,
+          inputAt(address::Global + Offset, 4, ScalarKind::Integer, State.Spec.Settings.Input));
   for (const ParameterField &Field : State.Subject.Fields)
     if (Field.Parameter < Run.Code.Parameters.size())
       if (const auto &Parameter = Run.Code.Parameters[Field.Parameter];

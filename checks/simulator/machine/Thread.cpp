@@ -55,7 +55,7 @@ void Context::reject(Basis Cause) {
 }
 
 void Context::setMadeUpResults(const Thread &Self, const EffectInfo &Call, uint64_t Seed,
-                                  Taints Also) {
+                               Taints Also) {
   for (unsigned Index = 0; Index < Call.ResultWidths.size(); ++Index)
     Self.setResult(Call, Index,
                    {standInBits(mix(Seed, Index)), Also | basis::Data | basis::MadeUp});

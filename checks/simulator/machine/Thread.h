@@ -86,7 +86,7 @@ struct Context {
   llvm::ArrayRef<Observer *> Observers;
   std::vector<Thread> Threads;
   std::vector<Warp> Warps;
-  uint64_t Progress = 0; ///< Grows whenever a wait is satisfied.
+  uint64_t Progress = 0;       ///< Grows whenever a wait is satisfied.
   bool WarpsMeetApart = false; ///< Threads have met from different places in the code.
 
   /// Counts one execution of a site, and returns the thread's count since its last sync.
@@ -100,7 +100,7 @@ struct Context {
   void reject(Basis Cause);
   /// Gives every result a made-up value, of the kind that arithmetic on input would give.
   static void setMadeUpResults(const Thread &Self, const EffectInfo &Call, uint64_t Seed,
-                                  Taints Also = 0);
+                               Taints Also = 0);
 
   template <typename Action> void forEachLane(const Warp &Group, uint32_t Mask, Action Do) {
     for (; Mask != 0; Mask &= Mask - 1)

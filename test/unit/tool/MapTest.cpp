@@ -80,7 +80,10 @@ TEST(Map, EveryNameOnThePageStaysText) {
   Whole.Conflicts = {{Where, Markup}};
   const std::string Page = drawn(
       drawAsPage, {.Findings = {{.Where = Where, .Message = Markup, .Notes = {{Where, Markup}}}},
-                   .Kernels = {{.Name = Markup, .Where = Where, .Status = KernelStatus::Skipped, .Reasons = {{Where, Markup}}}},
+                   .Kernels = {{.Name = Markup,
+                                .Where = Where,
+                                .Status = KernelStatus::Skipped,
+                                .Reasons = {{Where, Markup}}}},
                    .Layouts = {Whole, Whole}});
   EXPECT_THAT(Page, HasSubstr("&lt;x a=&quot;\uFFFD&quot;&gt;"));
   EXPECT_THAT(Page, Not(HasSubstr("<x")));

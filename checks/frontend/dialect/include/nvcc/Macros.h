@@ -23,7 +23,8 @@
 #undef __block_size__
 #define SMEM_TIDY_SIDES(...) __VA_ARGS__
 #define SMEM_TIDY_SHAPES(block, cluster, ...) SMEM_TIDY_SIDES block, SMEM_TIDY_SIDES cluster
-#define __block_size__(...) __attribute__((annotate("block_size", SMEM_TIDY_SHAPES(__VA_ARGS__, (0, 0, 0)))))
+#define __block_size__(...)                                                                        \
+  __attribute__((annotate("block_size", SMEM_TIDY_SHAPES(__VA_ARGS__, (0, 0, 0)))))
 
 // These only tune the generated code.
 #undef __maxnreg__
