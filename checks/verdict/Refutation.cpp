@@ -83,6 +83,12 @@ private:
     return !IsHistogram || Input == Fill::Small;
   }
 
+  bool isStated(const Dim3 &Block) const {
+    return Given.subject().MaxThreads == volume(Block) ||
+           llvm::is_contained(Given.subject().TemplateIntegers,
+                              static_cast<int64_t>(volume(Block)));
+  }
+
   /// One warp says nothing for a kernel that is written for more.
   bool spansWarps(const Trial &Clean) const {
     return !Given.Instance->NeedsManyWarps || volume(Given.valuesOf(Clean).Block) > WarpSize ||
@@ -106,8 +112,10 @@ private:
     if (!spansWarps(Clean) || valuesMerelyAgree(Clean))
       return false;
     const ConcreteLaunch &Values = Given.valuesOf(Clean);
-    // A shape that leaves unwritten what is then read is not the one that is meant.
-    if (Values.BlockGuessed && anyObservation(Clean, [&](const Observation &Other) {
+    // A shape that leaves unwritten what is then read is not the one that is meant, unless the
+    // kernel states it.
+    if (Values.BlockGuessed && !(isStated(Values.Block) && !isStated(Given.values().Block)) &&
+        anyObservation(Clean, [&](const Observation &Other) {
           return Other.Id == Check::UninitializedRead && llvm::is_contained(sites(), Other.Site);
         }))
       return false;

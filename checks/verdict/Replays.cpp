@@ -62,9 +62,11 @@ static RunSettings watching(const Case &Given, SiteRound Read) {
 }
 
 static bool discardsRead(const Case &Given, const std::optional<Run> &Replay) {
-  if (Replay && Replay->UsedWatchedRead)
+  // Rounds are counted only so far, and the last count stands for all later rounds too.
+  const bool WatchesOneRound = Given.Seen->AffectedRead->Round != UINT8_MAX;
+  if (Replay && Replay->UsedWatchedRead && WatchesOneRound)
     return false;
-  if (!hasFinished(Replay))
+  if (!hasFinished(Replay) || Replay->UsedWatchedRead)
     return Given.WasDiscarded;
   const SiteRound Read = Replay->Settings.Watched;
   // A kernel that has no output yet uses nothing, and its races are still worth knowing.
