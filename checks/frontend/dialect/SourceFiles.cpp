@@ -32,6 +32,7 @@ private:
 };
 
 constexpr llvm::StringLiteral ArchPrefix = "__CUDA_ARCH_";
+constexpr llvm::StringLiteral ArchList = "__CUDA_ARCH_LIST__"; ///< Both passes define it.
 constexpr llvm::StringLiteral NvccMacro = "__NVCC__";
 
 /// Such code would be lost, kernels and all. A header that knows of Clang is better left to it.
@@ -44,7 +45,7 @@ bool testsForNvccAlone(llvm::StringRef Text) {
 std::string respell(llvm::StringRef Text, llvm::StringRef Prefix, llvm::StringRef Replacement) {
   std::string Result = Text.str();
   for (const RawToken &Token : rawTokens(Text))
-    if (Token.Text.starts_with(Prefix))
+    if (Token.Text.starts_with(Prefix) && Token.Text != ArchList)
       Result.replace(Token.Offset, Prefix.size(), Replacement);
   return Result;
 }

@@ -23,6 +23,8 @@ public:
   bool TraverseDecl(Decl *Declaration) override {
     if (!isa_and_nonnull<FunctionDecl, RecordDecl, VarDecl, TypedefNameDecl>(Declaration))
       return DynamicRecursiveASTVisitor::TraverseDecl(Declaration);
+    if (isLeftOut(*Declaration))
+      return true;
     const auto *Owner = dyn_cast<RecordDecl>(Declaration->getDeclContext());
     const NamedDecl *Named = Owner != nullptr ? Owner : cast<NamedDecl>(Declaration);
     if (Named->getIdentifier() != nullptr && !Named->hasAttr<CUDAGlobalAttr>())
@@ -33,11 +35,18 @@ public:
     if (const auto *Class = dyn_cast<CXXRecordDecl>(Declaration);
         Class && Class->isThisDeclarationADefinition())
       for (const Decl *Member : Class->decls())
-        if (const FunctionDecl *Method = Member->getAsFunction(); Method && Method->getIdentifier())
+        if (const FunctionDecl *Method = Member->getAsFunction();
+            Method && Method->getIdentifier() && !isLeftOut(*Method))
           Found.emplace_back("." + Method->getName().str(), Member->getSourceRange());
     return true;
   }
 
+  bool isLeftOut(const Decl &Declaration) const {
+    return FromHost && isa<FunctionDecl>(Declaration) && Declaration.hasAttr<CUDADeviceAttr>() &&
+           !Declaration.hasAttr<CUDAHostAttr>();
+  }
+
+  bool FromHost = false;
   std::vector<std::pair<std::string, SourceRange>> Found;
   std::vector<SourceRange> Unnamed; ///< Kernels and operators.
 };
@@ -83,6 +92,7 @@ llvm::StringSet<> Mentions::wordsOf(llvm::ArrayRef<RawToken> Tokens) const {
 
 void Mentions::findNames() {
   NamedTexts Declarations;
+  Declarations.FromHost = FromHost;
   Declarations.TraverseAST(Parsed.ast());
   llvm::StringMap<std::vector<llvm::StringRef>> Users;
   for (const auto &[Name, Range] : Declarations.Found)

@@ -13,8 +13,9 @@ constexpr llvm::StringLiteral SharedKeyword = "__shared__";
 
 class Mentions {
 public:
-  Mentions(ParsedFile &Parsed, llvm::StringSet<> Sought)
-      : Parsed(Parsed), Sought(std::move(Sought)) {}
+  /// `FromHost` leaves out the functions that only the device can call.
+  Mentions(ParsedFile &Parsed, llvm::StringSet<> Sought, bool FromHost = false)
+      : Parsed(Parsed), Sought(std::move(Sought)), FromHost(FromHost) {}
 
   /// Whether `Tokens` hold one of the words that are sought, or name a macro, function, class or
   /// variable that leads to one.
@@ -29,6 +30,7 @@ private:
 
   ParsedFile &Parsed;
   llvm::StringSet<> Sought;
+  bool FromHost;
   llvm::StringSet<> Names; ///< That lead to one of `Sought`. Empty until first needed.
 };
 

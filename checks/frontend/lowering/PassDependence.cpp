@@ -34,13 +34,14 @@ PassDependence::PassDependence(ParsedFile &Parsed) : Parsed(Parsed) {
   const std::vector<TextSpan> Declarations = declarationTexts(Parsed);
   for (const Branch &Guarded : All.branches()) {
     for (const RawToken &Token : Guarded.Directive)
-      if (Token.Text.starts_with("__CUDA_ARCH_"))
+      if (Token.Text.starts_with("__CUDA_ARCH_") && Token.Text != "__CUDA_ARCH_LIST__")
         Sought.insert(Token.Text);
     if (All.dependenceOf(Guarded).OnPass && llvm::none_of(Declarations, [&](const TextSpan &Text) {
           return Text.contains({Guarded.Body.File, Guarded.Directive});
         }))
       addDeclaredNames(Guarded.Body.Tokens, Sought);
   }
+  InHostCode.emplace(Parsed, Sought, /*FromHost=*/true);
   OfPass.emplace(Parsed, std::move(Sought));
 }
 
@@ -55,7 +56,7 @@ bool PassDependence::affectsLaunches(llvm::ArrayRef<const FunctionDecl *> HostFu
     return false;
   llvm::StringSet<> Launchers;
   for (const FunctionDecl *Function : HostFunctions) {
-    if (OfPass->in(Parsed.text().spanOf(Function->getSourceRange()).Tokens))
+    if (InHostCode->in(Parsed.text().spanOf(Function->getSourceRange()).Tokens))
       return true;
     if (Function->getIdentifier() != nullptr && !Function->hasAttr<CUDADeviceAttr>())
       Launchers.insert(Function->getName());
@@ -64,8 +65,9 @@ bool PassDependence::affectsLaunches(llvm::ArrayRef<const FunctionDecl *> HostFu
   return llvm::any_of(All.branches(), [&](const Branch &Guarded) {
     const auto BearsOnLaunch = [&](const RawToken &Token) {
       const llvm::StringRef Word = Token.Text;
-      return Word == "<<<" || Launchers.contains(Word) ||
-             (Word.starts_with("cu") && (Word.contains("Launch") || Word.contains("SetAttribute")));
+      return Word == "<<<" || Launchers.contains(Word) || Word.starts_with("cudaLaunch") ||
+             Word.starts_with("cuLaunch") || Word.starts_with("cudaGraph") ||
+             (Word.starts_with("cu") && Word.contains("SetAttribute"));
     };
     return Guarded.WasSkipped && llvm::any_of(Guarded.Body.Tokens, BearsOnLaunch) &&
            All.dependenceOf(Guarded).OnPass && !All.isForAnotherPlatform(Guarded);

@@ -18,6 +18,7 @@ public:
 private:
   ParsedFile &Parsed;
   std::optional<Mentions> OfPass; ///< Empty if the user's files never name `__CUDA_ARCH__`.
+  std::optional<Mentions> InHostCode;
 };
 
 } // namespace smem
