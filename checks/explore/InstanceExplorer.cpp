@@ -3,7 +3,6 @@
 #include "checks/explore/Limit.h"
 #include "checks/explore/Search.h"
 #include "checks/kernel/KernelCode.h"
-#include "checks/kernel/MemoryUse.h"
 #include "checks/model/DebugPlaces.h"
 
 namespace smem {
@@ -30,6 +29,18 @@ std::vector<size_t> spreadOrder(size_t Count) {
   return Order;
 }
 
+static std::optional<Dim3> firstConstantBlock(const Kernel &Subject,
+                                              llvm::ArrayRef<Launch> Launches) {
+  for (const Launch &Source : Launches) {
+    Dim3 Block{};
+    for (const auto [Side, Given] : llvm::zip(Block, Source.Block))
+      Side = std::clamp<int64_t>(Given.Value.asConstant().value_or(0), 0, MaxBlockThreads + 1);
+    if (volume(Block) != 0 && volume(Block) <= Subject.MaxThreads.value_or(MaxBlockThreads))
+      return Block;
+  }
+  return std::nullopt;
+}
+
 InstanceExplorer::InstanceExplorer(const std::shared_ptr<const KernelCode> &Code,
                                    const AnalysisOptions &Options, WorkLimits Limits, Ledger &Book,
                                    Judge &InTurn)
@@ -37,10 +48,10 @@ InstanceExplorer::InstanceExplorer(const std::shared_ptr<const KernelCode> &Code
       Record(Book.Instances.emplace_back(Code->Subject)), Expected(expectationsOf(*Code)),
       Simulation(Code, Options, std::min(StepsPerRun, Limits.Kernel)), Aims(*Code) {
   for (const Site &Place : Code->Sites)
-    Record.Sites.push_back(
-        {Place.isSync() ? identityOf(*Place.Inst) : 0, Place.isSharedAccess(), Place.isSync(),
-         !Place.MayBeShared && memoryUseOf(*Place.Inst).Writes != nullptr,
-         Code->Loops.getLoopFor(Place.Inst->getParent()) != nullptr, Place.Counts});
+    Record.Sites.push_back({Place.isSync() ? identityOf(*Place.Inst) : 0, Place.isSharedAccess(),
+                            Place.isSync(), Place.MayWriteGlobal,
+                            Code->Loops.getLoopFor(Place.Inst->getParent()) != nullptr,
+                            Place.Counts});
   Record.NeedsManyWarps = Expected.ManyWarps;
   Record.UsesGroupMma = Code->uses(Effect::GroupMma);
 }
@@ -133,9 +144,10 @@ size_t InstanceExplorer::explore(llvm::ArrayRef<Launch> Launches) {
   for (size_t Index = Done; Index < Launches.size(); ++Index)
     if (mayExceedLimit(*Code.Subject, *Record.Launches[Index].Source, Options))
       plan(Index);
-  // With no launch that can be run, the kernel is left to guesses.
+  // With no launch that can be run, all but a constant block is left to guesses.
   if (!HasRun) {
-    Record.Launches.push_back({std::make_shared<const Launch>()});
+    Record.Launches.push_back({std::make_shared<const Launch>(
+        Launch{.KeptBlock = firstConstantBlock(*Code.Subject, Launches)})});
     runLaunch(Launches.size(), Limits.Search);
   }
   Record.Goals = Aims.list();

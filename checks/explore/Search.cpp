@@ -116,6 +116,7 @@ private:
   void shrinkGuessedBlock() {
     const auto Overran = llvm::find_if(Record.Trials, overrunOf);
     if (!Record.Source->Site.empty() || Overran == Record.Trials.end() || !Overran->isValid() ||
+        !Record.Scenarios[Overran->ScenarioIndex].Values.BlockGuessed ||
         Runs.Simulation.code().Subject->CubBlock)
       return;
     Scenario Smallest = Record.Scenarios[Overran->ScenarioIndex];

@@ -126,6 +126,7 @@ void KernelCode::findSites() {
 
     UsesFlags |= Kind == Effect::Fence || isStrongerThanMonotonic(orderingOf(Inst));
     OrdersPartOfBlock |= UsesFlags || usesMbarrier(Kind) || isCountedBarrier(Inst);
+    Place.MayWriteGlobal = Use.Writes && !Use.IsAlwaysShared && Pointers.mayBeGlobal(Use.Writes);
     Place.IsPoll = isPoll(Inst, Loops);
     Place.FeedsAtomic = Place.MayBeShared && feedsAtomic(Inst);
     Place.Counts = counts(Inst);

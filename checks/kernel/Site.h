@@ -18,6 +18,7 @@ struct Site {
   const llvm::Instruction *Inst = nullptr;
   EffectSpec Spec; ///< `Effect::Nothing` for a plain access.
   bool MayBeShared = false;
+  bool MayWriteGlobal = false;
   bool IsPoll = false;      ///< A volatile or atomic read that its loop waits on.
   bool FeedsAtomic = false; ///< A read that only prepares an atomic on the same place.
   bool StoresConstant = false;

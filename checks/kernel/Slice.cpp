@@ -91,11 +91,12 @@ private:
       needValue(&Inst);
       return;
     }
-    const bool WritesGlobal = Use.Writes && !Use.IsAlwaysShared && Pointers.mayBeGlobal(Use.Writes);
     const bool IsFlag = Code.UsesFlags && (Inst.isAtomic() || Inst.isVolatile());
-    if (IsFlag || Level >= Detail::Outputs || (WritesGlobal && mayStoreSharedAddress(Inst)) ||
+    if (IsFlag || Level >= Detail::Outputs ||
+        (Place.MayWriteGlobal && mayStoreSharedAddress(Inst)) ||
         (Level == Detail::StoredValues &&
-         (Place.Spec.Kind == Effect::Wide || (Place.MayBeShared && Use.Writes && !WritesGlobal))))
+         (Place.Spec.Kind == Effect::Wide ||
+          (Place.MayBeShared && Use.Writes && !Place.MayWriteGlobal))))
       needValue(&Inst);
     if (!Place.MayBeShared)
       return;

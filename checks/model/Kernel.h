@@ -15,6 +15,7 @@ class GlobalVariable;
 namespace smem {
 
 constexpr unsigned WarpSize = 32;
+constexpr unsigned MaxBlockThreads = 1024;
 
 using Dim3 = std::array<uint32_t, 3>;
 

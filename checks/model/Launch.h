@@ -59,6 +59,8 @@ struct Launch {
 
   std::array<HostValue, 3> Grid;
   std::array<HostValue, 3> Block;
+  /// With no `Site`: the block of a launch that is in sight but could not be run.
+  std::optional<Dim3> KeptBlock;
   std::optional<std::array<HostValue, 3>> Cluster;
   HostValue DynamicBytes;
   Location DynamicBytesWhere; ///< Where the count is passed or stored; invalid if it never is.

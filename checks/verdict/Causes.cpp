@@ -74,12 +74,7 @@ static bool sharesLine(const Candidate &Left, const Candidate &Right) {
   return false;
 }
 
-/// Whether some place lies between the two accesses of both races.
-static bool oneBarrierMendsBoth(const Candidate &Left, const Candidate &Right) {
-  const Observation &A = *Left.Seen;
-  const Observation &B = *Right.Seen;
-  if (Left.Judged->Of.Instance != Right.Judged->Of.Instance || Left.Stretch != Right.Stretch)
-    return false;
+bool spansOverlap(const Observation &A, const Observation &B) {
   // A race that wraps round its loop is mended anywhere but between its two sites.
   const auto IsWithin = [](const Observation &Inner, const Observation &Outer) {
     return Outer.Site <= Inner.Site && Inner.OtherSite <= Outer.OtherSite;
@@ -87,6 +82,11 @@ static bool oneBarrierMendsBoth(const Candidate &Left, const Candidate &Right) {
   if (A.Race.Wraps || B.Race.Wraps)
     return A.Race.Wraps == B.Race.Wraps || !(A.Race.Wraps ? IsWithin(B, A) : IsWithin(A, B));
   return A.Site < B.OtherSite && B.Site < A.OtherSite;
+}
+
+static bool oneBarrierMendsBoth(const Candidate &Left, const Candidate &Right) {
+  return Left.Judged->Of.Instance == Right.Judged->Of.Instance && Left.Stretch == Right.Stretch &&
+         spansOverlap(*Left.Seen, *Right.Seen);
 }
 
 static bool isAsync(const Observation &Race) {

@@ -5,6 +5,9 @@
 
 namespace smem {
 
+/// Whether some place lies between the two accesses of both races, which are of one instantiation.
+bool spansOverlap(const Observation &A, const Observation &B);
+
 /// Of the judgements that are shown, the first of each group that one repair would mend.
 std::vector<const Judgement *> causesAmong(llvm::ArrayRef<Judgement> All);
 

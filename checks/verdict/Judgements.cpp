@@ -87,7 +87,9 @@ std::vector<Judgement> Judge::conclude(const InstanceRecord &Instance, size_t La
       Discarded.insert(Each.Of.key());
     if (!Each.Of.trial().Replays.empty())
       Replayed.insert(Each.Of.key());
-    if (Each.Ruled.Result == Outcome::Report && !Instance.Subject->GuessedTemplateArguments)
+    // A race that only rode on another must stand alone where that other is absent.
+    if (Each.Ruled.Result == Outcome::Report && !Instance.Subject->GuessedTemplateArguments &&
+        !isReadUnfollowed(Each.Of))
       Established.insert(Each.Of.key());
   }
   return All;

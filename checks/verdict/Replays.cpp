@@ -1,4 +1,5 @@
 #include "checks/verdict/Replays.h"
+#include "checks/verdict/Causes.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace smem {
@@ -78,16 +79,27 @@ static bool discardsRead(const Case &Given, const std::optional<Run> &Replay) {
   return WritesOutput && Replay->Stats[Read.Site].Intervals >= Read.Round;
 }
 
-Answer isReadDiscarded(const Case &Given) {
+static bool mayBePrefetch(const Case &Given) {
   const std::optional<SiteRound> &Read = Given.Seen->AffectedRead;
   // What `wgmma` makes of its registers is not followed, so a read that feeds it looks unused.
-  if (!Read || !Given.Instance->Sites[Read->Site].IsInLoop || Given.Instance->UsesGroupMma)
+  return Read && Given.Instance->Sites[Read->Site].IsInLoop && !Given.Instance->UsesGroupMma;
+}
+
+bool isReadUnfollowed(const Case &Given) {
+  return mayBePrefetch(Given) && !findReplay(Given, watching(Given, *Given.Seen->AffectedRead));
+}
+
+Answer isReadDiscarded(const Case &Given) {
+  if (!mayBePrefetch(Given))
     return false;
+  const std::optional<SiteRound> &Read = Given.Seen->AffectedRead;
   if (const std::optional<Run> *Replay = findReplay(Given, watching(Given, *Read)))
     return discardsRead(Given, *Replay);
-  // One read that is used shows that the barrier is missed, and spares the others their replays.
+  // One read that is used shows that a barrier is missed, and spares those that it would also
+  // protect their replays.
   for (const Observation &Other : Given.From->Observations)
-    if (Other.AffectedRead && Other.Race.OpenedBy == Given.Seen->Race.OpenedBy)
+    if (Other.AffectedRead && Other.Race.OpenedBy == Given.Seen->Race.OpenedBy &&
+        spansOverlap(Other, *Given.Seen))
       if (const std::optional<Run> *Replay =
               findReplay(Given, watching(Given, *Other.AffectedRead));
           Replay && !discardsRead(Given, *Replay))

@@ -16,5 +16,7 @@ std::variant<GarbageEffect, Request> effectOfGarbage(const Case &Given);
 
 /// Whether the read that the fault affects gives a value that reaches no store and no branch.
 Answer isReadDiscarded(const Case &Given);
+/// The read may be discarded, and no replay has followed it.
+bool isReadUnfollowed(const Case &Given);
 
 } // namespace smem

@@ -51,7 +51,10 @@ static void noteLaunch(const Case &Given, Finding &Result) {
   const std::string How =
       spellShape(Given.values().Block) + circumstancesOf(Given, Result.Possible);
   if (Site.empty()) {
-    Result.Notes.push_back({Given.subject().Where, "no launch is in sight; shown with " + How});
+    const std::string Why = Given.Instance->Launches.size() > 1
+                                ? "none of its launches could be run"
+                                : "no launch is in sight";
+    Result.Notes.push_back({Given.subject().Where, Why + "; shown with " + How});
     return;
   }
   Result.Notes.push_back({userLocation(Site), "launched here with " + How});

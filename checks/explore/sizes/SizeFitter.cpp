@@ -18,7 +18,6 @@ constexpr size_t MaxTerms = 4;
 constexpr size_t MaxFormsForLongest = 30;
 
 constexpr size_t BlockSlots = 3;
-constexpr uint32_t MaxBlockThreads = 1024;
 
 static int64_t slotValue(const ConcreteLaunch &Values, size_t Slot) {
   return Slot < BlockSlots ? Values.Block[Slot] : Values.Fields[Slot - BlockSlots].Bits;

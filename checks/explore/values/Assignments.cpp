@@ -11,7 +11,6 @@ namespace {
 
 using Values = std::vector<int64_t>;
 
-constexpr int64_t MaxBlockThreads = 1024;
 constexpr int64_t Typical = 256;
 /// After this many attempts in a row that give nothing new, the guards allow little else.
 constexpr unsigned MaxFruitlessAttempts = 40;

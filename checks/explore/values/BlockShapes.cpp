@@ -10,7 +10,6 @@ using namespace llvm;
 
 namespace smem {
 
-static constexpr uint32_t MaxBlockThreads = 1024;
 /// Enough to take in the usual shapes after those that the kernel suggests.
 static constexpr size_t MaxShapes = 12;
 static constexpr size_t MaxNumbers = 16;

@@ -113,14 +113,19 @@ static bool evaluateShape(const std::array<HostValue, 3> &Shape, Assignment Numb
   return Guessed;
 }
 
+/// Nothing gives the block, so shapes have to be guessed.
+static bool needsShapes(const Kernel &Subject, const Launch &Source) {
+  return Source.Site.empty() && !Subject.BlockSize && !Source.KeptBlock;
+}
+
 static Scenario scenarioFor(const KernelCode &Code, const Launch &Source, Assignment Numbers,
                             size_t Ordinal) {
   const Kernel &Subject = *Code.Subject;
   Scenario Result;
   ConcreteLaunch &Values = Result.Values;
   Values.GridGuessed = evaluateShape(Source.Grid, Numbers, Values.Grid) || Source.Site.empty();
-  Values.BlockGuessed = evaluateShape(Source.Block, Numbers, Values.Block) ||
-                        (Source.Site.empty() && !Subject.BlockSize);
+  Values.BlockGuessed =
+      evaluateShape(Source.Block, Numbers, Values.Block) || needsShapes(Subject, Source);
   if (Subject.ClusterShape)
     Values.Cluster = *Subject.ClusterShape;
   else if (Source.Cluster)
@@ -190,13 +195,13 @@ static bool areBytesFree(const Launch &Source, const std::set<unsigned> &InArgum
   return hasTermOutside(Source.DynamicBytes.Value, Tied);
 }
 
-/// Stands in for a launch that is not in sight. Its block is replaced by each guessed shape.
-static Launch placeholderLaunch(const Kernel &Subject) {
-  Launch Source{Subject.Symbol};
+/// Stands in for a launch that is not in sight or could not be run.
+static Launch placeholderLaunch(const Kernel &Subject, const std::optional<Dim3> &KeptBlock) {
+  Launch Source{.KernelSymbol = Subject.Symbol, .KeptBlock = KeptBlock};
   for (size_t Axis = 0; Axis < Source.Grid.size(); ++Axis) {
     Source.Grid[Axis].Value =
         HostExpr::constant(int64_t{2} * (Subject.ClusterShape ? (*Subject.ClusterShape)[Axis] : 2));
-    Source.Block[Axis].Value = HostExpr::constant(1);
+    Source.Block[Axis].Value = HostExpr::constant(KeptBlock ? (*KeptBlock)[Axis] : 1);
   }
   return Source;
 }
@@ -219,7 +224,8 @@ LaunchValues planLaunch(const KernelCode &Code, const BlockExpectations &Expecte
                         LaunchRecord &Launched) {
   const Kernel &Subject = *Code.Subject;
   const bool IsInSight = !Launched.Source->Site.empty();
-  auto Source = std::make_shared<Launch>(IsInSight ? *Launched.Source : placeholderLaunch(Subject));
+  auto Source = std::make_shared<Launch>(
+      IsInSight ? *Launched.Source : placeholderLaunch(Subject, Launched.Source->KeptBlock));
   applyBlockSize(Subject, *Source);
   addUnknownArguments(Subject, *Source);
   addBlockGuards(Subject, Expected, *Source);
@@ -230,7 +236,8 @@ LaunchValues planLaunch(const KernelCode &Code, const BlockExpectations &Expecte
   Found.Assignments = chooseAssignments(
       *Source, {Expected.Numbers, likelyValues(Code, *Source), &Found.Effort}, MaxAssignments);
   const std::set<unsigned> InArguments = unknownsInArguments(*Source);
-  Launched.BlockIsFree = IsInSight ? isBlockFree(*Source, InArguments) : !Subject.BlockSize;
+  Launched.BlockIsFree =
+      IsInSight ? isBlockFree(*Source, InArguments) : needsShapes(Subject, *Source);
   Launched.BytesAreFree = areBytesFree(*Source, InArguments);
   std::vector<Scenario> &Scenarios = Launched.Scenarios;
   // Settings such as flags and null pointers need scenarios of their own, even with no number open.
@@ -250,7 +257,7 @@ LaunchValues planLaunch(const KernelCode &Code, const BlockExpectations &Expecte
     if (std::ranges::find(Scenarios, Next.Values, &Scenario::Values) == Scenarios.end())
       Scenarios.push_back(std::move(Next));
   }
-  if (!IsInSight && !Subject.BlockSize && !Scenarios.empty())
+  if (needsShapes(Subject, *Source) && !Scenarios.empty())
     Scenarios = withShapes(Scenarios, guessBlockShapes(Subject, Expected));
   return Found;
 }

@@ -117,8 +117,10 @@ void HiddenSharedCode::addKernels(std::vector<FoundKernel> &Kernels) const {
     for (const KernelText &Text : kernelsInText(Hidden.Body)) {
       if (!Shared.in(Text.Whole.Tokens))
         continue;
+      // A namesake in another branch is another version of it, and one in the same an overload.
       auto Seen = llvm::find_if(Kernels, [&](const FoundKernel &Kernel) {
-        return Kernel.Name == Text.Name->Text && Kernel.Where.File == Text.Whole.File;
+        return Kernel.Name == Text.Name->Text && Kernel.Where.File == Text.Whole.File &&
+               !Kernel.Hidden.contains(Hidden.Where);
       });
       if (Seen == Kernels.end())
         Seen = Kernels.insert(

@@ -5,7 +5,6 @@
 
 namespace smem {
 
-static constexpr uint64_t MaxBlockThreads = 1024;
 /// 128 MB of registers and 100 MB of locals for one run, at the very most.
 static constexpr uint64_t MaxRegisters = uint64_t{1} << 23;
 static constexpr uint64_t MaxLocalBytes = uint64_t{1} << 25;
