@@ -207,6 +207,37 @@ bool Conditionals::isForAnotherPlatform(const Branch &Guarded) const {
          (Guarded.Outer != nullptr && isForAnotherPlatform(*Guarded.Outer));
 }
 
+/// As in `defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 800`.
+static bool holdsOnlyOnDevice(const Branch &Test) {
+  const llvm::ArrayRef<RawToken> Condition = Test.Directive.drop_front(2);
+  const auto IsDefinedArch = [](llvm::ArrayRef<RawToken> Part) {
+    std::string Words;
+    for (const RawToken &Token : Part)
+      Words += Token.isWord() || (Token.Text != "(" && Token.Text != ")") ? Token.Text : "";
+    return Words == "defined" + ArchMacro.str();
+  };
+  return splitAt(Condition, "||").size() == 1 && splitAt(Condition, "?").size() == 1 &&
+         llvm::any_of(splitAt(Condition, "&&"), IsDefinedArch);
+}
+
+/// An empty branch is never marked as skipped, but a later one that was taken tells.
+static bool wasPassedOver(const Branch &Test) {
+  for (const Branch *Later = Test.Next; Later != nullptr; Later = Later->Next)
+    if (!Later->WasSkipped && !Later->Body.Tokens.empty())
+      return true;
+  return Test.WasSkipped;
+}
+
+bool Conditionals::mayDifferOnHost(const Branch &Guarded) const {
+  for (const Branch *Test = &Guarded; Test != nullptr; Test = Test->Previous) {
+    Search State;
+    follow(Test->Directive.drop_front(2), /*TestsDefinition=*/false, "", State);
+    if (State.Found.OnPass && !(holdsOnlyOnDevice(*Test) && wasPassedOver(*Test)))
+      return true;
+  }
+  return false;
+}
+
 llvm::StringSet<> Conditionals::macrosOfPass() const {
   llvm::StringSet<> Names;
   for (const auto &[Name, All] : Definitions)

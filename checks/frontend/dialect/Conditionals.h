@@ -37,6 +37,8 @@ public:
   Dependence dependenceOf(const Branch &Guarded) const;
   /// Whether only another vendor's GPUs, or another compiler, can take the branch.
   bool isForAnotherPlatform(const Branch &Guarded) const;
+  /// Whether the host pass may take the branch where this parse did not, or the other way round.
+  bool mayDifferOnHost(const Branch &Guarded) const;
   /// The macros that are defined in a branch which depends on the pass.
   llvm::StringSet<> macrosOfPass() const;
   /// Whether some use of `__CUDA_ARCH__` may tell the two apart.

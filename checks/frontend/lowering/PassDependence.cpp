@@ -32,16 +32,20 @@ PassDependence::PassDependence(ParsedFile &Parsed) : Parsed(Parsed) {
   Sought.insert("__CUDA_ARCH__");
   // A conditional inside a declaration is found by its own words.
   const std::vector<TextSpan> Declarations = declarationTexts(Parsed);
-  for (const Branch &Guarded : All.branches()) {
+  for (const Branch &Guarded : All.branches())
     for (const RawToken &Token : Guarded.Directive)
       if (Token.Text.starts_with("__CUDA_ARCH_") && Token.Text != "__CUDA_ARCH_LIST__")
         Sought.insert(Token.Text);
+  llvm::StringSet<> SoughtOnHost = Sought;
+  for (const Branch &Guarded : All.branches())
     if (All.dependenceOf(Guarded).OnPass && llvm::none_of(Declarations, [&](const TextSpan &Text) {
           return Text.contains({Guarded.Body.File, Guarded.Directive});
-        }))
+        })) {
       addDeclaredNames(Guarded.Body.Tokens, Sought);
-  }
-  InHostCode.emplace(Parsed, Sought, /*FromHost=*/true);
+      if (All.mayDifferOnHost(Guarded))
+        addDeclaredNames(Guarded.Body.Tokens, SoughtOnHost);
+    }
+  InHostCode.emplace(Parsed, std::move(SoughtOnHost), /*FromHost=*/true);
   OfPass.emplace(Parsed, std::move(Sought));
 }
 
@@ -70,7 +74,7 @@ bool PassDependence::affectsLaunches(llvm::ArrayRef<const FunctionDecl *> HostFu
              (Word.starts_with("cu") && Word.contains("SetAttribute"));
     };
     return Guarded.WasSkipped && llvm::any_of(Guarded.Body.Tokens, BearsOnLaunch) &&
-           All.dependenceOf(Guarded).OnPass && !All.isForAnotherPlatform(Guarded);
+           All.mayDifferOnHost(Guarded) && !All.isForAnotherPlatform(Guarded);
   });
 }
 
