@@ -3,6 +3,7 @@
 #include "checks/kernel/KernelCode.h"
 #include "checks/kernel/MemoryUse.h"
 #include "checks/model/DebugPlaces.h"
+#include "checks/simulator/RunState.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/Instructions.h"
@@ -12,8 +13,6 @@ using namespace llvm;
 namespace smem {
 
 static bool isGoal(const Site &Place) { return Place.isSharedAccess() || Place.isSync(); }
-
-static uint64_t bitOfWay(size_t Way) { return uint64_t{1} << std::min<size_t>(Way, 63); }
 
 Goals::Goals(const KernelCode &Code) : Code(Code), Reached(Code.Sites.size()) {
   findBranchGoals();
@@ -27,13 +26,13 @@ Goals::Goals(const KernelCode &Code) : Code(Code), Reached(Code.Sites.size()) {
 /// The blocks whose branches pick one of several values for a shared address.
 static DenseSet<const BasicBlock *> choosersOfAddresses(const KernelCode &Code) {
   SetVector<const Instruction *> Parts;
-  const auto Add = [&](const Value *Operand) {
+  const auto Add = [&](const llvm::Value *Operand) {
     if (const auto *Inst = dyn_cast_or_null<Instruction>(Operand))
       Parts.insert(Inst);
   };
   for (const Site &Place : Code.Sites)
     for (const MemoryUse Use = memoryUseOf(*Place.Inst);
-         const Value *Pointer : {Use.Reads, Use.Writes})
+         const llvm::Value *Pointer : {Use.Reads, Use.Writes})
       if (Pointer && Code.Pointers.mayBeShared(Pointer))
         Add(Pointer);
   DenseSet<const BasicBlock *> Choosers;

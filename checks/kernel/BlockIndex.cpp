@@ -37,8 +37,7 @@ static bool isMonotonic(const Value *Operand, const KernelCode &Code) {
   return all_of(instructionsBehind(Operand), [&](const Instruction *Part) {
     const unsigned Opcode = Part->getOpcode();
     if (is_contained({Instruction::Add, Instruction::Sub, Instruction::Mul}, Opcode) ||
-        isa<CastInst, PHINode, MinMaxIntrinsic>(Part) ||
-        effectOf(*Part).value_or(EffectSpec()).Kind == Effect::Special)
+        isa<CastInst, PHINode, MinMaxIntrinsic>(Part) || effectKindOf(*Part) == Effect::Special)
       return true;
     if (Part->isShift() || Opcode == Instruction::UDiv || Opcode == Instruction::SDiv)
       return !mayDependOnBlock(Part->getOperand(1), Code);

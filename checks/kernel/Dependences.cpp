@@ -42,7 +42,7 @@ void findReadsBehind(Site &Store, const KernelCode &Code) {
     // A local that stayed in memory may hold what was read.
     if (const auto *Load = dyn_cast<LoadInst>(&Inst); Load && Code.siteOf(Inst) == NoSite)
       Store.Updates |= !isa<llvm::Argument>(Load->getPointerOperand()->stripInBoundsOffsets());
-    const bool Exchanges = exchangesInWarp(effectOf(Inst).value_or(EffectSpec()).Kind);
+    const bool Exchanges = exchangesInWarp(effectKindOf(Inst));
     for (const Value *Operand : Inst.operand_values())
       Add(Operand, IsExchanged || Exchanges);
   }

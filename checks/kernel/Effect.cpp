@@ -26,7 +26,7 @@ std::optional<EffectSpec> effectOf(const llvm::Instruction &Inst) {
 }
 
 bool isCountedBarrier(const llvm::Instruction &Inst) {
-  return effectOf(Inst).value_or(EffectSpec()).Kind == Effect::Barrier &&
+  return effectKindOf(Inst) == Effect::Barrier &&
          Inst.getOperand(2) != llvm::Constant::getNullValue(Inst.getOperand(2)->getType());
 }
 

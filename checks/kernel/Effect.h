@@ -165,6 +165,10 @@ struct EffectSpec {
 llvm::CallInst *emitEffect(llvm::IRBuilderBase &Builder, EffectSpec Spec,
                            llvm::ArrayRef<llvm::Value *> Operands, llvm::Type *Result);
 std::optional<EffectSpec> effectOf(const llvm::Instruction &Inst);
+/// `Effect::Nothing` for an instruction that is no effect.
+inline Effect effectKindOf(const llvm::Instruction &Inst) {
+  return effectOf(Inst).value_or(EffectSpec()).Kind;
+}
 
 /// Whether it is a barrier that names a number of threads, and so may be for part of the block.
 bool isCountedBarrier(const llvm::Instruction &Inst);

@@ -29,7 +29,7 @@ GlobalStores::GlobalStores(const KernelCode &Code) : Code(Code) {
 /// The values that a pointer, or an address held as an integer, is a copy or an offset of.
 static SmallVector<const Value *, 2> sourcesOf(const Value &Pointer) {
   const auto *Inst = dyn_cast<Instruction>(&Pointer);
-  if (Inst && effectOf(*Inst).value_or(EffectSpec()).Kind == Effect::Carve)
+  if (Inst && effectKindOf(*Inst) == Effect::Carve)
     return {Inst->getOperand(1)};
   if (isa<PHINode, SelectInst>(Pointer))
     return to_vector_of<const Value *, 2>(

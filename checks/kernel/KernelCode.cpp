@@ -1,9 +1,9 @@
 #include "checks/kernel/KernelCode.h"
 #include "checks/kernel/Dependences.h"
 #include "checks/kernel/Idioms.h"
-#include "checks/kernel/MemoryUse.h"
 #include "checks/kernel/Normalize.h"
 #include "checks/model/DebugPlaces.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
@@ -37,7 +37,20 @@ KernelCode::KernelCode(std::shared_ptr<const Kernel> Normalized)
   for (Site &Place : Sites)
     if (Place.isSharedAccess() && isa<StoreInst, MemTransferInst>(Place.Inst))
       findReadsBehind(Place, *this);
-  Addresses = sliceOf(*this, Detail::Addresses);
+}
+
+SmallVector<const Value *, 2> KernelCode::sharedPointersOf(const MemoryUse &Use) const {
+  return filter_to_vector<2>(std::array{Use.Reads, Use.Writes}, [&](const Value *Pointer) {
+    return Pointer &&
+           (Pointers.mayBeShared(Pointer) || (Use.IsAlwaysShared && Pointers.of(Pointer).empty()));
+  });
+}
+
+const Slice &KernelCode::sliceAt(Detail Level) const {
+  const auto [Entry, IsNew] = Slices.try_emplace(Level);
+  if (IsNew)
+    Entry->second = sliceOf(*this, Level);
+  return Entry->second;
 }
 
 const LoopShape &KernelCode::shapeOf(const Loop &Around) const {
@@ -47,11 +60,11 @@ const LoopShape &KernelCode::shapeOf(const Loop &Around) const {
   // A loop that no address needs is run only for its part in the output.
   SmallVector<BasicBlock *> Exiting;
   Around.getExitingBlocks(Exiting);
+  const Slice &Addresses = sliceAt(Detail::Addresses);
   const bool IsNeeded = any_of(
       Exiting, [&](const BasicBlock *Block) { return Addresses.contains(Block->getTerminator()); });
-  if (!IsNeeded && !Outputs)
-    Outputs = sliceOf(*this, Detail::Outputs);
-  return Entry->second = smem::shapeOf(Around, *this, IsNeeded ? Addresses : *Outputs);
+  return Entry->second =
+             smem::shapeOf(Around, *this, IsNeeded ? Addresses : sliceAt(Detail::Outputs));
 }
 
 const BasicBlock *KernelCode::joinOf(const BasicBlock &Block) const {

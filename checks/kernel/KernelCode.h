@@ -2,6 +2,7 @@
 #pragma once
 
 #include "checks/kernel/LoopShape.h"
+#include "checks/kernel/MemoryUse.h"
 #include "checks/kernel/PointsTo.h"
 #include "checks/kernel/Site.h"
 #include "checks/model/Kernel.h"
@@ -26,6 +27,10 @@ public:
   /// Where the paths from `Block` meet again; null if only at the kernel's end.
   const llvm::BasicBlock *joinOf(const llvm::BasicBlock &Block) const;
   bool uses(Effect Kind) const;
+  /// Those of the access's pointers that may lead to shared memory.
+  llvm::SmallVector<const llvm::Value *, 2> sharedPointersOf(const MemoryUse &Use) const;
+  /// Worked out on first use, since most kernels need only the least.
+  const Slice &sliceAt(Detail Level) const;
   /// Worked out on first use, since most loops are in no slice.
   const LoopShape &shapeOf(const llvm::Loop &Around) const;
 
@@ -41,7 +46,6 @@ public:
   bool UsesFlags = false; ///< It has a fence, or an atomic that releases or acquires.
   /// It has flags, mbarriers or counted barriers, which order some warps and not others.
   bool OrdersPartOfBlock = false;
-  Slice Addresses; ///< Of `Detail::Addresses`.
 
 private:
   void findControllers();
@@ -51,7 +55,7 @@ private:
 
   llvm::DenseMap<const llvm::Instruction *, SiteId> SiteIds;
   mutable std::map<const llvm::Loop *, LoopShape> Shapes;
-  mutable std::optional<Slice> Outputs;
+  mutable std::map<Detail, Slice> Slices;
   llvm::DenseMap<const llvm::BasicBlock *, llvm::SmallVector<const llvm::BasicBlock *, 2>>
       Controllers;
 };

@@ -113,10 +113,7 @@ private:
 
   void noteAccess(const Instruction &Inst) {
     const MemoryUse Use = memoryUseOf(Inst);
-    for (const Value *Pointer : {Use.Reads, Use.Writes}) {
-      if (!Pointer || !(Code.Pointers.mayBeShared(Pointer) ||
-                        (Use.IsAlwaysShared && Code.Pointers.of(Pointer).empty())))
-        continue;
+    for (const Value *Pointer : Code.sharedPointersOf(Use)) {
       Shape.HasSites = true;
       Shape.Repeats &= repeats(Pointer) &&
                        all_of(Use.Extent, [&](const Value *Operand) { return repeats(Operand); });
@@ -135,7 +132,7 @@ private:
   }
 
   void noteSync(const Instruction &Inst) {
-    const Effect Kind = effectOf(Inst).value_or(EffectSpec()).Kind;
+    const Effect Kind = effectKindOf(Inst);
     if (exchangesInWarp(Kind) || Kind == Effect::WarpSync || Kind == Effect::MatrixRows ||
         Kind == Effect::MatrixTile)
       Shape.Scope = std::max(Shape.Scope, LoopScope::Warp);

@@ -25,9 +25,8 @@ public:
     for (const Instruction &Inst : instructions(*Code.Subject->Body)) {
       if (Code.siteOf(Inst) != NoSite)
         addRoot(Code.Sites[Code.siteOf(Inst)]);
-      const auto Spec = effectOf(Inst);
       if (Level == Detail::Unsliced || isa<UnreachableInst>(Inst) ||
-          (Spec && Spec->Kind == Effect::Assume))
+          effectKindOf(Inst) == Effect::Assume)
         needValue(&Inst);
     }
     return close();
@@ -51,16 +50,11 @@ private:
     return std::move(Result);
   }
 
-  static bool isCall(const Instruction &Inst) {
-    const auto Spec = effectOf(Inst);
-    return Spec && Spec->Kind == Effect::Call;
-  }
-
   void noteWrites(const Instruction &Inst) {
     if (const llvm::Value *Target = memoryUseOf(Inst).Writes)
       for (const PointsTo::Object Written : Pointers.of(Target))
         Writers[Written].push_back(&Inst);
-    if (isCall(Inst))
+    if (effectKindOf(Inst) == Effect::Call)
       for (const llvm::Value *Argument : cast<CallInst>(Inst).args())
         for (const PointsTo::Object Written : Pointers.reachableFrom(Pointers.of(Argument)))
           Writers[Written].push_back(&Inst);
@@ -101,10 +95,8 @@ private:
     if (!Place.MayBeShared)
       return;
     keep(Inst);
-    for (const llvm::Value *Pointer : {Use.Reads, Use.Writes})
-      if (Pointer &&
-          (Pointers.mayBeShared(Pointer) || (Use.IsAlwaysShared && Pointers.of(Pointer).empty())))
-        needValue(Pointer);
+    for (const llvm::Value *Pointer : Code.sharedPointersOf(Use))
+      needValue(Pointer);
     for (const llvm::Value *Operand : Use.Extent)
       needValue(Operand);
   }
@@ -139,9 +131,8 @@ private:
     if (const auto *Merge = dyn_cast<PHINode>(&Inst))
       for (const BasicBlock *From : Merge->blocks())
         needValue(From->getTerminator());
-    const auto Spec = effectOf(Inst);
     if (const llvm::Value *Source = memoryUseOf(Inst).Reads;
-        Source && !(Spec && Spec->Kind == Effect::Wide))
+        Source && effectKindOf(Inst) != Effect::Wide)
       needContents(Inst, Source);
   }
 

@@ -179,7 +179,7 @@ Trend Trends::ofLinearArithmetic(const Instruction &Inst, Trend Joined) const {
   if (Shifts && Joined.Period == 1)
     if (const Trend Second = of(Inst.getOperand(1)); First.Kind != Second.Kind)
       Joined.Rate = IsFirstLinear ? First.Rate : Second.Rate;
-  const bool Carves = effectOf(Inst).value_or(EffectSpec()).Kind == Effect::Carve;
+  const bool Carves = effectKindOf(Inst) == Effect::Carve;
   return Shifts || Carves || isa<GetElementPtrInst, PHINode, SelectInst>(Inst)
              ? Joined
              : Trend{Trend::Irregular};

@@ -27,6 +27,15 @@ void Trial::add(Run Made) {
   Runs.push_back(std::move(Made));
 }
 
+std::vector<const Run *> Trial::runsAndFullReplays() const {
+  std::vector<const Run *> All;
+  llvm::append_range(All, llvm::make_pointer_range(Runs));
+  for (const auto &[Settings, Replay] : Replays)
+    if (Replay && isFullRun(*this, Settings))
+      All.push_back(&*Replay);
+  return All;
+}
+
 bool isFullRun(const Trial &Made, const RunSettings &Replay) {
   return llvm::any_of(Made.Runs, [&](const Run &Original) {
     RunSettings InFull = Original.Settings;

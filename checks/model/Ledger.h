@@ -41,6 +41,8 @@ struct Trial {
   bool isValid() const { return End != Ending::Rejected; }
   bool ran(SiteId Site) const { return isValid() && Stats[Site].Executions != 0; }
   void add(Run Made);
+  /// `Runs`, and then the replays that differ from one of them only in skipping fewer rounds.
+  std::vector<const Run *> runsAndFullReplays() const;
 };
 
 /// Whether a replay differs from one of the trial's runs only in skipping fewer rounds.

@@ -105,9 +105,9 @@ void reportToClangTidy(const FileReport &Report, tidy::ClangTidyContext &Context
   Reporter Out(Context, Sources, Running);
   for (const Finding &Found : Report.Findings)
     Out.report(Found);
-  for (const KernelReport &Kernel : Report.Kernels)
-    if (llvm::none_of(Report.Findings,
-                      [](const Finding &Found) { return Found.Id == Check::PartlyAnalyzed; }))
+  if (llvm::none_of(Report.Findings,
+                    [](const Finding &Found) { return Found.Id == Check::PartlyAnalyzed; }))
+    for (const KernelReport &Kernel : Report.Kernels)
       Out.report(Kernel);
   for (const Note &Error : Report.CompilerErrors)
     Out.say("clang-diagnostic-error", Error, DiagnosticIDs::Error);

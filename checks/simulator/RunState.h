@@ -36,8 +36,11 @@ using TransferId = uint32_t;
 
 struct BranchStats {
   Taints Taint = 0;
-  uint64_t Ways = 0; ///< The successors that were taken, by index; the 64th stands for all later.
+  uint64_t Ways = 0; ///< The successors that were taken, as `bitOfWay` gives them.
 };
+
+/// The 64th successor stands for all later ones.
+constexpr uint64_t bitOfWay(size_t Way) { return uint64_t{1} << std::min<size_t>(Way, 63); }
 
 struct ThreadState {
   uint16_t Interval = 1; ///< Counts its syncs of any kind.

@@ -54,6 +54,9 @@ constexpr uint64_t ofShared(unsigned Rank, uint64_t Offset) {
 constexpr bool isShared(uint64_t Address) {
   return Address - Shared < (uint64_t{MaxRanks} << RankShift);
 }
+constexpr bool isReserved(uint64_t Address) {
+  return Address >> RankShift == Reserved >> RankShift;
+}
 constexpr bool isLargeLocal(uint64_t Address) { return Address >= LargeLocal && Address < Global; }
 constexpr unsigned rankOf(uint64_t Address) { return (Address - Shared) >> RankShift; }
 constexpr uint64_t ofBuffer(uint64_t Index) { return Global + (Index << BufferShift); }

@@ -30,13 +30,9 @@ static std::vector<Judgement> bestWitnesses(const InstanceRecord &Instance, size
         Best[Known->second] = Witness;
     }
   };
-  for (const auto [Index, Made] : llvm::enumerate(Instance.Launches[LaunchIndex].Trials)) {
-    for (const Run &Each : Made.Runs)
-      Consider(Index, Each);
-    for (const auto &[Settings, Replay] : Made.Replays)
-      if (Replay && isFullRun(Made, Settings))
-        Consider(Index, *Replay);
-  }
+  for (const auto [Index, Made] : llvm::enumerate(Instance.Launches[LaunchIndex].Trials))
+    for (const Run *Each : Made.runsAndFullReplays())
+      Consider(Index, *Each);
   const auto IsRead = [](const Judgement &Each) {
     return Each.Of.Seen->Id == Check::UninitializedRead;
   };
@@ -47,8 +43,9 @@ static std::vector<Judgement> bestWitnesses(const InstanceRecord &Instance, size
 }
 
 Judgement Judge::judge(Judgement Witness) const {
-  Witness.Of.IsEstablished = Established.contains(Witness.Of.key());
-  Witness.Of.WasDiscarded = Discarded.contains(Witness.Of.key());
+  const FaultKey Key = Witness.Of.key();
+  Witness.Of.IsEstablished = Established.contains(Key);
+  Witness.Of.WasDiscarded = Discarded.contains(Key);
   if (Witness.Ruled.Result == Outcome::Report)
     Witness.Ruled = applyPolicies(faultPolicies(), Witness.Of);
   Witness.IsShown = Witness.Ruled.Result == Outcome::Report;

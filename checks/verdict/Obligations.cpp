@@ -75,12 +75,7 @@ static Property propertyOf(Check Id) {
 
 /// The runs of a trial that ended, with no round lost and without the approximation.
 static std::vector<const Run *> runsWithout(const Approximation &Made, const Trial &Among) {
-  std::vector<const Run *> Runs;
-  for (const Run &Each : Among.Runs)
-    Runs.push_back(&Each);
-  for (const auto &[Settings, Replay] : Among.Replays)
-    if (Replay && isFullRun(Among, Settings))
-      Runs.push_back(&*Replay);
+  std::vector<const Run *> Runs = Among.runsAndFullReplays();
   std::erase_if(Runs, [&](const Run *Each) {
     return Each->End != Ending::Finished || Each->has(GapKind::LostRounds) ||
            llvm::is_contained(Each->Approximations, Made);

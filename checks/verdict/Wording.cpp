@@ -35,8 +35,7 @@ static std::string circumstancesOf(const Case &Given, bool IsPossible) {
   std::string Text;
   if (Subject.Instance != Subject.Name)
     Text += (Subject.GuessedTemplateArguments ? ", guessing '" : ", as '") + Subject.Instance + "'";
-  if (const std::string Guesses =
-          Given.launch().Scenarios[Given.trial().ScenarioIndex].describeGuesses();
+  if (const std::string Guesses = Given.scenario().describeGuesses();
       GuessMatters && !Guesses.empty())
     Text += (IsPossible ? ", if " : ", for example with ") + Guesses;
   if (const Dim3 &Block = Given.From->Settings.BlockIndex; Block != Dim3{})

@@ -86,7 +86,8 @@ static std::vector<HostExpr> likelyValues(const KernelCode &Code, const Launch &
     Likely.push_back(Equals(HostExpr::unknown(Index), Code.Subject->CudaArch));
   if (areRowsWarps(Code, Source))
     Likely.push_back(Equals(Source.Block[0].Value, WarpSize));
-  if (const std::optional<uint32_t> Most = Code.Subject->MaxThreads; Most && *Most < 1024)
+  if (const std::optional<uint32_t> Most = Code.Subject->MaxThreads;
+      Most && *Most < MaxBlockThreads)
     Likely.push_back(Equals(threadsOf(Source), *Most));
   return Likely;
 }

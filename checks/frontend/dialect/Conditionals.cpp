@@ -213,7 +213,7 @@ static bool holdsOnlyOnDevice(const Branch &Test) {
   const auto IsDefinedArch = [](llvm::ArrayRef<RawToken> Part) {
     std::string Words;
     for (const RawToken &Token : Part)
-      Words += Token.isWord() || (Token.Text != "(" && Token.Text != ")") ? Token.Text : "";
+      Words += Token.Text != "(" && Token.Text != ")" ? Token.Text : "";
     return Words == "defined" + ArchMacro.str();
   };
   return splitAt(Condition, "||").size() == 1 && splitAt(Condition, "?").size() == 1 &&

@@ -26,9 +26,7 @@ namespace {
 class Compiler {
 public:
   Compiler(Program &Output, Detail Level)
-      : Output(Output), Code(*Output.Code),
-        Kept(Level == Detail::Addresses ? Code.Addresses : sliceOf(Code, Level)),
-        Slots(Output, Kept) {}
+      : Output(Output), Code(*Output.Code), Kept(Code.sliceAt(Level)), Slots(Output, Kept) {}
 
   void compile() {
     const Function &Body = *Code.Subject->Body;
@@ -219,7 +217,7 @@ private:
 
   Program &Output;
   const KernelCode &Code;
-  Slice Kept;
+  const Slice &Kept;
   SlotMap Slots;
   DenseMap<const BasicBlock *, BlockInfo> Blocks; ///< Those that the slice can reach.
   /// For each comparison, its ranges in the loops that it is steady in.

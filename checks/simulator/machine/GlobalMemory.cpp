@@ -7,8 +7,7 @@ namespace smem {
 static constexpr size_t MaxWords = size_t{1} << 20;
 
 Value GlobalMemory::read(uint64_t Address, unsigned Size, ScalarKind Kind) const {
-  const bool IsScratch = Address >> address::RankShift == address::Reserved >> address::RankShift;
-  Value Content = IsScratch ? Value() : inputAt(Address, Size, Kind, Input);
+  Value Content = address::isReserved(Address) ? Value() : inputAt(Address, Size, Kind, Input);
   if (Words.empty())
     return Content;
   const Taints OfInput = std::exchange(Content.Taint, 0) | (IsFull ? basis::MadeUp : 0);

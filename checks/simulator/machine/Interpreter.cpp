@@ -266,7 +266,7 @@ void Machine::interpret(Thread &Self) {
         Target = Way == 0 ? Inst.B : Switch.Cases[Way - 1].second;
       }
       State.Branches[Inst.Dest].Taint |= Cause;
-      State.Branches[Inst.Dest].Ways |= uint64_t{1} << std::min<size_t>(Way, 63);
+      State.Branches[Inst.Dest].Ways |= bitOfWay(Way);
       if (!JumpTo((Cause & UncertainTaints) != 0 ? decide(Self, Inst, Target) : Target))
         return;
       break;

@@ -76,8 +76,7 @@ Place Memory::open(const Thread &Self, Value Address, const Access &Shape, bool 
   Opened.Event.ControlBasis = basisOf(Self.Control);
   Opened.Control = Self.Control;
   const bool InWindow = address::isShared(Address.Bits) && (Address.Taint & basis::Input) == 0;
-  if (Address.Origin != 0 || InWindow ||
-      (IsShared && Address.Bits >> address::RankShift != address::Reserved >> address::RankShift)) {
+  if (Address.Origin != 0 || InWindow || (IsShared && !address::isReserved(Address.Bits))) {
     if (Shape.Site != NoSite)
       locateShared(Self, Opened);
     return Opened;
