@@ -1,13 +1,12 @@
 #include "checks/Analyze.h"
+#include "checks/Reanalysis.h"
 #include "checks/Statuses.h"
 #include "checks/fixes/Fixes.h"
 #include "checks/frontend/dialect/Conditionals.h"
-#include "checks/frontend/dialect/FileParser.h"
 #include "checks/frontend/dialect/Flags.h"
 #include "checks/frontend/lowering/PassDependence.h"
 #include "clang/Basic/DiagnosticSema.h"
-#include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/Path.h"
+#include "clang/Lex/Preprocessor.h"
 
 namespace smem {
 namespace {
@@ -16,56 +15,37 @@ namespace {
 constexpr size_t MaxNewerTargets = 2;
 /// Clusters and bulk copies compile only from this target on, and code for it seldom tests for it.
 constexpr llvm::StringLiteral Hopper = "sm_90a";
-/// What fixes that only serve as notes may cost a file: a second or two, or a dozen light tries.
-constexpr uint64_t StepsForNotes = 200'000'000;
-constexpr uint64_t StepsPerParse = 15'000'000;
-
-unsigned errorsOfParse(const ParsedFile &Parsed) {
-  return llvm::count_if(Parsed.errors(), [](const ParseError &Error) { return !Error.FromGuess; });
-}
 
 /// Host code is the same for every target, but for a name that only a newer one declares.
 bool mayDependOnTarget(const ParseError &Error) {
   return !Error.InHostFunction || Error.Id == clang::diag::err_undeclared_var_use;
 }
 
-/// Those with findings, and those that run edited code. An edit elsewhere, as in host code or in a
-/// type, may bear on any kernel.
-std::set<std::string> kernelsToReanalyze(const TargetReport &Before, llvm::ArrayRef<Edit> Edits) {
-  const auto Holds = [](const KernelOutcome &Kernel, const Edit &Change) {
-    return llvm::any_of(Kernel.Code, [&](const SourceSpan &Span) {
-      return Span.File == Change.File && Change.Offset > Span.Offset &&
-             Change.Offset <= Span.Offset + Span.Length;
-    });
-  };
-  std::set<std::string> Names;
-  for (const Finding &Found : Before.Findings)
-    Names.insert(Found.Kernel);
-  for (const Edit &Change : Edits) {
-    const bool IsElsewhere = llvm::none_of(
-        Before.Kernels, [&](const KernelOutcome &Kernel) { return Holds(Kernel, Change); });
-    for (const KernelOutcome &Kernel : Before.Kernels)
-      if (IsElsewhere || Holds(Kernel, Change))
-        Names.insert(Kernel.Name);
-  }
-  return Names;
-}
-
 class FileAnalysis {
 public:
   FileAnalysis(const ParseRequest &Request, const AnalysisOptions &Options)
-      : Parser(Request), HostParser(forHostPass(Request)), Options(Options),
+      : Parsing(Request), Options(Options),
         Named(Options.compiledTargets()), HasToolkit(!Request.Toolkit.empty()) {}
 
-  llvm::Expected<FileReport> run() {
-    std::string Target = newestTarget(Named);
-    auto Parsed = Parser.parse(Target, {});
+  llvm::Expected<FileReport> vet(llvm::ArrayRef<Finding> Fixed) {
+    auto Parsed = parseFirst();
     if (!Parsed)
       return Parsed.takeError();
-    if (auto Better = Named.empty() ? parseForHopperIfBetter(**Parsed) : nullptr) {
-      *Parsed = std::move(Better);
-      Target = Hopper;
-    }
+    const TargetCode Code(**Parsed, {FirstTarget, HasToolkit},
+                          [&] { return Parsing.forHost(FirstTarget, {}); });
+    FileReport Result;
+    llvm::copy_if(Fixed, std::back_inserter(Result.Findings), [&](const Finding &Fault) {
+      return !suitsFile(Parsing, Code, Options, otherTargets(Code, {}), Fault.Fix, Fault.Where);
+    });
+    Result.Dependencies = (*Parsed)->dependencies();
+    return Result;
+  }
+
+  llvm::Expected<FileReport> run() {
+    auto Parsed = parseFirst();
+    if (!Parsed)
+      return Parsed.takeError();
+    std::string Target = FirstTarget;
     std::vector<TargetRequest> Older;
     TargetReport Report = analyzeAndFix(std::move(*Parsed), {Target, HasToolkit}, &Older);
     for (const TargetRequest &Next : Older)
@@ -85,13 +65,18 @@ public:
   }
 
 private:
-  static ParseRequest forHostPass(ParseRequest Request) {
-    Request.IsHostPass = true;
-    return Request;
+  llvm::Expected<std::unique_ptr<ParsedFile>> parseFirst() {
+    FirstTarget = newestTarget(Named);
+    auto Parsed = Parsing.Device.parse(FirstTarget, {});
+    if (auto Better = Parsed && Named.empty() ? parseForHopperIfBetter(**Parsed) : nullptr) {
+      *Parsed = std::move(Better);
+      FirstTarget = Hopper;
+    }
+    return Parsed;
   }
 
   llvm::Error addTarget(TargetReport &Report, const TargetRequest &Request) {
-    auto Parsed = Parser.parse(Request.Target, {});
+    auto Parsed = Parsing.Device.parse(Request.Target, {});
     if (!Parsed)
       return Parsed.takeError();
     merge(Report, analyzeAndFix(std::move(*Parsed), Request), Request.Target);
@@ -141,18 +126,29 @@ private:
     if (llvm::none_of(Usual.errors(), mayDependOnTarget) || !HasToolkit ||
         !Usual.facts().MissingIncludes.empty())
       return nullptr;
-    auto Newer = llvm::expectedToOptional(Parser.parse(Hopper, {}));
-    return Newer && errorsOfParse(**Newer) < errorsOfParse(Usual) ? std::move(*Newer) : nullptr;
+    auto Newer = llvm::expectedToOptional(Parsing.Device.parse(Hopper, {}));
+    return Newer && (*Newer)->errorCount() < Usual.errorCount() ? std::move(*Newer) : nullptr;
   }
 
-  std::unique_ptr<ParsedFile> parseForHost(llvm::StringRef Target, llvm::ArrayRef<Edit> Edits) {
-    return llvm::expectedToOptional(HostParser.parse(Target, Edits)).value_or(nullptr);
+  /// Those that a fix for `Own` has to suit too: the oldest that is named, which has the fewest
+  /// instructions, and any whose code may differ.
+  std::vector<std::string> otherTargets(const TargetCode &Own, const TargetReport &Report) const {
+    const std::string &Target = Own.Request.Target;
+    std::set<std::string> Others;
+    for (const std::string &Other : Named)
+      if (Other == *llvm::min_element(Named, isOlder) ||
+          Own.Parsed.conditionals().distinguish(Target, Other))
+        Others.insert(Other);
+    if (Named.empty())
+      Others = {FirstTarget, nextTarget(Report, Target).Target};
+    std::erase_if(Others, [&](const std::string &Other) { return Other.empty() || Other == Target; });
+    return {Others.begin(), Others.end()};
   }
 
   /// `Older` receives the named targets that need an analysis of their own.
   TargetReport analyzeAndFix(std::unique_ptr<ParsedFile> Parsed, const TargetRequest &Request,
                              std::vector<TargetRequest> *Older = nullptr) {
-    const TargetCode Code(*Parsed, Request, [&] { return parseForHost(Request.Target, {}); });
+    const TargetCode Code(*Parsed, Request, [&] { return Parsing.forHost(Request.Target, {}); });
     if (Older)
       *Older = olderTargets(Code);
     TargetReport Report = analyzeTarget(Code, Options);
@@ -163,51 +159,19 @@ private:
       for (Finding &Found : Report.Findings)
         Found.Fix.clear(); // They are only proposals.
     } else if (!Report.Findings.empty()) {
-      FileReport Fixed = finish(Report, /*Enabled=*/{});
-      attachFixes(
-          Fixed, errorsOfParse(*Parsed), Parsed->ast(),
-          [&](llvm::ArrayRef<Edit> Edits) { return reanalyze(Code, Report, Edits); },
-          [&] { return isOverBudgetForNotes(); });
-      Report.Findings = std::move(Fixed.Findings);
+      Reanalysis Again(Parsing, Code, Report, Options, otherTargets(Code, Report), StepsOnFixes);
+      Report.Findings = withFixes(
+          Again.original(), Parsed->ast(), Again,
+          {Options.SeesOneFile, Parsed->preprocessor().isMacroDefined("__CUDACC_RDC__")});
     }
     return Report;
   }
 
-  std::optional<Reanalysis> reanalyze(const TargetCode &Unedited, const TargetReport &Before,
-                                      llvm::ArrayRef<Edit> Edits) {
-    TargetRequest Request = Unedited.Request;
-    if (!Edits.empty())
-      Request.OnlyKernels = kernelsToReanalyze(Before, Edits);
-    const auto IsLeftOut = [&](const KernelOutcome &Kernel) {
-      return !Request.OnlyKernels.empty() && !Request.OnlyKernels.contains(Kernel.Name);
-    };
-    StepsOnFixes += StepsPerParse;
-    for (const KernelOutcome &Kernel : Before.Kernels)
-      StepsOnFixes += IsLeftOut(Kernel) ? 0 : Kernel.Steps;
-    if (isOverBudgetForNotes())
-      return std::nullopt;
-    const auto Analyze = [&](const TargetCode &Code) {
-      TargetReport After = analyzeTarget(Code, confirmationOptions(Options));
-      llvm::copy_if(Before.Kernels, std::back_inserter(After.Kernels), IsLeftOut);
-      return Reanalysis{finish(std::move(After), /*Enabled=*/{}), errorsOfParse(Code.Parsed)};
-    };
-    if (Edits.empty())
-      return Analyze(Unedited);
-    const auto Parsed = llvm::expectedToOptional(Parser.parse(Request.Target, Edits));
-    return Parsed ? std::optional(Analyze(
-                        {**Parsed, Request, [&] { return parseForHost(Request.Target, Edits); }}))
-                  : std::nullopt;
-  }
-
-  bool isOverBudgetForNotes() const {
-    return Options.FixesAreOnlyNotes && StepsOnFixes > StepsForNotes;
-  }
-
-  FileParser Parser;
-  FileParser HostParser;
+  Parsers Parsing;
   const AnalysisOptions &Options;
   const std::vector<std::string> &Named; ///< The targets that the build compiles for.
   bool HasToolkit;
+  std::string FirstTarget;
   uint64_t StepsOnFixes = 0;
   std::set<std::string> Dependencies;
 };
@@ -216,6 +180,11 @@ private:
 
 llvm::Expected<FileReport> analyze(const ParseRequest &Request, const AnalysisOptions &Options) {
   return FileAnalysis(Request, Options).run();
+}
+
+llvm::Expected<FileReport> vetFixes(const ParseRequest &Request, const AnalysisOptions &Options,
+                                    llvm::ArrayRef<Finding> Fixed) {
+  return FileAnalysis(Request, Options).vet(Fixed);
 }
 
 } // namespace smem

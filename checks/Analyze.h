@@ -3,6 +3,7 @@
 
 #include "checks/frontend/dialect/ParseRequest.h"
 #include "checks/model/Report.h"
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 
 namespace smem {
@@ -10,5 +11,10 @@ namespace smem {
 /// Leaves NOLINT to the caller. An error means that the run itself failed, as on a bad flag; errors
 /// in the source are part of the report.
 llvm::Expected<FileReport> analyze(const ParseRequest &Request, const AnalysisOptions &Options);
+
+/// For a file that includes what the fixes of other files edit. The report's findings are those of
+/// `Fixed` whose fix would harm this file, or would leave their fault in it.
+llvm::Expected<FileReport> vetFixes(const ParseRequest &Request, const AnalysisOptions &Options,
+                                    llvm::ArrayRef<Finding> Fixed);
 
 } // namespace smem

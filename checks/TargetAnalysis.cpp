@@ -53,15 +53,16 @@ std::string cureFor(const PreprocessorFacts &Facts, bool HasToolkit) {
 
 class TargetAnalysis {
 public:
-  TargetAnalysis(const TargetCode &Code, const AnalysisOptions &Options)
-      : Code(Code), Parsed(Code.Parsed), Options(Options),
+  TargetAnalysis(const TargetCode &Code, const AnalysisOptions &Options, const Repetition *Repeated)
+      : Code(Code), Parsed(Code.Parsed), Options(Options), Repeated(Repeated),
         SourceFindings(checkSource(Parsed, Options.Enabled)) {}
 
   TargetReport run() {
     for (const SourceFinding &Known : SourceFindings)
       Report.Findings.push_back(Known.Reported);
     for (const FoundKernel &Kernel : Code.Kernels)
-      Report.Kernels.push_back(analyze(Kernel));
+      if (!Repeated || Repeated->Kernels.contains(Kernel.Name))
+        Report.Kernels.push_back(analyze(Kernel));
     profileEndOf("simulation");
     for (const ParseError &Error : Parsed.errors())
       if (const Location Where = locationOf(Parsed.sources(), Error.Where);
@@ -93,6 +94,16 @@ private:
     return Gaps;
   }
 
+  /// Edits move a kernel, so overloads are told apart by their order.
+  const History *pastOf(const FoundKernel &Found) const {
+    static const History None;
+    auto Done = std::ranges::count(Report.Kernels, Found.Name, &KernelOutcome::Name);
+    for (const KernelOutcome &Earlier : Repeated->Earlier)
+      if (Earlier.Name == Found.Name && Done-- == 0)
+        return &Earlier.Runs;
+    return &None;
+  }
+
   KernelResult simulate(const FoundKernel &Found) const {
     const auto Lower = [&](size_t Index) {
       return lowerKernel(Found.Instances[Index], Parsed.ast(), Parsed.preprocessor());
@@ -101,7 +112,7 @@ private:
       return Code.launchesOf(*Found.Instances[Index].Definition);
     };
     KernelFamily Family{Found.Where, unseenPartsOf(Found), {}, Found.Instances.size(), Lower,
-                        Launches};
+                        Launches, Repeated ? pastOf(Found) : nullptr};
     for (const clang::FunctionDecl *Definition : Found.PlainInstances)
       if (std::vector<Launch> WithBytes = Code.launchesOf(*Definition); !WithBytes.empty()) {
         auto Subject = std::make_shared<Kernel>();
@@ -123,34 +134,38 @@ private:
     llvm::append_range(Report.Layouts, Result.Layouts);
     for (Finding &Found : Result.Findings)
       report(std::move(Found), Kernel);
-    KernelOutcome Outcome{Kernel.Name,
+    llvm::copy_if(Result.Faults, std::back_inserter(Report.Faults), [&](const ObservedFault &Fault) {
+      return !followsFromDeclaration(Fault.Described, Kernel);
+    });
+    Report.RepeatsPast &= Result.RepeatsPast;
+    return {Kernel.Name,
                           Kernel.Where,
                           std::move(Result.Covered),
                           Result.HasSharedAccess,
                           Kernel.Error && isExplained(Kernel.Error->Where),
                           Kernel.Hidden,
-                          {},
-                          Result.Steps};
-    for (const auto &[File, Tokens] : Kernel.Code)
-      if (!Tokens.empty())
-        Outcome.Code.push_back(
-            {File, Tokens.front().Offset, Tokens.back().Offset - Tokens.front().Offset});
-    return Outcome;
+                          Result.Steps,
+                          std::move(Result.Runs)};
+  }
+
+  bool followsFromDeclaration(const Finding &Found, const FoundKernel &Kernel) const {
+    return llvm::any_of(Kernel.SharedVariables, [&](const clang::VarDecl *Variable) {
+      return Variable->getName() == Found.Variable &&
+             llvm::any_of(SourceFindings, [&](const SourceFinding &Known) {
+               return llvm::is_contained(Known.Declarations,
+                                         locationOf(Parsed.sources(), Variable->getLocation()));
+             });
+    });
   }
 
   /// Reports the cause and drops what follows from it.
   void report(Finding Found, const FoundKernel &Kernel) {
-    for (const clang::VarDecl *Variable : Kernel.SharedVariables) {
-      if (Variable->getName() != Found.Variable)
-        continue;
-      const Location Declared = locationOf(Parsed.sources(), Variable->getLocation());
-      if (llvm::any_of(SourceFindings, [&](const SourceFinding &Known) {
-            return llvm::is_contained(Known.Declarations, Declared);
-          }))
-        return;
-      if (Found.Id == Check::UninitializedRead && Options.Enabled.contains(Check::Declaration))
+    if (followsFromDeclaration(Found, Kernel))
+      return;
+    for (const clang::VarDecl *Variable : Kernel.SharedVariables)
+      if (Variable->getName() == Found.Variable && Found.Id == Check::UninitializedRead &&
+          Options.Enabled.contains(Check::Declaration))
         Found = blameSkippedInitializer(*Variable, Found).value_or(Found);
-    }
     // Kernels that share a helper share its faults.
     if (Reported.emplace(Found.Id, Found.Where, Found.Variable).second)
       Report.Findings.push_back(std::move(Found));
@@ -165,6 +180,7 @@ private:
   const TargetCode &Code;
   ParsedFile &Parsed;
   const AnalysisOptions &Options;
+  const Repetition *Repeated;
   std::vector<SourceFinding> SourceFindings;
   std::set<std::tuple<Check, Location, std::string>> Reported;
   TargetReport Report;
@@ -172,8 +188,9 @@ private:
 
 } // namespace
 
-TargetReport analyzeTarget(const TargetCode &Code, const AnalysisOptions &Options) {
-  return TargetAnalysis(Code, Options).run();
+TargetReport analyzeTarget(const TargetCode &Code, const AnalysisOptions &Options,
+                           const Repetition *Repeated) {
+  return TargetAnalysis(Code, Options, Repeated).run();
 }
 
 } // namespace smem

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "checks/TargetCode.h"
+#include "checks/explore/History.h"
+#include "checks/model/ObservedFault.h"
 #include "checks/model/Report.h"
 
 namespace smem {
@@ -14,8 +16,8 @@ struct KernelOutcome {
   bool HasSharedAccess = false;
   bool ExplainedByFinding = false; ///< A finding names the error that it was skipped for.
   HiddenBranches Hidden;
-  std::vector<SourceSpan> Code;
   uint64_t Steps = 0; ///< What its analysis cost.
+  History Runs;       ///< Only if fixes are wanted.
 
   bool reachesSharedMemory() const { return HasSharedAccess || !Covered.Gaps.empty(); }
 };
@@ -26,8 +28,17 @@ struct TargetReport {
   std::vector<Layout> Layouts;
   std::vector<Note> CompilerErrors;
   std::vector<std::string> MissingIncludes;
+  std::vector<ObservedFault> Faults; ///< Only if fixes are wanted or being confirmed.
+  bool RepeatsPast = true;
 };
 
-TargetReport analyzeTarget(const TargetCode &Code, const AnalysisOptions &Options);
+/// For an analysis that confirms an edit.
+struct Repetition {
+  std::set<std::string> Kernels;         ///< By name. The others are left out.
+  llvm::ArrayRef<KernelOutcome> Earlier; ///< Their runs are made again.
+};
+
+TargetReport analyzeTarget(const TargetCode &Code, const AnalysisOptions &Options,
+                           const Repetition *Repeated = nullptr);
 
 } // namespace smem

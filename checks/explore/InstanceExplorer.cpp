@@ -114,7 +114,8 @@ void InstanceExplorer::noteShortfalls(const LaunchRecord &Launched) {
     addGap(Where, "no values were found that pass its assertions; state them where it is launched");
 }
 
-bool InstanceExplorer::runLaunch(size_t LaunchIndex, uint64_t SearchSteps) {
+bool InstanceExplorer::runLaunch(size_t LaunchIndex, uint64_t SearchSteps,
+                                 llvm::ArrayRef<PastLaunch> Past) {
   Trials *Runs = plan(LaunchIndex);
   const LaunchRecord &Launched = Record.Launches[LaunchIndex];
   if (!Runs) {
@@ -123,7 +124,11 @@ bool InstanceExplorer::runLaunch(size_t LaunchIndex, uint64_t SearchSteps) {
                       " a legal block and grid and meet its guards, so it was not run");
     return false;
   }
-  search(*Runs, Expected.Numbers, std::min(SearchSteps, MaxSearchSteps));
+  search(*Runs, Expected, std::min(SearchSteps, MaxSearchSteps));
+  const uint64_t Before = Simulation.stepsSpent();
+  for (const PastLaunch &Earlier : Past)
+    RepeatsPast = RepeatsPast && repeatTrials(Earlier, Expected, *Runs);
+  RepeatSteps += Simulation.stepsSpent() - Before;
   answerRequests(LaunchIndex);
   InTurn.conclude(Record, LaunchIndex);
   Aims.endLaunch();
@@ -133,13 +138,20 @@ bool InstanceExplorer::runLaunch(size_t LaunchIndex, uint64_t SearchSteps) {
   return true;
 }
 
-size_t InstanceExplorer::explore(llvm::ArrayRef<Launch> Launches) {
+size_t InstanceExplorer::explore(llvm::ArrayRef<Launch> Launches, llvm::ArrayRef<PastLaunch> Past) {
   for (const size_t Index : spreadOrder(Launches.size()))
     Record.Launches.push_back({std::make_shared<const Launch>(Launches[Index])});
   bool HasRun = false;
   size_t Done = 0;
-  for (; Done < Launches.size() && (!HasRun || stepsSpent() < Limits.Left); ++Done)
-    HasRun |= runLaunch(Done, Limits.Search / Launches.size());
+  // If an edit has changed the number of ways to the launch, each gets all the past values.
+  const auto PastOf = [&](size_t Index) {
+    return Past.size() == Record.Launches.size() ? Past.slice(Index, 1) : Past;
+  };
+  const auto WasRun = [](const PastLaunch &Earlier) { return !Earlier.Trials.empty(); };
+  for (; Done < Launches.size() &&
+         (!HasRun || stepsSpent() < Limits.Left || llvm::any_of(PastOf(Done), WasRun));
+       ++Done)
+    HasRun |= runLaunch(Done, Limits.Search / Launches.size(), PastOf(Done));
 
   for (size_t Index = Done; Index < Launches.size(); ++Index)
     if (mayExceedLimit(*Code.Subject, *Record.Launches[Index].Source, Options))
@@ -148,7 +160,7 @@ size_t InstanceExplorer::explore(llvm::ArrayRef<Launch> Launches) {
   if (!HasRun) {
     Record.Launches.push_back({std::make_shared<const Launch>(
         Launch{.KeptBlock = firstConstantBlock(*Code.Subject, Launches)})});
-    runLaunch(Launches.size(), Limits.Search);
+    runLaunch(Launches.size(), Limits.Search, PastOf(Launches.size()));
   }
   Record.Goals = Aims.list();
   return Done;

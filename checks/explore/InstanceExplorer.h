@@ -1,7 +1,7 @@
 // Runs one instantiation under each of its launches, until no policy waits for a run.
 #pragma once
 
-#include "checks/explore/Trials.h"
+#include "checks/explore/History.h"
 #include "checks/explore/values/Scenario.h"
 #include "checks/verdict/Judgements.h"
 
@@ -24,18 +24,22 @@ public:
   InstanceExplorer(const std::shared_ptr<const KernelCode> &Code, const AnalysisOptions &Options,
                    WorkLimits Limits, Ledger &Book, Judge &InTurn);
 
-  /// Gives the number of launches that the limit on work allowed.
-  size_t explore(llvm::ArrayRef<Launch> Launches);
+  /// Gives the number of launches that the limit on work allowed. What is in `Past` is run again
+  /// whatever it costs.
+  size_t explore(llvm::ArrayRef<Launch> Launches, llvm::ArrayRef<PastLaunch> Past);
   /// Without `VerdictSteps`, so that confirming one fault does not end the search for others.
-  uint64_t stepsSpent() const { return PlanningSteps + Simulation.stepsSpent() - VerdictSteps; }
+  uint64_t stepsSpent() const {
+    return PlanningSteps + Simulation.stepsSpent() - VerdictSteps - RepeatSteps;
+  }
 
   std::vector<Layout> Layouts;
   uint64_t VerdictSteps = 0; ///< Of the runs that policies asked for.
+  bool RepeatsPast = true;   ///< Each past trial that had run to its end has done so again.
 
 private:
   /// Null if no values were found for it.
   Trials *plan(size_t LaunchIndex);
-  bool runLaunch(size_t LaunchIndex, uint64_t SearchSteps);
+  bool runLaunch(size_t LaunchIndex, uint64_t SearchSteps, llvm::ArrayRef<PastLaunch> Past);
   void answer(size_t LaunchIndex, const Request &Asked, bool IsGranted);
   void answerRequests(size_t LaunchIndex);
   void noteShortfalls(const LaunchRecord &Launched);
@@ -52,6 +56,7 @@ private:
   Goals Aims;
   std::map<size_t, Trials> TrialsByLaunch;
   uint64_t PlanningSteps = 0;
+  uint64_t RepeatSteps = 0;
 };
 
 } // namespace smem

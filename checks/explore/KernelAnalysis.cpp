@@ -2,10 +2,10 @@
 #include "checks/explore/InstanceExplorer.h"
 #include "checks/explore/Limit.h"
 #include "checks/explore/Trace.h"
-#include "checks/explore/sizes/SizeFormula.h"
 #include "checks/explore/values/Gpus.h"
 #include "checks/kernel/KernelCode.h"
 #include "checks/rules/Rules.h"
+#include "checks/verdict/Faults.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace smem {
@@ -39,7 +39,7 @@ public:
 
   KernelResult run() {
     for (const auto [Done, Index] : llvm::enumerate(spreadOrder(Family.Instances))) {
-      if (Result.Steps >= Budget) {
+      if (Result.Steps >= Budget && PastInstances >= (Family.Past ? Family.Past->size() : 0)) {
         addGap(llvm::formatv("only {0} of its {1} instantiations were run within the limit on work",
                              Done, Family.Instances));
         break;
@@ -61,11 +61,10 @@ public:
     Result.HasSharedAccess = !Book.Instances.empty();
     Result.Covered = std::move(Decided.Owed.Covered);
     Result.Findings = std::move(Decided.Findings);
-    // The formula takes dozens of runs, so it is sought only for what is reported.
-    for (Finding &Found : Result.Findings)
-      if (Found.Id == Check::LaunchSize)
-        Found.Message +=
-            asFormula(Found.Witness->NeededBytes, neededBytesFormula(*Found.Witness).value_or(""));
+    if (Options.WantFixes || Family.Past)
+      Result.Faults = faultsAmong(Decided.Judgements);
+    if (Options.WantFixes)
+      Result.Runs = historyOf(Book);
     return std::move(Result);
   }
 
@@ -80,7 +79,9 @@ private:
   }
 
   void analyze(const std::shared_ptr<const Kernel> &Subject, size_t Index, size_t InstancesLeft) {
-    const uint64_t Share = (Budget - Result.Steps) / InstancesLeft;
+    const uint64_t Share = (Budget - std::min(Result.Steps, Budget)) / InstancesLeft;
+    const bool WasRun = Family.Past && Family.Past->contains(Subject->Symbol);
+    PastInstances += WasRun ? 1 : 0;
     Result.Steps += Subject->Body->getInstructionCount() * StepsPerInstruction;
     if (Options.StrictAlias)
       addFinding(checkStrictAlias(Subject));
@@ -101,7 +102,9 @@ private:
                                std::min(Budget - std::min(Result.Steps, Budget), MaxShares * Share),
                                Share, SpentOnVerdicts},
                               Book, InTurn);
-    LaunchesRun += Explorer.explore(Launches);
+    LaunchesRun += Explorer.explore(Launches, WasRun ? llvm::ArrayRef(Family.Past->at(Subject->Symbol))
+                                                     : llvm::ArrayRef<PastLaunch>());
+    Result.RepeatsPast &= Explorer.RepeatsPast;
     LaunchesFound += Launches.size();
     Result.Steps += Explorer.stepsSpent();
     SpentOnVerdicts += Explorer.VerdictSteps;
@@ -119,6 +122,7 @@ private:
   uint64_t SpentOnVerdicts = 0;
   size_t LaunchesFound = 0;
   size_t LaunchesRun = 0;
+  size_t PastInstances = 0; ///< Those of `Family.Past` that have been run again.
   Ledger Book;
   Judge InTurn;
   KernelResult Result;

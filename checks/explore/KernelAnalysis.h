@@ -1,8 +1,8 @@
 // Fills the ledger of one kernel from its instantiations and launches, and has it judged.
 #pragma once
 
-#include "checks/model/Gap.h"
-#include "checks/model/Launch.h"
+#include "checks/explore/History.h"
+#include "checks/model/ObservedFault.h"
 #include "checks/model/Report.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/Support/Error.h"
@@ -21,6 +21,8 @@ struct KernelFamily {
   /// Called at most once for each index, and not for instances beyond the limits on work.
   llvm::function_ref<llvm::Expected<std::shared_ptr<const Kernel>>(size_t)> Lower;
   llvm::function_ref<std::vector<Launch>(size_t)> LaunchesOf;
+  /// Only to confirm an edit: what was run before it.
+  const History *Past = nullptr;
 };
 
 struct KernelResult {
@@ -29,6 +31,11 @@ struct KernelResult {
   bool HasSharedAccess = false; ///< False if every use of shared memory turns out to be dead code.
   std::vector<Layout> Layouts;
   uint64_t Steps = 0;
+
+  // Only if fixes are wanted or being confirmed.
+  std::vector<ObservedFault> Faults;
+  History Runs;
+  bool RepeatsPast = true; ///< Each past trial that had run to its end has done so again.
 };
 
 /// `FamiliesInFile` divides the file's limit on work.

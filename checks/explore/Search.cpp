@@ -1,4 +1,5 @@
 #include "checks/explore/Search.h"
+#include "checks/explore/values/Scenario.h"
 #include "checks/kernel/KernelCode.h"
 #include "llvm/ADT/STLExtras.h"
 #include <set>
@@ -17,12 +18,14 @@ static constexpr size_t MaxLongScenarios = 4;
 static constexpr size_t MandatoryScenarios = 4;
 /// If neither other input nor tiny values let a run end, the other guesses will not.
 static constexpr ptrdiff_t MaxEndlessTrials = 3;
+/// Most races of a kernel show in one trial, and the others in a path or two of their own.
+static constexpr size_t MaxWidenedTrials = 4;
 
 namespace {
 class Search {
 public:
-  Search(Trials &Runs, llvm::ArrayRef<int64_t> Numbers, uint64_t Budget)
-      : Runs(Runs), Record(Runs.Record), Numbers(Numbers), Budget(Budget), Start(spent()) {}
+  Search(Trials &Runs, const BlockExpectations &Expected, uint64_t Budget)
+      : Runs(Runs), Record(Runs.Record), Expected(Expected), Budget(Budget), Start(spent()) {}
 
   void run() {
     for (size_t Index = 0; Index < Record.Scenarios.size() && isWorthRunning(Index); ++Index)
@@ -30,6 +33,7 @@ public:
     lengthenLoops();
     runLostRounds();
     shrinkGuessedBlock();
+    widenWarpRaces();
   }
 
 private:
@@ -67,7 +71,7 @@ private:
     if (Index == 0 && Usual.End == Ending::OutOfSteps)
       Start = spent();
     if (Usual.isValid() && Index < VariedScenarios && Runs.Aims.anyMissed(basis::Block))
-      Runs.coverGrid(Usual, Numbers, std::min(spent() + GridBudget, Start + Budget));
+      Runs.coverGrid(Usual, Expected.Numbers, std::min(spent() + GridBudget, Start + Budget));
     if ((Usual.Consulted & basis::Input) == 0)
       return;
     for (const Fill Input : {Fill::Medium, Fill::Ascending, Fill::Large, Fill::Zeros})
@@ -128,9 +132,32 @@ private:
     Runs.run({Record.Scenarios.size() - 1, Overran->Input}, /*IsChallenge=*/true);
   }
 
+  /// A race within a warp may stay there only because the block that reached it was small.
+  void widenWarpRaces() {
+    std::map<std::pair<SiteId, SiteId>, const Trial *> Narrow;
+    for (const Check Id : {Check::WarpSync, Check::MissingSync})
+      for (const Trial &Made : Record.Trials)
+        for (const Run &Each : Made.Runs)
+          for (const Observation &Seen : Each.Observations) {
+            if (Seen.Id != Id || Seen.Race.Because != Harmless::No || Each.End == Ending::Rejected)
+              continue;
+            if (Id == Check::WarpSync)
+              Narrow.try_emplace({Seen.Site, Seen.OtherSite}, &Made);
+            else
+              Narrow.erase({Seen.Site, Seen.OtherSite});
+          }
+    std::set<const Trial *> Done;
+    for (const Trial *Made : llvm::make_second_range(Narrow))
+      if (Done.size() < MaxWidenedTrials && Done.insert(Made).second)
+        for (const Scenario &Wider :
+             withLargerBlocks(Runs.Simulation.code(), Expected, *Record.Source,
+                              Record.Scenarios[Made->ScenarioIndex]))
+          Runs.challenge(Wider, Made->Input);
+  }
+
   Trials &Runs;
   LaunchRecord &Record;
-  llvm::ArrayRef<int64_t> Numbers;
+  const BlockExpectations &Expected;
   uint64_t Budget;
   uint64_t Start;
   bool HasSoundTrial = false; ///< One has ended, with no overrun.
@@ -138,12 +165,12 @@ private:
 };
 } // namespace
 
-void search(Trials &Runs, llvm::ArrayRef<int64_t> Numbers, uint64_t Budget) {
-  Search(Runs, Numbers, Budget).run();
+void search(Trials &Runs, const BlockExpectations &Expected, uint64_t Budget) {
+  Search(Runs, Expected, Budget).run();
   if (llvm::any_of(Runs.Record.Trials, std::mem_fn(&Trial::isValid)))
     return;
   Runs.ignoreAssertions();
-  Search(Runs, Numbers, Budget).run();
+  Search(Runs, Expected, Budget).run();
 }
 
 } // namespace smem

@@ -5,7 +5,7 @@
 
 namespace smem {
 
-static bool isTracing() {
+bool isTracing() {
   static const bool Wanted = std::getenv("SMEM_TIDY_TRACE") != nullptr;
   return Wanted;
 }

@@ -1,10 +1,12 @@
-// `SMEM_TIDY_TRACE=1` shows each run, and the policy that decided each observation.
+// `SMEM_TIDY_TRACE=1` shows each run, the policy that decided each observation, and each edit
+// that is tried.
 #pragma once
 
 #include "checks/verdict/Verdict.h"
 
 namespace smem {
 
+bool isTracing();
 void traceRun(const Kernel &Subject, const ConcreteLaunch &Values, const Run &Made, uint64_t Steps);
 void traceVerdict(const Verdict &Decided);
 

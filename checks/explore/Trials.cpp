@@ -84,6 +84,29 @@ Trial &Trials::run(TrialKey Key, bool IsChallenge) {
   return Made;
 }
 
+size_t Trials::challenge(const Scenario &Given, Fill Input) {
+  const size_t Index = std::ranges::find(Record.Scenarios, Given.Values, &Scenario::Values) -
+                       Record.Scenarios.begin();
+  if (Index == Record.Scenarios.size())
+    Record.Scenarios.push_back(Given);
+  run({Index, Input}, /*IsChallenge=*/true);
+  return Record.Tried[{Index, Input}].value_or(0);
+}
+
+void Trials::extend(size_t TrialIndex, const RunSettings &Settings) {
+  Trial &Made = Record.Trials[TrialIndex];
+  if (!BlocksRun[&Made].contains(Settings.BlockIndex))
+    addBlock(Made, Settings.BlockIndex);
+  const auto Same = llvm::find_if(
+      Made.Runs, [&](const Run &Each) { return Each.Settings.BlockIndex == Settings.BlockIndex; });
+  if (Same == Made.Runs.end() || Same->Settings.Skips <= Settings.Skips)
+    return;
+  RunSettings InFull = Same->Settings;
+  InFull.Skips = Settings.Skips;
+  if (!Made.Replays[InFull])
+    replay(TrialIndex, InFull);
+}
+
 /// The likeliest to differ first: the middle, and the blocks that the kernel names.
 static std::vector<Dim3> innerBlocks(const Dim3 &Grid, llvm::ArrayRef<int64_t> Numbers) {
   std::vector<Dim3> Blocks{{Grid[0] / 2, Grid[1] / 2, Grid[2] / 2}};

@@ -13,6 +13,10 @@ public:
   /// Runs the first block and, if that could differ, the last; unless that trial, or one that must
   /// come out the same, has been made.
   Trial &run(TrialKey Key, bool IsChallenge = false);
+  /// The same for a scenario that may be new. Gives the trial's index.
+  size_t challenge(const Scenario &Given, Fill Input);
+  /// Runs the block that `Settings` names, skipping as they say, unless the trial has such a run.
+  void extend(size_t TrialIndex, const RunSettings &Settings);
   /// Adds blocks to a trial while some goal lies behind the block's index, until `StepLimit` steps
   /// have been spent in all. `Numbers` are those that the kernel compares with.
   void coverGrid(Trial &Made, llvm::ArrayRef<int64_t> Numbers, uint64_t StepLimit);

@@ -200,10 +200,14 @@ Plan planAlignment(const FixRequest &Request) {
                                 : declareAlignment(*Array->Variable, Alignment);
   const std::string Bytes = std::to_string(Alignment) + " bytes";
 
-  if (const FieldDecl *Member = memberAt(Array->Variable->getType(), Access.Offset, Request.ast()))
-    Fixes.add(declareAlignment(*Member, Alignment),
-              locationOf(Request.ast().getSourceManager(), Member->getLocation()),
-              "align '" + Member->getName() + "' to " + Bytes);
+  if (const FieldDecl *Member =
+          memberAt(Array->Variable->getType(), Access.Offset, Request.ast())) {
+    // Any other header may be read by a C++ compiler too, whose users of it are not seen.
+    const Location Where = locationOf(Request.ast().getSourceManager(), Member->getLocation());
+    if (Where.File.ends_with(".cu") || Where.File.ends_with(".cuh"))
+      Fixes.add(declareAlignment(*Member, Alignment), Where,
+                "align '" + Member->getName() + "' to " + Bytes);
+  }
   const Location Declaration =
       locationOf(Request.ast().getSourceManager(), Array->Variable->getLocation());
   const bool HasOddRows =

@@ -1,134 +1,190 @@
-// smem-async-wait: adds the wait or the proxy fence that an asynchronous operation lacks.
-#include "checks/explore/sizes/SizeFormula.h"
-#include "checks/fixes/Proposal.h"
-#include "checks/fixes/barriers/Barriers.h"
+// smem-async-wait: moves, mends or adds the commit, the wait or the proxy fence that is lacking.
+#include "checks/fixes/async/Steps.h"
+#include "checks/fixes/barriers/Hoisting.h"
 #include "checks/fixes/barriers/Separation.h"
+#include "checks/fixes/source/Names.h"
 #include "checks/fixes/source/Syntax.h"
 
 using namespace clang;
 
 namespace smem::fixes {
+namespace {
 
-static const CallExpr *findCall(const Stmt *Root, llvm::StringRef Name) {
-  for (const CallExpr *Call : nodesIn<CallExpr>(Root))
-    if (calleeName(*Call) == Name)
-      return Call;
-  return nullptr;
+/// Each count costs a try, and the right one is within this many of the largest that could do.
+constexpr int64_t MaxCounts = 3;
+
+/// `Text` less `Amount`, taken from its last term if that is a number.
+std::string reduced(llvm::StringRef Text, int64_t Amount) {
+  int64_t Number = 0;
+  if (!Text.getAsInteger(10, Number))
+    return std::to_string(Number - Amount);
+  if (const auto [Head, Tail] = Text.rsplit('-');
+      !Tail.trim().getAsInteger(10, Number) && Head.find_first_of("<>&|^?") == llvm::StringRef::npos)
+    return Head.rtrim().str() + " - " + std::to_string(Number + Amount);
+  return asOperand(Text.str()) + " - " + std::to_string(Amount);
 }
 
-/// An instruction as a statement. It is guarded if the file also builds for older targets.
-static std::string assembly(const Gap &Issue, llvm::StringRef Instructions, unsigned FromArch) {
-  std::string Code = ("asm volatile(\"" + Instructions + "\" ::: \"memory\");").str();
-  const std::optional<Span> Text = statementSpan(Issue.ast(), *Issue.next());
-  if (!Text || !Text->Buffer.contains("__CUDA_ARCH__"))
-    return Code;
-  return "#if __CUDA_ARCH__ >= " + std::to_string(FromArch) + "\n" + Code + "\n#endif";
+bool isInLoop(const CodePath &Path) {
+  return llvm::any_of(Path, [](const PathNode &Outer) { return isLoop(*Outer.Node); });
 }
 
-/// The wait that belongs to a library's `memcpy_async`, told by its first or last argument.
-static std::string libraryWait(const CallExpr &Copy, const ASTContext &AST) {
-  const Expr &Last = *Copy.getArg(Copy.getNumArgs() - 1);
-  if (className(Last.getType()) == "pipeline")
-    return asOperand(textOf(AST, Last)) + ".consumer_wait();";
-  if (className(Last.getType()) == "barrier")
-    return asOperand(textOf(AST, Last)) + ".arrive_and_wait();";
-  const std::string Callee = textOf(AST, *Copy.getCallee());
-  const size_t Qualifier = Callee.find("memcpy_async");
-  return Callee.substr(0, Qualifier) + "wait(" + textOf(AST, *Copy.getArg(0)) + ");";
-}
-
-/// What would supply the missing step, in the dialect of the statement after `Issue`.
-static std::vector<std::string> spellings(MissingOrder Missing, const Gap &Issue) {
-  if (Missing == MissingOrder::ProxyFence)
-    return {assembly(Issue, "fence.proxy.async.shared::cta;", 900)};
-  if (const CallExpr *Copy = findCall(Issue.next(), "memcpy_async"); Copy && Copy->getNumArgs() > 0)
-    return {libraryWait(*Copy, Issue.ast())};
-  if (findCall(Issue.next(), "__pipeline_memcpy_async")) {
-    if (findCall(Issue.Block.front().Node, "__pipeline_commit") ||
-        findCall(Issue.function().getBody(), "__pipeline_commit"))
-      return {"__pipeline_wait_prior(0);", "__pipeline_commit();\n__pipeline_wait_prior(0);"};
-    return {"__pipeline_commit();\n__pipeline_wait_prior(0);"};
+class WaitPlanner {
+public:
+  WaitPlanner(const FixRequest &Request, std::vector<Gap> Path)
+      : Request(Request), Witness(Request.Witness), Issue(std::move(Path)),
+        Writer(Request, Issue.back()), Commits(stepsOf(Request, Effect::Commit)),
+        Waits(stepsOf(Request, Effect::WaitGroups)) {
+    // With no later access, it is the block's exit that comes too soon.
+    const Gap End = Issue.front().at(Issue.front().statements().size());
+    Between = Witness.Second ? stretchesOf(Request, Witness) : std::vector{Stretch{End, End.Index}};
   }
-  switch (Missing) {
-  case MissingOrder::CopyWait:
-    return {assembly(Issue, "cp.async.wait_all;", 800)};
-  case MissingOrder::BulkWait:
-    return {assembly(Issue, "cp.async.bulk.wait_group 0;", 900),
-            assembly(Issue, "cp.async.bulk.commit_group; cp.async.bulk.wait_group 0;", 900)};
-  case MissingOrder::MatrixWait:
-    return {assembly(Issue, "wgmma.wait_group.sync.aligned 0;", 900)};
-  default:
-    return {};
-  }
-}
 
-/// A wait that is there may follow no commit, or leave too many groups pending.
-static void addMendedWaits(Plan &Fixes, const Stretch &Gaps) {
-  for (Gap Place = Gaps.First; Place.Index < Gaps.Last; ++Place.Index) {
-    const CallExpr *Wait = asCall(Place.next());
-    if (!Wait || calleeName(*Wait) != "__pipeline_wait_prior")
-      continue;
-    if (!findCall(Place.function().getBody(), "__pipeline_commit"))
-      Fixes.add(insertAt(Place, "__pipeline_commit();"), Place.where(),
-                "insert '__pipeline_commit();' here");
-    const int64_t Pending = constantValue(*Wait->getArg(0), Place.ast()).value_or(0);
-    const std::optional<Span> Count = spanOf(Place.ast(), Wait->getArg(0)->getSourceRange());
-    if (!Count || Pending == 0)
-      continue;
-    const bool IsLiteral = Count->text() == std::to_string(Pending);
-    const std::string Fewer =
-        IsLiteral ? std::to_string(Pending - 1) : Count->text().str() + " - 1";
-    for (const std::string &Text : {Fewer, std::string("0")})
-      Fixes.add({Count->replace(Text)}, Count->where(), "leave only " + Text + " groups pending");
+  Plan run() {
+    if (Witness.Missing == MissingOrder::ProxyFence) {
+      for (const Stretch &Gaps : Between)
+        addStep(Gaps, Writer.proxyFence());
+    } else if (const std::string Collective = Writer.libraryWait(); !Collective.empty()) {
+      for (const Stretch &Gaps : Between)
+        if (const Gap Place = placeOfWait(Gaps); placeBarrier(Request, Place, Scope::Block))
+          Fixes.insert(Place, Collective);
+    } else if (Witness.Missing != MissingOrder::MbarrierWait) {
+      mendCommits();
+      mendWaits();
+      for (const Stretch &Gaps : Between)
+        addWait(Gaps);
+    }
+    return std::move(Fixes);
   }
-}
 
-static void addStatement(Plan &Fixes, const Gap &Place, const std::string &Code) {
-  std::string Shown;
-  for (const llvm::StringRef Line : llvm::split(Code, '\n'))
-    Shown += Line.starts_with("#") ? "" : (Shown.empty() ? "" : " ") + Line.str();
-  Fixes.add(insertAt(Place, Code), Place.where(), "insert '" + Shown + "' here");
-}
+private:
+  bool isCommitted() const { return Witness.Committed > Witness.Group; }
+  bool liesBetween(const Step &Existing) const {
+    return llvm::any_of(Between, [&](const Stretch &Gaps) {
+      return llvm::any_of(Existing.Levels, [&](const Gap &Level) {
+        return Level.Block == Gaps.First.Block && Level.Index >= Gaps.First.Index &&
+               Level.Index < Gaps.Last;
+      });
+    });
+  }
 
-/// A wait or a fence serves only its own thread, so it goes before the barrier that publishes it.
-static void addSteps(Plan &Fixes, const FixRequest &Request, const Stretch &Gaps,
-                     llvm::ArrayRef<std::string> Steps) {
-  Gap Place = Gaps.settle(Gaps.Last);
-  bool BarrierFollows = false;
-  for (size_t Index = Gaps.Last; Index-- > Gaps.First.Index && !BarrierFollows;) {
-    BarrierFollows = isBarrier(Gaps.First.at(Index).next(), Scope::Warp);
-    Place = BarrierFollows ? Gaps.First.at(Index) : Place;
+  /// A loop whose waits leave groups pending is a pipeline. If its first group arrives in time, a
+  /// wait for everything would only hide a wrong stage or a missing drain, at the cost of the rest.
+  bool wouldSerialize(const Gap &Place) const {
+    return Witness.Group != 0 && isInLoop(Place.Block) && llvm::any_of(Waits, [](const Step &Wait) {
+             return Wait.Pending > 0 && isInLoop(Wait.Statement.Block);
+           });
   }
-  const auto Barrier = placeBarrier(Place, Scope::Block, Request.Witness.Values.Block);
-  for (const std::string &Code : Steps) {
-    // A library's wait is a collective, and so needs the same place as a barrier.
-    const bool IsCollective = !llvm::StringRef(Code).contains("asm ") && !Code.starts_with("__");
-    if (Barrier || !IsCollective)
-      addStatement(Fixes, Place, Code);
-    if (Barrier && !IsCollective && !BarrierFollows)
-      addStatement(Fixes, Place, Code + "\n" + Barrier->Barrier);
+
+  /// A wait or a fence serves only its own thread, so it goes before the barrier that publishes it.
+  static Gap placeOfWait(const Stretch &Gaps) {
+    for (size_t Index = Gaps.Last; Index-- > Gaps.First.Index;)
+      if (isBarrier(Gaps.First.at(Index).next(), Scope::Warp))
+        return Gaps.First.at(Index);
+    return Gaps.settle(Gaps.Last);
   }
-}
+
+  /// After the statement at `Level` and the like ones that follow it.
+  Gap placeOfCommit(const Gap &Level) const {
+    Gap Place = Level.at(Level.Index + 1);
+    const auto Issues = [](const Site *Each) { return namesMemory(Each->Spec.Kind); };
+    for (Gap Next = Place; Next.next(); ++Next.Index) {
+      const std::vector<const Site *> Sites = Request.Flow.sitesOf(Next);
+      if (llvm::any_of(Sites, std::mem_fn(&Site::isSync)))
+        break;
+      if (llvm::any_of(Sites, Issues))
+        Place.Index = Next.Index + 1;
+    }
+    return Place;
+  }
+
+  void mendCommits() {
+    for (const Step &Commit : Commits) {
+      const Gap &Own = Commit.Statement;
+      const auto Level = std::ranges::find(Issue, Own.Block, &Gap::Block);
+      if (Level == Issue.end())
+        continue;
+      const Gap Place = placeOfCommit(*Level);
+      if (Own.Index < Level->Index || Own.Index > Place.Index)
+        Fixes.move(Own, Place);
+      // A round that copies nothing has to commit too, or the count of a wait is one short.
+      else if (const std::optional<Gap> Outer = beforeOwningIf(Own); Outer && isCommitted())
+        Fixes.move(Own, Outer->at(Outer->Index + 1));
+    }
+    for (const Step &Wait : Waits)
+      for (const Gap &Level : Issue)
+        if (!isCommitted() && liesBetween(Wait) && Level.Block == Wait.Statement.Block)
+          Fixes.insert(placeOfCommit(Level), Writer.commit());
+  }
+
+  void mendWaits() {
+    for (const Step &Wait : Waits)
+      for (const Stretch &Gaps : Between)
+        if (!liesBetween(Wait) && Gaps.First.Block == Wait.Statement.Block)
+          Fixes.move(Wait.Statement, placeOfWait(Gaps));
+    for (const Step &Wait : Waits) {
+      const std::optional<Span> Count = liesBetween(Wait) ? Wait.count() : std::nullopt;
+      for (const int64_t Pending : Count ? countsBelow(Wait.Pending) : std::vector<int64_t>()) {
+        const std::string Text = reduced(Count->text(), Wait.Pending - Pending);
+        if (Pending != 0 || !wouldSerialize(Wait.Statement))
+          Fixes.add({Count->replace(Text)}, Count->where(), "leave only " + Text + " groups pending");
+      }
+    }
+  }
+
+  /// Largest first, since each group less is a stage that the pipeline loses.
+  std::vector<int64_t> countsBelow(int64_t Limit) const {
+    std::vector<int64_t> Counts;
+    const int64_t Most = std::min(Limit, int64_t{Witness.Committed} - Witness.Group) - 1;
+    for (int64_t Pending = Most; Pending >= 0 && Pending > Most - MaxCounts; --Pending)
+      Counts.push_back(Pending);
+    return Counts;
+  }
+
+  /// By the number of stages, if the operation's array has a dimension of that name.
+  std::string spellCount(int64_t Pending) const {
+    const SharedVariable &Array = Witness.Subject->Variables[Witness.First->Through.Variable];
+    for (const NamedConstant &Stages : stageCounts(Request.Kernel))
+      if (Pending != 0 && Stages.Value > Pending && Stages.Value <= Pending + 2 &&
+          (Array.IsDynamic || llvm::is_contained(Array.Extents, Stages.Value)))
+        return reduced(Stages.Name, Stages.Value - Pending);
+    return std::to_string(Pending);
+  }
+
+  void addStep(const Stretch &Gaps, const std::string &Code) {
+    const Gap Place = placeOfWait(Gaps);
+    const std::string Guarded = onlyOnDevice(Code, Place.function());
+    Fixes.insert(Place, Guarded);
+    if (const auto Barrier = isBarrier(Place.next(), Scope::Warp)
+                                 ? std::nullopt
+                                 : placeBarrier(Request, Place, Scope::Block))
+      Fixes.insert(Place, Guarded + "\n" + Barrier->Barrier);
+  }
+
+  void addWait(const Stretch &Gaps) {
+    const bool MayWaitForAll = !wouldSerialize(Gaps.First);
+    for (const int64_t Pending : countsBelow(INT64_MAX))
+      if (Pending != 0 || MayWaitForAll)
+        addStep(Gaps, Writer.wait(spellCount(Pending)));
+    if (MayWaitForAll && !isCommitted())
+      addStep(Gaps, Writer.waitForAll());
+  }
+
+  const FixRequest &Request;
+  const Evidence &Witness;
+  std::vector<Gap> Issue; ///< Down to the statement that starts the operation.
+  StepWriter Writer;
+  std::vector<Step> Commits;
+  std::vector<Step> Waits;
+  std::vector<Stretch> Between;
+  Plan Fixes;
+};
+
+} // namespace
 
 Plan planAsyncWait(const FixRequest &Request) {
-  Plan Fixes;
-  const Evidence &Witness = Request.Witness;
-  if (!Witness.First)
-    return Fixes;
-  const CodePath Earlier = Request.pathOf(*Witness.First);
-  const std::vector<Gap> Levels = gapsAlong(Earlier);
-  if (Levels.empty())
-    return Fixes;
-  // With no later access, it is the block's exit that comes too soon.
-  const Gap End = Levels.front().at(Levels.front().statements().size());
-  const std::vector<Stretch> Between =
-      Witness.Second ? stretchesBetween(Earlier, Request.pathOf(*Witness.Second))
-                     : std::vector{Stretch{End, End.Index}};
-  for (const Stretch &Gaps : Between)
-    addMendedWaits(Fixes, Gaps);
-  for (const Stretch &Gaps : Between)
-    addSteps(Fixes, Request, Gaps, spellings(Witness.Missing, Levels.back()));
-  return Fixes;
+  std::vector<Gap> Issue =
+      gapsAlong(Request.Witness.First ? Request.pathOf(*Request.Witness.First) : CodePath());
+  return Issue.empty() ? Plan() : WaitPlanner(Request, std::move(Issue)).run();
 }
 
 } // namespace smem::fixes

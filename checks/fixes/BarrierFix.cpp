@@ -1,49 +1,49 @@
 // smem-missing-sync and smem-warp-sync: puts a barrier between two accesses.
 #include "checks/fixes/Proposal.h"
 #include "checks/fixes/barriers/Hoisting.h"
+#include "checks/fixes/barriers/Relocation.h"
 #include "checks/fixes/barriers/Separation.h"
 #include "checks/fixes/barriers/SplitUpdate.h"
 #include "checks/fixes/source/Syntax.h"
+#include "clang/AST/ASTLambda.h"
+#include "clang/AST/DeclTemplate.h"
+
+using namespace clang;
 
 namespace smem::fixes {
 
-/// Each option costs a parse if it is tried, and those far down the list are seldom right.
-constexpr size_t MaxOptions = 8;
-
-static void addInsertion(Plan &Fixes, const Gap &Place, const Placement &Barrier) {
-  Fixes.add(insertAt(Place, Barrier.Barrier), Place.where(),
-            "insert '" + Barrier.Barrier + "' here");
-}
-
 /// A narrower barrier in the right place shows what the author meant.
-static void addUpgrades(Plan &Fixes, const Stretch &Gaps, Scope Group, const Dim3 &Block) {
+static void addUpgrades(Plan &Fixes, const FixRequest &Request, const Stretch &Gaps, Scope Group) {
   for (Gap Place = Gaps.First; Place.Index < Gaps.Last; ++Place.Index) {
     const std::optional<Scope> Existing = barrierScope(Place.next());
-    const auto Barrier =
-        Existing && *Existing < Group ? placeBarrier(Place, Group, Block) : std::nullopt;
-    if (Barrier)
-      Fixes.add(replaceAt(Place, Barrier->Barrier), Place.where(),
-                "replace this with '" + Barrier->Barrier + "'");
+    if (const auto Barrier =
+            Existing && *Existing < Group ? placeBarrier(Request, Place, Group) : std::nullopt)
+      Fixes.replace(Place, Barrier->Barrier);
   }
 }
 
-static void addBarriers(Plan &Fixes, const FixRequest &Request, const Stretch &Gaps, Scope Group) {
-  const Dim3 &Block = Request.Witness.Values.Block;
-  addUpgrades(Fixes, Gaps, Group, Block);
-  const auto Insert = [&](const Gap &Place, bool AllowExits) {
-    const bool IsDoubled =
-        holdsBarrier(Place, Group, std::max<size_t>(Place.Index, 1) - 1, Place.Index + 1);
-    const std::optional<Placement> Barrier = placeBarrier(Place, Group, Block);
-    if (!Barrier || (Barrier->AfterExit && !AllowExits))
-      return false;
-    if (!IsDoubled)
-      addInsertion(Fixes, Place, *Barrier);
+/// False if the whole group does not get there.
+static bool addBarrier(Plan &Fixes, const FixRequest &Request, const Gap &Place, Scope Group,
+                       bool AllowExits = false) {
+  const std::optional<Placement> Barrier = placeBarrier(Request, Place, Group);
+  if (!Barrier || (Barrier->AfterExit && !AllowExits))
+    return false;
+  if (holdsBarrier(Place, Group, std::max<size_t>(Place.Index, 1) - 1, Place.Index + 1))
     return true;
-  };
+  const size_t Before = Fixes.Options.size();
+  if (const std::optional<Gap> Misplaced = misplacedBarrierFor(Request, Place, Group))
+    Fixes.move(*Misplaced, Place);
+  Fixes.mustSufficeFrom(Before);
+  Fixes.insert(Place, Barrier->Barrier);
+  return true;
+}
+
+static void addBarriers(Plan &Fixes, const FixRequest &Request, const Stretch &Gaps, Scope Group) {
+  addUpgrades(Fixes, Request, Gaps, Group);
   // The latest place also orders whatever else was written before it, so fewer are needed.
   for (size_t Index = Gaps.Last + 1; Index-- > Gaps.First.Index;) {
-    if (Insert(Gaps.settle(Index), false)) {
-      Insert(Gaps.First, false);
+    if (addBarrier(Fixes, Request, Gaps.settle(Index), Group)) {
+      addBarrier(Fixes, Request, Gaps.First, Group);
       return;
     }
   }
@@ -54,17 +54,47 @@ static void addBarriers(Plan &Fixes, const FixRequest &Request, const Stretch &G
             "end the 'if' here, put a barrier outside it, and open it again");
   Fixes.add(postponeReturn(Request, Latest, Group), Latest.where(),
             "put a barrier here, and return only after it");
-  Insert(Latest, true);
+  addBarrier(Fixes, Request, Latest, Group, /*AllowExits=*/true);
+}
+
+/// Whether `Place` is in an arm that the template's arguments select, and some instantiation of the
+/// file does not take. The runs then show whether that one can do without the barrier.
+static bool isSkippedByAnInstantiation(const Gap &Place) {
+  const auto *If = dyn_cast_if_present<IfStmt>(Place.owner());
+  const FunctionTemplateDecl *Template = Place.function().getPrimaryTemplate();
+  const auto Own = If && Template ? constantValue(*If->getCond(), Place.ast()) : std::nullopt;
+  return Own && llvm::any_of(Template->specializations(), [&](const FunctionDecl *Instance) {
+           return llvm::any_of(nodesIn<IfStmt>(Instance->getBody()), [&](const IfStmt *Other) {
+             return Other->getIfLoc() == If->getIfLoc() &&
+                    constantValue(*Other->getCond(), Place.ast()).value_or(*Own) != *Own;
+           });
+         });
+}
+
+/// A helper that ends in a wait is where its copies are published, for each of its callers.
+static void addAfterWaits(Plan &Fixes, const FixRequest &Request, const Stretch &Gaps, Scope Group) {
+  for (Gap Place = Gaps.First; Place.Index < Gaps.Last; ++Place.Index) {
+    const CallExpr *Call = asCall(Place.next());
+    const FunctionDecl *Helper = Call ? Call->getDirectCallee() : nullptr;
+    if (!Helper || !isLambdaCallOperator(Helper) || !Helper->hasBody(Helper))
+      continue;
+    Gap End{Place.Block};
+    if (End.Block.back().Node != Call)
+      End.Block.push_back({Call, &Place.function()});
+    End.Block.push_back({Helper->getBody(), Helper});
+    End.Index = End.statements().size();
+    const std::vector<const Site *> Sites = Request.Flow.sitesOf(Place);
+    if (!Sites.empty() && Sites.back()->Spec.Kind == Effect::WaitGroups)
+      addBarrier(Fixes, Request, End, Group);
+  }
 }
 
 static Plan planBarrier(const FixRequest &Request, Scope Group) {
   Plan Fixes;
   if (!Request.Witness.First || !Request.Witness.Second)
     return Fixes;
-  const CodePath Earlier = Request.pathOf(*Request.Witness.First);
-  const CodePath Later = Request.pathOf(*Request.Witness.Second);
-  const std::vector<Gap> From = gapsAlong(Earlier);
-  const std::vector<Gap> To = gapsAlong(Later);
+  const std::vector<Gap> From = gapsAlong(Request.pathOf(*Request.Witness.First));
+  const std::vector<Gap> To = gapsAlong(Request.pathOf(*Request.Witness.Second));
   if (From.empty() || To.empty())
     return Fixes;
 
@@ -84,13 +114,19 @@ static Plan planBarrier(const FixRequest &Request, Scope Group) {
   const bool SplitFirst = Loop == Writer.rend() || holdsBarrier(*Loop, Group);
   if (InOneStatement && SplitFirst)
     addSplitUpdate(Fixes, Request, Writer.back(), Group);
-  for (const Stretch &Gaps : stretchesBetween(Earlier, Later)) {
+  const std::vector<Stretch> Between = bestStretches(Request);
+  const size_t Before = Fixes.Options.size();
+  for (const Stretch &Gaps : Between) {
+    if (Gaps.IsInner && isSkippedByAnInstantiation(Gaps.First))
+      addBarrier(Fixes, Request, Gaps.settle(Gaps.Last), Group);
+    addAfterWaits(Fixes, Request, Gaps, Group);
+  }
+  Fixes.mustSufficeFrom(Before);
+  for (const Stretch &Gaps : Between) {
     addBarriers(Fixes, Request, Gaps, Group);
     if (InOneStatement && !SplitFirst)
       addSplitUpdate(Fixes, Request, Writer.back(), Group);
   }
-  if (Fixes.Options.size() > MaxOptions)
-    Fixes.Options.resize(MaxOptions);
   if (!statementSpan(Request.ast(), *To.back().next()))
     Fixes.ByHand = Note{To.back().where(), "a barrier is needed inside this macro"};
   return Fixes;
@@ -103,6 +139,23 @@ Plan planBlockBarrier(const FixRequest &Request) {
   return Fixes;
 }
 
-Plan planWarpBarrier(const FixRequest &Request) { return planBarrier(Request, Scope::Warp); }
+Plan planWarpBarrier(const FixRequest &Request) {
+  // In a block of one warp the two cost the same, and a kernel that is written for any block keeps
+  // working when it gets a larger one.
+  const KernelCode &Code = *Request.Flow.Code;
+  const bool IsForAnyBlock = volume(Request.Witness.Values.Block) <= WarpSize &&
+                             Code.uses(Effect::Barrier) && !Code.uses(Effect::WarpSync);
+  // The same pair of accesses may also meet across warps.
+  const bool CrossesWarps = llvm::any_of(Request.Related, [&](const Evidence *Race) {
+    return Race->First->Thread / WarpSize != Race->Second->Thread / WarpSize &&
+           Race->First->Stack == Request.Witness.First->Stack &&
+           Race->Second->Stack == Request.Witness.Second->Stack;
+  });
+  Plan Fixes = planBarrier(Request, IsForAnyBlock || CrossesWarps ? Scope::Block : Scope::Warp);
+  if (!CrossesWarps)
+    llvm::append_range(Fixes.Options,
+                       planBarrier(Request, IsForAnyBlock ? Scope::Warp : Scope::Block).Options);
+  return Fixes;
+}
 
 } // namespace smem::fixes

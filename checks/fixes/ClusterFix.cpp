@@ -7,15 +7,13 @@ namespace smem::fixes {
 
 static void addClusterBarrier(Plan &Fixes, const FixRequest &Request, const Gap &Place,
                               bool Replace) {
-  const auto Barrier = placeBarrier(Place, Scope::Cluster, Request.Witness.Values.Block);
+  const auto Barrier = placeBarrier(Request, Place, Scope::Cluster);
   if (!Barrier || Barrier->AfterExit)
     return;
   if (Replace)
-    Fixes.add(replaceAt(Place, Barrier->Barrier), Place.where(),
-              "replace this with '" + Barrier->Barrier + "'");
+    Fixes.replace(Place, Barrier->Barrier);
   else
-    Fixes.add(insertAt(Place, Barrier->Barrier), Place.where(),
-              "insert '" + Barrier->Barrier + "' here");
+    Fixes.insert(Place, Barrier->Barrier);
 }
 
 Plan planClusterBarrier(const FixRequest &Request) {

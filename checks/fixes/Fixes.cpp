@@ -1,7 +1,7 @@
 #include "checks/fixes/Fixes.h"
-#include "checks/fixes/Confirmation.h"
 #include "checks/fixes/Fingerprint.h"
 #include "checks/fixes/Planner.h"
+#include "checks/fixes/confirm/Confirmation.h"
 #include "checks/model/Edits.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
@@ -13,6 +13,8 @@ namespace {
 // One fault can hide the next, as each step of an unrolled reduction does. This allows for the
 // nine steps of 512 threads with a few false starts, and leaves tries for the file's other faults.
 constexpr unsigned MaxTriesPerFault = 14;
+/// Each option costs a parse if it is tried, and those far down the list are seldom right.
+constexpr size_t MaxOptions = 10;
 
 /// The edits for one finding, then those for each fault that showed once it was mended.
 using Repair = std::vector<Proposal>;
@@ -27,12 +29,15 @@ struct Task {
 /// Keeps a growing set of edits that are confirmed together.
 class Repairer {
 public:
-  Repairer(FileReport &Report, unsigned ParseErrors, clang::ASTContext &AST, Reanalyze Again);
-  void run(llvm::function_ref<bool()> IsCutShort);
+  Repairer(std::vector<Finding> &Findings, const Analysis &Original, clang::ASTContext &AST,
+           Reanalyzer &Again, Ownership Rights);
+  void run();
 
 private:
   using Choice = std::pair<Task *, Repair>;
 
+  Plan planFor(const Finding &Fault, llvm::ArrayRef<Finding> Related, const Places &Source) const;
+  void dropNeedless(Repair &Parts, const FaultKey &Target);
   std::vector<Task *> nextWave();
   void confirmTogether(llvm::ArrayRef<Task *> Wave);
   void confirmAlone(Task &Open);
@@ -42,6 +47,8 @@ private:
   void accept(llvm::ArrayRef<Choice> Chosen, const EditOutcome &Outcome);
 
   Confirmation Judge;
+  Reanalyzer &Again;
+  Ownership Rights;
   std::vector<Task> Tasks;
   std::vector<Edit> Accepted;
   std::vector<FaultKey> Cured;
@@ -50,16 +57,29 @@ private:
 
 } // namespace
 
-Repairer::Repairer(FileReport &Report, unsigned ParseErrors, clang::ASTContext &AST,
-                   Reanalyze Again)
-    : Judge(Report, ParseErrors, AST, Again) {
+static bool movesPartitions(Check Id) { return isOverlap(Id) || Id == Check::Misaligned; }
+
+Repairer::Repairer(std::vector<Finding> &Findings, const Analysis &Original, clang::ASTContext &AST,
+                   Reanalyzer &Again, Ownership Rights)
+    : Judge(Original, AST, Again), Again(Again), Rights(Rights) {
   const Places Unedited(AST, {});
-  for (Finding &Fault : Report.Findings) {
+  for (Finding &Fault : Findings) {
     if (!infoOf(Fault.Id).HasFix)
       continue;
-    Tasks.push_back({&Fault, keyOf(Fault, Unedited), planFor(Fault, Unedited)});
+    const FaultKey Key = keyOf(Fault, Unedited);
+    Tasks.push_back({&Fault, Key, planFor(Fault, Judge.relatedTo(Key), Unedited)});
     Fault.Fix.clear();
   }
+}
+
+Plan Repairer::planFor(const Finding &Fault, llvm::ArrayRef<Finding> Related,
+                       const Places &Source) const {
+  Plan Proposed = fixes::planFor(Fault, Related, Source);
+  std::erase_if(Proposed.Options, [&](const Proposal &Option) {
+    return !mayEdit(Option.Edits, Source, Rights, movesPartitions(Fault.Id));
+  });
+  Proposed.Options.resize(std::min(Proposed.Options.size(), MaxOptions));
+  return Proposed;
 }
 
 const EditOutcome *Repairer::attempt(const Repair &Parts) {
@@ -88,8 +108,10 @@ void Repairer::accept(llvm::ArrayRef<Choice> Chosen, const EditOutcome &Outcome)
     for (const Choice &Made : Own == Chosen.end() ? Chosen : llvm::ArrayRef(*Own)) {
       for (const Proposal &Part : Made.second) {
         Open.Fault->Fix = *mergeEdits(Open.Fault->Fix, Part.Edits);
-        if (!Part.Summary.Message.empty())
+        if (!Part.Summary.Message.empty()) {
           Open.Fault->Notes.push_back(Part.Summary);
+          ++Open.Fault->FixNotes;
+        }
       }
     }
     Open.Settled = true;
@@ -122,13 +144,24 @@ void Repairer::confirmTogether(llvm::ArrayRef<Task *> Wave) {
       return;
     const size_t Failed = std::erase_if(Chosen, [&](const Choice &Made) {
       return Outcome->Present.contains(Made.first->Key) ||
-             std::ranges::count(Outcome->New, Made.first->Fault->Kernel, &Finding::Kernel) != 0;
+             std::ranges::count(Outcome->Owed, Made.first->Fault->Kernel, &Finding::Kernel) != 0;
     });
-    if (Failed == 0 && Outcome->isClean())
+    if (Failed == 0 && Judge.isClean(*Outcome))
       accept(Chosen, *Outcome);
     if (Failed == 0)
       return;
   }
+}
+
+/// Splitting an update that races with itself also parts it from its neighbours, so the first such
+/// goes before the races between statements.
+static const Finding &nextToMend(llvm::ArrayRef<Finding> Owed) {
+  return *std::ranges::min_element(Owed, {}, [&](const Finding &Fault) {
+    const bool IsInPlace = lacksOrder(Fault.Id) && Fault.Id == Owed.front().Id &&
+                           userLocation(Fault.Witness->First->Stack).Line == Fault.Where.Line &&
+                           Fault.Witness->First->Kind == AccessKind::Read;
+    return IsInPlace ? Fault.Where.Line : UINT_MAX;
+  });
 }
 
 /// Extends `Parts`, depth first, until `Targets` and all that they hid are gone.
@@ -138,14 +171,14 @@ bool Repairer::search(const Plan &Proposed, std::vector<FaultKey> Targets, Repai
       return false;
     Parts.push_back(Option);
     const EditOutcome *Outcome = attempt(Parts);
-    if (cures(Outcome, Targets)) {
-      if (Outcome->isClean())
-        return true;
-      const Finding &Next = Outcome->New.front();
+    if (cures(Outcome, Targets) && Judge.isClean(*Outcome))
+      return true;
+    const auto HasFix = [](const Finding &Fault) { return infoOf(Fault.Id).HasFix; };
+    if (cures(Outcome, Targets) && !Option.MustSuffice && !Outcome->Owed.empty() &&
+        llvm::all_of(Outcome->Owed, HasFix)) {
+      const Finding &Next = nextToMend(Outcome->Owed);
       Targets.push_back(keyOf(Next, Outcome->Source));
-      const bool AllFixable =
-          llvm::all_of(Outcome->New, [](const Finding &Fault) { return infoOf(Fault.Id).HasFix; });
-      if (AllFixable && search(planFor(Next, Outcome->Source), Targets, Parts))
+      if (search(planFor(Next, Outcome->Owed, Outcome->Source), Targets, Parts))
         return true;
       Targets.pop_back();
     }
@@ -154,25 +187,28 @@ bool Repairer::search(const Plan &Proposed, std::vector<FaultKey> Targets, Repai
   return false;
 }
 
+/// A later barrier may have made the first one needless.
+void Repairer::dropNeedless(Repair &Parts, const FaultKey &Target) {
+  while (Parts.size() > 1 && lacksOrder(Target.first)) {
+    const Repair Fewer(Parts.begin() + 1, Parts.end());
+    const EditOutcome *Outcome = attempt(Fewer);
+    if (!cures(Outcome, Target) || !Judge.isClean(*Outcome))
+      break;
+    Parts = Fewer;
+  }
+}
+
 void Repairer::confirmAlone(Task &Open) {
   LastTry = Judge.tries() + MaxTriesPerFault;
   Repair Parts;
   if (search(Open.Proposed, {Open.Key}, Parts)) {
-    // A later barrier may have made the first one needless.
-    while (Parts.size() > 1 &&
-           (Open.Key.first == Check::MissingSync || Open.Key.first == Check::WarpSync)) {
-      const Repair Fewer(Parts.begin() + 1, Parts.end());
-      const EditOutcome *Outcome = attempt(Fewer);
-      if (!cures(Outcome, Open.Key) || !Outcome->isClean())
-        break;
-      Parts = Fewer;
-    }
+    dropNeedless(Parts, Open.Key);
     accept(Choice(&Open, Parts), *attempt(Parts));
   }
   Open.Settled = true;
 }
 
-void Repairer::run(llvm::function_ref<bool()> IsCutShort) {
+void Repairer::run() {
   for (std::vector<Task *> Wave = nextWave(); !Wave.empty(); Wave = nextWave()) {
     confirmTogether(Wave);
     for (Task *Open : Wave)
@@ -182,9 +218,8 @@ void Repairer::run(llvm::function_ref<bool()> IsCutShort) {
   for (const Task &Done : Tasks) {
     if (!Done.Fault->Fix.empty())
       continue;
-    if (IsCutShort() && !Done.Proposed.Options.empty())
-      Done.Fault->Notes.push_back(
-          {Done.Fault->Where, "a fix takes longer to confirm; '--diff' or '--fix' looks for one"});
+    if (Again.isCutShort() && !Done.Proposed.Options.empty())
+      Done.Fault->Notes.push_back({Done.Fault->Where, FixTakesLonger.str()});
     else if (Done.Proposed.ByHand)
       Done.Fault->Notes.push_back(
           {Done.Proposed.ByHand->Where, "no automatic fix: " + Done.Proposed.ByHand->Message});
@@ -193,13 +228,19 @@ void Repairer::run(llvm::function_ref<bool()> IsCutShort) {
 
 } // namespace smem::fixes
 
-void smem::attachFixes(FileReport &Report, unsigned ParseErrors, clang::ASTContext &AST,
-                       Reanalyze Again, llvm::function_ref<bool()> IsCutShort) {
-  fixes::Repairer(Report, ParseErrors, AST, Again).run(IsCutShort);
+std::vector<smem::Finding> smem::withFixes(const Analysis &Original, clang::ASTContext &AST,
+                                           Reanalyzer &Again, fixes::Ownership Rights) {
+  std::vector<Finding> Findings = Original.Report.Findings;
+  fixes::Repairer(Findings, Original, AST, Again, Rights).run();
   const fixes::Places Unedited(AST, {});
   const clang::SourceManager &Sources = AST.getSourceManager();
-  for (Finding &Fault : Report.Findings)
+  for (Finding &Fault : Findings) {
     for (Edit &Change : Fault.Fix)
-      Change.Fingerprint = fingerprintOf(
-          Sources.getBufferData(Sources.getFileID(Unedited.find({Change.File, 1, 1}))));
+      Change.Fingerprint =
+          fingerprintOf(Sources.getBufferData(Sources.getFileID(Unedited.startOf(Change))));
+    for (const clang::FunctionDecl *Function :
+         fixes::linkableFunctionsOf(Fault.Fix, Unedited, fixes::movesPartitions(Fault.Id)))
+      Fault.FixedSymbols.push_back(Function->getNameAsString());
+  }
+  return Findings;
 }

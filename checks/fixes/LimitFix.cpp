@@ -1,9 +1,10 @@
 // smem-limit: opts the kernel in to the bytes that it is launched with.
-#include "checks/explore/sizes/SizeFormula.h"
 #include "checks/fixes/barriers/Hoisting.h"
 #include "checks/fixes/layout/LaunchSite.h"
+#include "checks/fixes/source/Names.h"
 #include "checks/fixes/source/Syntax.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/SourceManager.h"
 
 using namespace clang;
@@ -75,6 +76,32 @@ static void addMendedOptIns(Plan &Fixes, const LaunchSite &Site, const std::stri
   }
 }
 
+/// Template arguments that the launch deduces have to be written out, and in a template by the names
+/// of its parameters. Empty if one has no such name.
+static std::string spellKernel(const FixRequest &Request, const LaunchSite &Site) {
+  const std::string &Written = Request.Witness.Source->KernelSpelling;
+  const TemplateArgumentList *Actual = Request.Kernel.getTemplateSpecializationArgs();
+  const auto [Name, Explicit] = llvm::StringRef(Written).split('<');
+  if (!Actual || !Name.rtrim().ends_with(Request.Witness.Subject->Name) ||
+      writtenArguments(Request.Kernel, *Site.Call).size() >= Actual->size())
+    return Written;
+  const Vocabulary Words = hostVocabulary(Request.Kernel, Site.host(), *Site.Call);
+  const bool IsDependent = llvm::any_of(Site.Call->arguments(), std::mem_fn(&Expr::isTypeDependent));
+  std::vector<std::string> Arguments;
+  if (const llvm::StringRef Given = Explicit.rsplit('>').first.trim(); !Given.empty())
+    Arguments.push_back(Given.str());
+  for (const TemplateArgument &Deduced :
+       Actual->asArray().drop_front(writtenArguments(Request.Kernel, *Site.Call).size())) {
+    std::string &Text = Arguments.emplace_back();
+    llvm::raw_string_ostream Out(Text);
+    Deduced.print(Request.ast().getPrintingPolicy(), Out, /*IncludeType=*/false);
+    if (IsDependent && !Words.Types.contains(Text))
+      return "";
+    Text = IsDependent ? Words.Types.at(Text) : Text;
+  }
+  return Name.str() + "<" + llvm::join(Arguments, ", ") + ">";
+}
+
 Plan planOptIn(const FixRequest &Request) {
   Plan Fixes;
   const std::optional<LaunchSite> Site = findLaunchSite(Request);
@@ -92,13 +119,11 @@ Plan planOptIn(const FixRequest &Request) {
                           !constantValue(*Site->Bytes, Request.ast()) &&
                           Request.Witness.Subject->StaticBytes == 0;
   const std::string Guard = "if (" + asOperand(Bytes) + " > 48 * 1024)\n";
-  // Template arguments that the launch deduces have to be written out.
-  const bool NamesOneKernel = Source.KernelSpelling != Request.Witness.Subject->Name ||
-                              !Request.Kernel.getPrimaryTemplate();
-  const std::string Call =
-      "cudaFuncSetAttribute(" +
-      (NamesOneKernel ? Source.KernelSpelling : Request.Witness.Subject->Instance) +
-      ", cudaFuncAttributeMaxDynamicSharedMemorySize, " + Bytes + ")";
+  const std::string Kernel = spellKernel(Request, *Site);
+  if (Kernel.empty())
+    return Fixes;
+  const std::string Call = "cudaFuncSetAttribute(" + Kernel +
+                           ", cudaFuncAttributeMaxDynamicSharedMemorySize, " + Bytes + ")";
   for (const std::string &Macro : {checkMacro(Site->host()), std::string()}) {
     const std::string Code =
         Macro.empty() ? Call + ";" : (llvm::Twine(Macro) + "(" + Call + ");").str();

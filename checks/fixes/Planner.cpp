@@ -1,6 +1,7 @@
 #include "checks/fixes/Planner.h"
-#include "checks/fixes/Confirmation.h"
+#include "checks/fixes/confirm/Confirmation.h"
 #include "checks/frontend/lowering/KernelSymbol.h"
+#include "checks/model/DebugPlaces.h"
 #include "clang/AST/DeclTemplate.h"
 
 namespace smem::fixes {
@@ -48,17 +49,59 @@ static const clang::FunctionDecl *findInstance(const Kernel &Subject, const Plac
   return nullptr;
 }
 
-Plan planFor(const Finding &Fault, const Places &Source) {
+/// Whether all threads store one value, as in clearing an array.
+static bool isFill(const FixRequest &Request, const AccessEvidence &Store) {
+  return llvm::any_of(Request.Flow.Code->Sites, [&](const Site &Each) {
+    const bool IsPlain = llvm::isa<llvm::StoreInst>(Each.Inst);
+    return Each.isSharedAccess() && (IsPlain || Each.StoresConstant) &&
+           callStackOf(*Each.Inst, *Request.Witness.Subject) == Store.Stack &&
+           (!IsPlain || Request.Flow.threads().isUniform(*Each.Inst->getOperand(0)));
+  });
+}
+
+/// If nobody reads the first of two stores, they were meant for different places: an order between
+/// them would hide the fault and still lose a value. Only a fill is stored to be overwritten.
+static bool losesValue(const FixRequest &Request) {
+  const auto BothStore = [](const Evidence *Race) {
+    return Race->First && Race->Second && Race->First->Kind == AccessKind::Write &&
+           Race->Second->Kind == AccessKind::Write;
+  };
+  const Evidence &Own = Request.Witness;
+  if (!BothStore(&Own) || isFill(Request, *Own.First))
+    return false;
+  return llvm::all_of(Request.Related, [&](const Evidence *Race) {
+    return BothStore(Race) || (Race->First->Stack != Own.First->Stack &&
+                               Race->Second->Stack != Own.Second->Stack);
+  });
+}
+
+Plan planFor(const Finding &Fault, llvm::ArrayRef<Finding> Related, const Places &Source) {
   Plan Result;
   // Edits that come with a finding are in the offsets of the text it was found in.
   if (!Fault.Fix.empty() && Source.applied().empty())
     Result.add(Fault.Fix, {}, "");
   const auto *Kind = std::ranges::find(Kinds, Fault.Id, &FixKind::Id);
   if (Kind == std::end(Kinds) || !Fault.Witness || !Fault.Witness->Subject ||
+      (Fault.Id != Check::Limit && !Fault.Witness->Source) ||
       needsUnboundedRoom(Fault))
     return Result;
-  if (const clang::FunctionDecl *Instance = findInstance(*Fault.Witness->Subject, Source))
-    Result = Kind->Propose({*Fault.Witness, Source, *Instance});
+  const Evidence &Witness = *Fault.Witness;
+  if (const clang::FunctionDecl *Instance = findInstance(*Witness.Subject, Source)) {
+    // An opt-in needs no code, and its kernel may have been given none.
+    KernelFlow Flow(Fault.Id == Check::Limit ? nullptr
+                                             : std::make_shared<const KernelCode>(Witness.Subject),
+                    Witness, Source);
+    FixRequest Request{Witness, Source, *Instance, Flow};
+    for (const Finding &Other : Related)
+      if (lacksOrder(Other.Id) && Other.Witness != Fault.Witness &&
+          Other.Witness->Subject == Witness.Subject)
+        Request.Related.push_back(Other.Witness.get());
+    if (lacksOrder(Fault.Id) && losesValue(Request))
+      Result.ByHand = Note{Fault.Where, "nothing reads the first value, so check both indices; "
+                                        "ordering the two stores would only hide its loss"};
+    else
+      Result = Kind->Propose(Request);
+  }
   if (!Result.ByHand)
     Result.ByHand = Note{Fault.Where, Kind->Advice.str()};
   return Result;

@@ -1,11 +1,11 @@
-// Hands a finding to the kind of fix that suits its check.
+// Picks the kind of fix for a finding.
 #pragma once
 
 #include "checks/fixes/Proposal.h"
 
 namespace smem::fixes {
 
-/// `Source` holds the edits under which `Fault` was reported.
-Plan planFor(const Finding &Fault, const Places &Source);
+/// `Related` are other faults that one edit should mend too, if it can.
+Plan planFor(const Finding &Fault, llvm::ArrayRef<Finding> Related, const Places &Source);
 
 } // namespace smem::fixes

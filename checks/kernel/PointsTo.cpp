@@ -69,6 +69,10 @@ PointsTo::Objects PointsTo::reachableFrom(Objects Start) const {
   return Start;
 }
 
+bool PointsTo::mayBeLocal(const Value *Pointer) const {
+  return any_of(of(Pointer), [&](Object Target) { return isLocal(Target); });
+}
+
 bool PointsTo::mayBeShared(const Value *Pointer) const {
   return any_of(of(Pointer), [&](Object Target) { return isShared(Target); });
 }

@@ -29,6 +29,8 @@ public:
   Objects reachableFrom(Objects Start) const;
   size_t objectCount() const { return Contents.size(); }
   bool isShared(Object Target) const { return Target != GlobalMemory && Target < FirstLocal; }
+  bool isLocal(Object Target) const { return Target >= FirstLocal; }
+  bool mayBeLocal(const llvm::Value *Pointer) const;
   bool mayBeShared(const llvm::Value *Pointer) const;
   bool mayBeGlobal(const llvm::Value *Pointer) const;
 

@@ -52,6 +52,9 @@ struct Evidence {
   uint64_t NeededBytes = 0; ///< Dynamic bytes touched, or, over a limit, asked for.
   unsigned NeededAlignment = 0;
   MissingOrder Missing = MissingOrder::None;
+  /// For a missing wait: the group of the operation, from zero, and how many had been committed.
+  uint32_t Group = 0;
+  uint32_t Committed = 0;
   bool RestsOnInput = false; ///< It takes input that the program may never be given.
 };
 

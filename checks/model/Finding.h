@@ -4,6 +4,7 @@
 #include "checks/model/Check.h"
 #include "checks/model/Location.h"
 #include <memory>
+#include <utility>
 
 namespace smem {
 
@@ -37,9 +38,24 @@ struct Finding {
   bool Possible = false; ///< It rests on a guess.
   /// All of them or none. One edit may serve several findings, and is then listed in each.
   std::vector<Edit> Fix;
+  unsigned FixNotes = 0; ///< So many of the last notes tell of the fix.
+  /// The functions that the fix changes and that other files can link to.
+  std::vector<std::string> FixedSymbols;
+  std::vector<std::string> ConfirmedIn; ///< The main files that gave this fix; set by the tool.
   /// If it stands at the use of a macro, the lines of that definition, where NOLINT also counts.
   std::vector<Location> MacroLines;
   std::shared_ptr<const Evidence> Witness; ///< Null once serialised, and for rules on the AST.
+
+  /// Puts a note that says why in place of the fix and its notes.
+  void withdrawFix(std::string Why) {
+    Fix.clear();
+    Notes.resize(Notes.size() - std::exchange(FixNotes, 0));
+    Notes.push_back({Where, std::move(Why)});
+  }
 };
+
+/// The note that stands for a fix which a run that only prints fixes did not wait for.
+constexpr llvm::StringLiteral FixTakesLonger =
+    "a fix takes longer to confirm; '--diff' or '--fix' looks for one";
 
 } // namespace smem

@@ -3,6 +3,13 @@
 
 namespace smem {
 
+const Argument *Launch::argumentFor(const ParameterField &Field) const {
+  const auto Found = std::ranges::find_if(Arguments, [&](const Argument &Passed) {
+    return Passed.Parameter == Field.Parameter && Passed.Offset == Field.Offset;
+  });
+  return Found == Arguments.end() ? nullptr : &*Found;
+}
+
 void forEachValue(Launch &Source, llvm::function_ref<void(HostExpr &)> Visit) {
   for (HostValue &Side : llvm::concat<HostValue>(Source.Block, Source.Grid))
     Visit(Side.Value);

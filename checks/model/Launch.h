@@ -81,6 +81,9 @@ struct Launch {
   // Only if it depends on a property of the device.
   std::optional<HostExpr> BlockCapacity; ///< The most bytes that a block may have on that GPU.
   const Architecture *RoomiestGpu = nullptr;
+
+  /// Null if the launch leaves it open.
+  const Argument *argumentFor(const ParameterField &Field) const;
 };
 
 /// Calls `Visit` with the grid, block, cluster, byte count, arguments and opt-ins.

@@ -11,6 +11,8 @@ namespace smem {
 /// A number for everything that a launch leaves open.
 struct Scenario {
   ConcreteLaunch Values;
+  std::vector<int64_t> Numbers; ///< Of the launch's unknowns.
+  size_t Ordinal = 0;           ///< It picks the flags, pointers and floating values.
   std::vector<std::pair<std::string, int64_t>> Guesses;
   /// The width of the block is a guess other than a warp, though each row should be one.
   bool HasUnlikelyRows = false;

@@ -104,6 +104,9 @@ constexpr bool isRace(Check Id) {
          Id == Check::AsyncWait;
 }
 
+/// A race that a barrier or a wait can mend.
+constexpr bool lacksOrder(Check Id) { return isRace(Id) && Id != Check::WriteRace; }
+
 constexpr bool isOverrun(Check Id) { return Id == Check::OutOfBounds || Id == Check::LaunchSize; }
 
 constexpr bool isOverlap(Check Id) {

@@ -50,6 +50,7 @@ public:
     const auto *First = llvm::find_if(
         allChecks(), [&](const CheckInfo &Info) { return Context->isCheckEnabled(Info.Name); });
     Leads = First != allChecks().end() && First->Name == Name;
+    Analysis.SeesOneFile = true;
     CheckSet Always;
     Always.set(Check::NotAnalyzed);
     Analysis.Enabled = applyGlobs(Always, Context->getOptions().Checks.value_or(""));

@@ -180,6 +180,12 @@ void RaceReport::report(const Conflict &Found) {
       Pair.Earlier.Site == Low ? At.Intervals : std::array{At.Intervals[1], At.Intervals[0]};
   Seen.Facts.Missing = Id == Check::AsyncWait ? Wait : MissingOrder::None;
   const AccessEvidence &Before = Seen.Facts.First.emplace(evidenceOf(asAccess(First, Pair)));
+  if (Id == Check::AsyncWait && First.Transfer != 0) {
+    // The thread that comes too early is the one to count by, unless it commits nothing itself.
+    const uint32_t Own = State.Threads[Second.Thread].groupsCommitted(Wait);
+    Seen.Facts.Group = State.Transfers[First.Transfer].Group;
+    Seen.Facts.Committed = Own != 0 ? Own : State.Threads[First.Thread].groupsCommitted(Wait);
+  }
   Seen.Message = word(Seen, First.Thread, Second.Thread, Pair.IsUpdate);
   if (Id != Check::WriteRace) {
     Seen.Notes.push_back(noteAt(Before));

@@ -52,9 +52,14 @@ struct ThreadState {
   uint32_t ClusterArrivals = 0;
   uint32_t ClusterWaits = 0;
   uint32_t CopyGroupsDone = 0;
+  std::array<uint32_t, 3> Commits{}; ///< Of copies, bulk copies and matrix products.
   uint8_t LostSyncs =
       0; ///< Counts the syncs that skipped rounds or made-up values may have cost it.
   bool RanUnknown = false; ///< It has run an unknown instruction since the block's last barrier.
+
+  uint32_t groupsCommitted(MissingOrder Wait) const {
+    return Commits[Wait == MissingOrder::BulkWait ? 1 : Wait == MissingOrder::MatrixWait ? 2 : 0];
+  }
 };
 
 /// How often one thread ran one site.

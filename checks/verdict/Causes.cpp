@@ -168,9 +168,9 @@ static bool explains(const Candidate &Cause, const Candidate &Effect) {
           Earlier.Id == Check::ClusterLifetime);
 }
 
-/// Removes from `Rest` what `Cause` explains. The races of one array that link up with it, as the
-/// steps of a reduction do, count as its own.
-static void dropEffects(const Candidate &Cause, std::vector<Candidate> &Rest) {
+/// `Cause` and what it explains, which is taken from `Rest`. The races of one array that link up with
+/// it, as the steps of a reduction do, count as its own.
+static std::vector<const Judgement *> takeGroup(const Candidate &Cause, std::vector<Candidate> &Rest) {
   std::vector<Candidate> Group{Cause};
   for (size_t Next = 0; Next != Group.size(); ++Next) {
     const Candidate Member = Group[Next];
@@ -185,12 +185,16 @@ static void dropEffects(const Candidate &Cause, std::vector<Candidate> &Rest) {
       return true;
     });
   }
+  std::vector<const Judgement *> Members;
+  llvm::append_range(Members, llvm::map_range(Group, std::mem_fn(&Candidate::Judged)));
+  return Members;
 }
 
-std::vector<const Judgement *> causesAmong(llvm::ArrayRef<Judgement> All) {
+std::vector<std::vector<const Judgement *>>
+groupByCause(llvm::ArrayRef<Judgement> All, llvm::function_ref<bool(const Judgement &)> Counts) {
   std::vector<Candidate> Rest;
   for (const Judgement &Each : All)
-    if (Each.IsShown)
+    if (Counts(Each))
       Rest.emplace_back(Each);
   // Of the races in one stretch, the one that completes first is where a barrier is first missed.
   std::ranges::sort(Rest, {}, [](const Candidate &Each) {
@@ -199,14 +203,13 @@ std::vector<const Judgement *> causesAmong(llvm::ArrayRef<Judgement> All) {
     return std::tuple(Each.Judged->Ruled.Result, rankOf(Seen.Id), BothWrite,
                       BothWrite ? Seen.OtherSite : 0, Each.Judged);
   });
-  std::vector<const Judgement *> Causes;
+  std::vector<std::vector<const Judgement *>> Groups;
   while (!Rest.empty()) {
     const Candidate Cause = Rest.front();
     Rest.erase(Rest.begin());
-    Causes.push_back(Cause.Judged);
-    dropEffects(Cause, Rest);
+    Groups.push_back(takeGroup(Cause, Rest));
   }
-  return Causes;
+  return Groups;
 }
 
 } // namespace smem

@@ -8,7 +8,8 @@ namespace smem {
 /// Whether some place lies between the two accesses of both races, which are of one instantiation.
 bool spansOverlap(const Observation &A, const Observation &B);
 
-/// Of the judgements that are shown, the first of each group that one repair would mend.
-std::vector<const Judgement *> causesAmong(llvm::ArrayRef<Judgement> All);
+/// The groups that one repair would mend, of the judgements that `Counts`. The cause leads each.
+std::vector<std::vector<const Judgement *>>
+groupByCause(llvm::ArrayRef<Judgement> All, llvm::function_ref<bool(const Judgement &)> Counts);
 
 } // namespace smem

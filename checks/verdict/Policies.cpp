@@ -311,6 +311,12 @@ Ruling applyPolicies(llvm::ArrayRef<Policy> Policies, const Case &Given) {
   return {};
 }
 
+bool isMerelyAvoidable(const Ruling &Ruled) {
+  return Ruled.By && llvm::is_contained({hasCleanRun, hasFreeBlock, hasFreeBytes, needsLargeGuess,
+                                         isClearedByAnotherVariant, mayHaveUnseenGuard},
+                                        Ruled.By->Applies);
+}
+
 Answer isHiddenEvenAsPossible(const Case &Given) {
   if (claimsAbsence(Given.Seen->Id))
     return true;

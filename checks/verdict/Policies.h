@@ -37,4 +37,7 @@ Ruling applyPolicies(llvm::ArrayRef<Policy> Policies, const Case &Given);
 /// For an observation that is only possible: whether a later policy keeps it from being shown.
 Answer isHiddenEvenAsPossible(const Case &Given);
 
+/// Whether the policy that made a fault only possible says no more than that other values avoid it.
+bool isMerelyAvoidable(const Ruling &Ruled);
+
 } // namespace smem

@@ -54,8 +54,8 @@ Verdict decide(const Ledger &Book, const AnalysisOptions &Options) {
   for (Judgement &Each : Result.Judgements)
     Each.IsShown &= !claimsAbsence(Each.Of.Seen->Id) || Result.Owed.Covered.Gaps.empty();
   Result.Findings = distinct(Book.StaticFindings);
-  for (const Judgement *Cause : causesAmong(Result.Judgements))
-    Result.Findings.push_back(findingOf(*Cause));
+  for (const auto &Group : groupByCause(Result.Judgements, std::mem_fn(&Judgement::IsShown)))
+    Result.Findings.push_back(findingOf(*Group.front()));
   std::erase_if(Result.Findings, [&](const Finding &Found) {
     return !Options.Enabled.contains(Found.Id) || (Found.Possible && !Options.Possible);
   });

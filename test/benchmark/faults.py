@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from linting import Kernel, Report
 from sources import Project, Source, blank
 
-_BARRIER = re.compile(
+BARRIER = re.compile(
     r"\b(?:__syncthreads\(\s*\)|__syncwarp\([^;]*\)|\w+\.sync\(\s*\)"
     r"|(?:cg|cooperative_groups)::sync\([^;]*\))(?=\s*;)"
 )
@@ -43,7 +43,7 @@ def byte_counts(source: Source) -> Iterator[tuple[int, int]]:
 
 def faults_in(project: Project) -> Iterator[Fault]:
     for file, source in project.sources.items():
-        for call in _BARRIER.finditer(source.code):
+        for call in BARRIER.finditer(source.code):
             yield Fault("barrier", file, source.line_of(call.start()), *call.span(), blank(call[0]))
         for start, end in byte_counts(source):
             if source.code[start:end].strip() != "0":

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from faults import Fault, faults_in, files_to_lint
 from linting import Linter, Report
+from repairs import COSTS, cost_of, patch_of
 from sources import Project, Source
 from tables import print_counts, rows_about
 
@@ -41,6 +42,10 @@ class Plot:
     before: Report
     root: Path
 
+    @property
+    def baseline(self) -> Path:
+        return self.root.with_name("baseline.json")
+
     def compiles(self, file: str, root: Path) -> bool:
         headers = self.project.headers_of(file).items()
         folders = sorted({h.removesuffix(name) for h, name in headers if h.endswith(name)})
@@ -50,12 +55,11 @@ class Plot:
         return subprocess.run(command, cwd=root, capture_output=True, check=False).returncode == 0
 
     def repair(self, file: str, planted: Report) -> str:
-        self.linter.run(self.root, "--fix", file)
-        after = self.linter.lint(self.root, file)
+        after = self.linter.lint(self.root, "--fix", f"--baseline={self.baseline}", file)
         skipped = [sum(k.status == "skipped" for k in r.kernels) for r in (planted, after)]
         if after.failures or skipped[1] > skipped[0]:
             return "broken by the fix"
-        if after.findings_beyond(self.before):
+        if after.findings:
             return "not repaired"
         if shutil.which("nvcc"):
             if self.compiles(file, self.root):
@@ -65,16 +69,37 @@ class Plot:
         # nvcc, or a header that it needs, is missing.
         return "repaired and parsed"
 
-    def restore(self) -> None:
-        for file, source in self.project.sources.items():
-            if Source(self.root / file).text != source.text:
-                shutil.copyfile(self.project.root / file, self.root / file)
+    def changed(self) -> dict[str, Source]:
+        copies = {file: Source(self.root / file) for file in self.project.sources}
+        return {f: copy for f, copy in copies.items() if copy.text != self.project.sources[f].text}
 
-    def try_out(self, fault: Fault, harmless: bool, fix: bool) -> list[str]:
-        """Plant the fault, print and return what comes of it, and restore the copy."""
+    def restore(self) -> None:
+        for file in self.changed():
+            shutil.copyfile(self.project.root / file, self.root / file)
+
+    def sow(self, fault: Fault) -> None:
         text = self.project.sources[fault.file].text
         text = text[: fault.start] + fault.replacement + text[fault.end :]
         (self.root / fault.file).write_bytes(text.encode("latin-1"))
+
+    def judge_repair(self, fault: Fault, file: str, planted: Report) -> tuple[list[str], str]:
+        """Return the outcomes, and how the edited files differ from the author's."""
+        # The file's own findings are set aside, so that every edit is for the planted fault.
+        self.restore()
+        self.linter.run(self.root, f"--write-baseline={self.baseline}", file)
+        self.sow(fault)
+        unrepaired = {name: source.text for name, source in self.changed().items()}
+        outcomes = [self.repair(file, planted)]
+        after = self.changed()
+        before = {name: self.project.sources[name] for name in after}
+        if fault.kind == "barrier" and outcomes[0].startswith("repaired"):
+            outcomes.append(cost_of(fault, before, after))
+        is_edited = unrepaired != {name: source.text for name, source in after.items()}
+        return outcomes, patch_of(before, after) if is_edited and COSTS[0] not in outcomes else ""
+
+    def try_out(self, fault: Fault, harmless: bool, fix: bool) -> list[str]:
+        """Plant the fault, print and return what comes of it, and restore the copy."""
+        self.sow(fault)
         for file in files_to_lint(fault, self.project, self.before):
             report = self.linter.lint(self.root, file)
             if (new := report.findings_beyond(self.before)) or harmless:
@@ -83,19 +108,22 @@ class Plot:
             outcomes = ["harmless but flagged" if new else "harmless"]
         else:
             outcomes = ["found" if new else "missed"]
+        patch = ""
         if fix and outcomes == ["found"]:
-            outcomes.append(self.repair(file, report))
+            more, patch = self.judge_repair(fault, file, report)
+            outcomes += more
         self.restore()
 
         evidence = [str(finding.place) for finding in new[:1]] + report.failures
         where = f"{fault.kind} at {fault.file}:{fault.line}"
         details = "; ".join(evidence or [f"linted {file}"])
-        print(f"{self.root.name}: {', '.join(outcomes)}: {where} ({details})", flush=True)
+        print(f"{self.root.name}: {', '.join(outcomes)}: {where} ({details})")
+        print(patch, end="", flush=True)
         return outcomes
 
 
 def plant(linter: Linter, checkouts: list[Path], data: Path, plan: Plan) -> None:
-    columns = DETECTION + (REPAIR if plan.fix else [])
+    columns = DETECTION + (REPAIR + COSTS if plan.fix else [])
     counts = {}
     for checkout in checkouts:
         project = Project(checkout)

@@ -24,7 +24,7 @@ struct Bench {
                                             {.Executions = 64, .Threads = 64, .Intervals = 1})};
   }
   size_t addScenario(int64_t Guess) {
-    Launched.Scenarios.push_back({{.Block = {64, 1, 1}}, {{"n", Guess}}});
+    Launched.Scenarios.push_back({.Values = {.Block = {64, 1, 1}}, .Guesses = {{"n", Guess}}});
     return Launched.Scenarios.size() - 1;
   }
   /// It shows nothing.

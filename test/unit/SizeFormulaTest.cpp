@@ -1,5 +1,5 @@
 #include "checks/explore/sizes/SizeFormula.h"
-#include "checks/explore/sizes/SparseFit.h"
+#include "checks/explore/sizes/Polynomial.h"
 #include "gtest/gtest.h"
 
 namespace smem {
@@ -36,13 +36,16 @@ TEST(SizeFormula, NamesAConstantNeverByASmallerOne) {
   EXPECT_EQ(spellCount({{{1090}}}, Words), "1090");
 }
 
-TEST(SparseFit, FindsTheShortestExactSum) {
-  const std::vector<std::vector<int64_t>> Columns{{1, 4, 9, 25}, {1, 2, 3, 5}, {1, 1, 1, 1}};
-  const auto Fit = fitSparse(Columns, {10, 13, 16, 22}, 3);
-  ASSERT_TRUE(Fit && Fit->size() == 2);
-  EXPECT_EQ(std::pair((*Fit)[0].Column, (*Fit)[0].Factor), std::pair(size_t{1}, int64_t{3}));
-  EXPECT_EQ(std::pair((*Fit)[1].Column, (*Fit)[1].Factor), std::pair(size_t{2}, int64_t{7}));
-  EXPECT_FALSE(fitSparse(Columns, {10, 13, 16, 23}, 3));
+TEST(Polynomial, ExpandsAndCancels) {
+  const Polynomial X = Polynomial::atom(0);
+  const Polynomial Y = Polynomial::atom(1);
+  EXPECT_EQ((X - 1) * Y + Y, Y * X);
+  EXPECT_EQ((X * Y * 3 + X).coefficientOf(0), Y * 3 + 1);
+  EXPECT_EQ((X * X).substitute([](unsigned) { return Polynomial(5); }).asConstant(), 25);
+}
+
+TEST(Polynomial, SaysNothingAfterAnOverflow) {
+  EXPECT_EQ((Polynomial(INT64_MAX) * 2).asConstant(), std::nullopt);
 }
 
 } // namespace

@@ -51,14 +51,11 @@ static void keepFindings(LintResult &Result, std::vector<Finding> New) {
   Result.Report.Findings = std::move(New);
 }
 
-/// Lints, and leaves out the findings that `Known` has.
-static Expected<LintResult> lintForNew(const LintRequest &Request,
-                                       const std::optional<Baseline> &Known) {
-  Expected<LintResult> Result = lint(Request);
-  SourceFiles Sources;
-  if (Result && Known)
-    keepFindings(*Result, Known->newFindings({*Result, Sources, reportRoot(Request)}));
-  return Result;
+static void printPatch(const Changes &All) {
+  llvm::outs() << unifiedDiff(All);
+  if (const std::string Base = patchBase(All); Base != realPath(currentDirectory()))
+    printNote("git applies no patch to files outside the current folder; pipe this one to \"git -C '" +
+              Base + "' apply\"");
 }
 
 static Error checkCombination(const llvm::opt::InputArgList &Options, const LintRequest &Request) {
@@ -92,8 +89,13 @@ Expected<ExitStatus> runLint(const Arguments &Given) {
   if (Options.hasArg(OPT_baseline) && !WritesBaseline)
     if (Error Failure = Baseline::read(Options.getLastArgValue(OPT_baseline)).moveInto(Known))
       return Failure;
+  if (Known)
+    Request->DropKnown = [&](LintResult &All) {
+      SourceFiles Sources;
+      keepFindings(All, Known->newFindings({All, Sources, reportRoot(*Request)}));
+    };
 
-  Expected<LintResult> Result = lintForNew(*Request, Known);
+  Expected<LintResult> Result = lint(*Request);
   if (!Result)
     return Result.takeError();
   if (Options.hasArg(OPT_export_fixes))
@@ -101,7 +103,7 @@ Expected<ExitStatus> runLint(const Arguments &Given) {
                                   exportedFixes(Result->Report.Findings)))
       return Failure;
   if (Options.hasArg(OPT_fix))
-    if (Error Failure = applyFixes(*Result, [&] { return lintForNew(*Request, Known); }))
+    if (Error Failure = applyFixes(*Result, [&] { return lint(*Request); }))
       return Failure;
   SourceFiles Sources;
   const ReportInput Input{*Result, Sources, reportRoot(*Request), Options.hasArg(OPT_verbose)};
@@ -112,7 +114,7 @@ Expected<ExitStatus> runLint(const Arguments &Given) {
   }
 
   if (Options.hasArg(OPT_diff))
-    llvm::outs() << unifiedDiff(gatherChanges(Result->Report.Findings, /*ToWrite=*/false));
+    printPatch(gatherChanges(Result->Report.Findings, /*ToWrite=*/false));
   else
     (*Write)(llvm::outs(), Input);
   llvm::outs().flush();

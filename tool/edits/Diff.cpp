@@ -1,5 +1,6 @@
 #include "checks/model/Edits.h"
 #include "tool/edits/Patch.h"
+#include "tool/project/Tree.h"
 #include "tool/support/Paths.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -86,10 +87,25 @@ static std::string hunksOf(const FileChange &File) {
   return Text;
 }
 
+std::string patchBase(const Changes &All) {
+  const auto HoldsAll = [&](llvm::StringRef Folder) {
+    return llvm::all_of(llvm::make_first_range(All.Files),
+                        [&](llvm::StringRef Path) { return isUnder(Path, Folder); });
+  };
+  const std::string Here = realPath(currentDirectory());
+  if (HoldsAll(Here))
+    return Here;
+  if (const auto Top = repositoryOf(All.Files.begin()->first); Top && HoldsAll(*Top))
+    return *Top;
+  const std::vector<llvm::StringRef> Above = ancestorsOf(Here);
+  return llvm::find_if(Above, HoldsAll)->str();
+}
+
 std::string unifiedDiff(const Changes &All) {
+  const std::string Base = patchBase(All);
   std::string Text;
   for (const auto &[Path, File] : All.Files) {
-    const std::string Name = displayPath(Path);
+    const std::string Name = relativeTo(Path, Base);
     // The tab tells `patch` where a name with spaces ends.
     Text += llvm::formatv("--- a/{0}{1}\n+++ b/{0}{1}\n{2}", Name,
                           Name.find(' ') == std::string::npos ? "" : "\t", hunksOf(File));

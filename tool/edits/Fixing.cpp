@@ -49,23 +49,8 @@ static bool isWorse(const LintResult &Before, const LintResult &After) {
          });
 }
 
-/// A fix is confirmed in the files that show its fault, and other files may include what it edits.
-/// Returns whether there was any such fix to withdraw.
-static bool withdrawHeaderFixes(LintResult &Result) {
-  bool Withdrew = false;
-  for (Finding &Fault : Result.Report.Findings) {
-    if (llvm::all_of(Fault.Fix, [](const Edit &Change) { return Change.File.ends_with(".cu"); }))
-      continue;
-    printNote(placeOf(Fault) + ": not fixed: editing a header brought a fault into another file");
-    Fault.Fix.clear();
-    Withdrew = true;
-  }
-  return Withdrew;
-}
-
 llvm::Error applyFixes(LintResult &Result,
                        llvm::function_ref<llvm::Expected<LintResult>()> LintAgain) {
-  bool HeadersAreSafe = true;
   for (unsigned Round = 0; Round < MaxRounds; ++Round) {
     const Changes All = gatherChanges(Result.Report.Findings, /*ToWrite=*/true);
     if (All.Files.empty())
@@ -78,9 +63,6 @@ llvm::Error applyFixes(LintResult &Result,
     if (isWorse(Result, *After)) {
       if (llvm::Error Failure = restore(All.Files))
         return Failure;
-      HeadersAreSafe = false;
-      if (withdrawHeaderFixes(Result))
-        continue;
       printNote("the fixes were taken back, since together they brought in a new fault");
       break;
     }
@@ -88,8 +70,6 @@ llvm::Error applyFixes(LintResult &Result,
       printNote(placeOf(*Fault) + ": fixed [" + infoOf(Fault->Id).Name + "]");
     After->FixedCount = Result.FixedCount + All.Served.size();
     Result = std::move(*After);
-    if (!HeadersAreSafe)
-      break;
   }
   return llvm::Error::success();
 }

@@ -5,6 +5,10 @@
 
 namespace smem::tool {
 
+/// The folder that a patch's paths start from: the current one, if it holds every file. Neither git
+/// nor `patch` follows a path out of the folder that it runs in.
+std::string patchBase(const Changes &All);
+
 /// A unified diff, for `git apply` or `patch -p1`.
 std::string unifiedDiff(const Changes &All);
 

@@ -8,6 +8,8 @@ namespace smem::tool {
 struct Job {
   ParseRequest Request;
   AnalysisOptions Options;
+  /// If there are any, the job is only to tell whether the fixes of these suit the file.
+  std::vector<Finding> FixesToVet;
 };
 
 } // namespace smem::tool

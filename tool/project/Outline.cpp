@@ -37,6 +37,27 @@ static void noteName(StringRef Name, Outline &Result) {
                           Name == "this_thread_block" || Name.starts_with("cudaLaunch");
 }
 
+namespace {
+/// Follows a declaration from `__device__` or `__global__` to its `;` or `{`.
+struct SignatureReader {
+  void read(const clang::Token &Token, StringRef Name, Outline &Result) {
+    IsOpen |= Name == "__device__" || Name == "__global__";
+    if (IsOpen && Token.is(clang::tok::l_paren) && Function.empty() && !Previous.ends_with("__"))
+      Function = Previous;
+    if (Token.isOneOf(clang::tok::semi, clang::tok::l_brace)) {
+      if (!Function.empty())
+        (Token.is(clang::tok::semi) ? Result.Declared : Result.Defined).insert(Function);
+      *this = {};
+    }
+    Previous = Name;
+  }
+
+  bool IsOpen = false;
+  StringRef Previous;
+  StringRef Function;
+};
+} // namespace
+
 Outline outlineOfText(StringRef Text) {
   Outline Result;
   // Git's test, and as far in as git looks.
@@ -46,6 +67,7 @@ Outline outlineOfText(StringRef Text) {
   }
   clang::Lexer Lexer({}, cudaLanguage(), Text.begin(), Text.begin(), Text.end());
   bool AfterHash = false;
+  SignatureReader Signatures;
   clang::Token Token;
   for (Lexer.LexFromRawLexer(Token); Token.isNot(clang::tok::eof); Lexer.LexFromRawLexer(Token)) {
     Result.IsEmpty = false;
@@ -54,6 +76,7 @@ Outline outlineOfText(StringRef Text) {
     if (AfterHash && Name == "include")
       noteInclude(Text.drop_front(Name.end() - Text.begin()), Result);
     noteName(Name, Result);
+    Signatures.read(Token, Name, Result);
     AfterHash = Token.is(clang::tok::hash) && Token.isAtStartOfLine();
   }
   return Result;

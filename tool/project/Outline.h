@@ -1,7 +1,7 @@
 // What a file's tokens say about it, with no parse: its includes, and whether it holds CUDA.
 #pragma once
 
-#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
 #include <string>
 #include <vector>
 
@@ -16,6 +16,9 @@ struct Include {
 struct Outline {
   std::string Problem; ///< Why the file cannot be read as source, if it cannot.
   std::vector<Include> Includes;
+  /// The kernels and device functions that have a prototype here, and those that have a body.
+  llvm::StringSet<> Declared;
+  llvm::StringSet<> Defined;
   bool IsEmpty = true;
   bool HasKernel = false;     ///< `__global__`.
   bool HasShared = false;     ///< `__shared__`.

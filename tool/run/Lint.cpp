@@ -2,6 +2,7 @@
 #include "tool/project/Plan.h"
 #include "tool/run/Cache.h"
 #include "tool/run/Merge.h"
+#include "tool/run/OtherUsers.h"
 #include "tool/run/Serialization.h"
 #include "tool/run/Suppression.h"
 #include "tool/support/Messages.h"
@@ -68,6 +69,16 @@ public:
         });
   }
 
+  std::vector<std::optional<FileReport>> vet(llvm::ArrayRef<Job> Jobs) const {
+    std::vector<std::optional<FileReport>> Verdicts(Jobs.size());
+    runInWorkers(
+        Jobs.size(), Request.Workers, [&](size_t Index) { return analyzeJob(Jobs[Index]); },
+        [&](size_t Index, Expected<std::string> Bytes) {
+          Verdicts[Index] = deserialize(llvm::expectedToOptional(std::move(Bytes)).value_or(""));
+        });
+    return Verdicts;
+  }
+
   bool hasRead(llvm::StringRef Header) {
     const std::string Real = realPath(Header);
     const llvm::StringRef Name = llvm::sys::path::filename(Header);
@@ -92,7 +103,10 @@ public:
 private:
   /// Runs in a worker.
   Expected<std::string> analyzeJob(Job Work) const {
-    const auto Analyze = [&] { return analyze(Work.Request, Work.Options); };
+    const auto Analyze = [&] {
+      return Work.FixesToVet.empty() ? analyze(Work.Request, Work.Options)
+                                     : vetFixes(Work.Request, Work.Options, Work.FixesToVet);
+    };
     if (Results) {
       Work.Request.CacheDirectory = Results->directory();
       return Results->reportFor(Work, Analyze);
@@ -113,6 +127,8 @@ private:
     for (KernelReport &Kernel :
          llvm::concat<KernelReport>(Report->Kernels, Report->KernelsWithoutSharedMemory))
       Kernel.Through = Asked.Main->File;
+    for (Finding &Fault : Report->Findings)
+      Fault.ConfirmedIn = {realPath(Asked.Main->File)};
     Analysed.insert(Asked.Main->File);
     Read.insert_range(std::exchange(Report->Dependencies, {}));
     if (Asked.OnlyForHeaders)
@@ -159,7 +175,14 @@ Expected<LintResult> lint(const LintRequest &Request) {
       if (!Linting.hasRead(Header))
         Alone.push_back({&llvm::cantFail((*Sources)->unitFor(Header))});
   Linting.perform(Alone);
-  return Linting.finish(Whole->Failures);
+  LintResult Result = Linting.finish(Whole->Failures);
+  if (Request.DropKnown)
+    Request.DropKnown(Result);
+  if (llvm::Error Failure = withdrawUnsuitableFixes(
+          Result.Report.Findings, Request.Paths.empty() ? std::vector<std::string>{"."} : Request.Paths, **Sources,
+          [&](llvm::ArrayRef<Job> Jobs) { return Linting.vet(Jobs); }))
+    return Failure;
+  return Result;
 }
 
 } // namespace smem::tool

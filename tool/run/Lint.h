@@ -5,8 +5,11 @@
 #include "tool/project/Failure.h"
 #include "tool/project/Settings.h"
 #include "tool/run/Workers.h"
+#include <functional>
 
 namespace smem::tool {
+
+struct LintResult;
 
 struct LintRequest {
   std::vector<std::string> Paths; ///< Files and directories, as typed.
@@ -15,6 +18,8 @@ struct LintRequest {
   unsigned Shard = 0; ///< From 0.
   unsigned ShardCount = 1;
   bool UseCache = true;
+  /// Takes out the findings of a baseline, before time is spent on vetting their fixes.
+  std::function<void(LintResult &)> DropKnown;
 
   /// The folder of the first path, which stands for the run where one place must.
   std::string firstDirectory() const;

@@ -25,7 +25,9 @@ static std::vector<Edit> editsIn(llvm::ArrayRef<Edit> Fix, llvm::StringRef File)
 
 /// A fix must hold in every file that shows the fault. Each may add edits of its own, such as to
 /// its launch, but they must agree on the files that both edit.
-static void joinFixes(std::vector<Edit> &Kept, const std::vector<Edit> &Other) {
+static void joinFixes(Finding &Joined, const Finding &Second) {
+  std::vector<Edit> &Kept = Joined.Fix;
+  const std::vector<Edit> &Other = Second.Fix;
   std::vector<Edit> Added;
   bool Agree = !Kept.empty() && !Other.empty();
   for (const Edit &Each : Other) {
@@ -36,7 +38,12 @@ static void joinFixes(std::vector<Edit> &Kept, const std::vector<Edit> &Other) {
       Agree &= Ours == editsIn(Other, Each.File);
   }
   llvm::append_range(Kept, Added);
-  if (!Agree)
+  llvm::sort(Kept);
+  llvm::append_range(Joined.ConfirmedIn, Second.ConfirmedIn);
+  llvm::append_range(Joined.FixedSymbols, Second.FixedSymbols);
+  if (!Agree && Joined.FixNotes != 0)
+    Joined.withdrawFix("no automatic fix: the files that use this code need different edits");
+  else if (!Agree)
     Kept.clear();
 }
 
@@ -53,7 +60,7 @@ static void mergeFindings(std::map<FindingKey, std::vector<Finding>> &Merged,
     else if (AtPlace[Index].Possible && !Fault.Possible)
       AtPlace[Index] = std::move(Fault);
     else if (AtPlace[Index].Possible == Fault.Possible)
-      joinFixes(AtPlace[Index].Fix, Fault.Fix);
+      joinFixes(AtPlace[Index], Fault);
   }
 }
 

@@ -18,7 +18,7 @@ namespace smem::tool {
 SERIALIZED_FIELDS(Location, File, Line, Column)
 SERIALIZED_FIELDS(Note, Where, Message)
 SERIALIZED_FIELDS(Edit, File, Offset, Length, Text, Fingerprint)
-SERIALIZED_FIELDS(Finding, Id, Where, Message, Kernel, Variable, Notes, Possible, Fix, MacroLines,
+SERIALIZED_FIELDS(Finding, Id, Where, Message, Kernel, Variable, Notes, Possible, Fix, FixNotes, FixedSymbols, ConfirmedIn, MacroLines,
                   Witness)
 SERIALIZED_FIELDS(KernelReport, Name, Where, Status, Reasons, Through)
 SERIALIZED_FIELDS(Region, Name, Type, Where, IsDynamic, Offset, Size, Alignment)
@@ -30,8 +30,8 @@ SERIALIZED_FIELDS(FileReport, Findings, Kernels, KernelsWithoutSharedMemory, Lay
                   CompilerErrors, Dependencies)
 SERIALIZED_FIELDS(ParseRequest, File, Directory, Flags, Toolkit, CacheDirectory, IsHostPass)
 SERIALIZED_FIELDS(AnalysisOptions, Enabled, Possible, StrictAlias, WantFixes, FixesAreOnlyNotes,
-                  WantLayouts, Targets, VirtualTargets)
-SERIALIZED_FIELDS(Job, Request, Options)
+                  SeesOneFile, WantLayouts, Targets, VirtualTargets)
+SERIALIZED_FIELDS(Job, Request, Options, FixesToVet)
 
 template <typename T>
 concept Scalar = std::is_integral_v<T> || std::is_enum_v<T>;

@@ -81,7 +81,13 @@ static std::string relocatedFlags(llvm::ArrayRef<std::string> Flags, const std::
 static llvm::Expected<std::string> exportProgram(const Program &Subject, LintRequest Request,
                                                  const std::string &Folder) {
   Request.Paths = {Subject.File};
-  if (!Subject.Target.empty())
+  // The fixes are confirmed for the targets of `--arch`, so the runner has to build for those.
+  std::vector<std::string> TargetFlags;
+  for (const StringRef Target : Request.Project.Analysis.Targets) {
+    const std::string Virtual = "compute_" + Target.split('_').second.str();
+    TargetFlags.push_back("-gencode=arch=" + Virtual + ",code=[" + Target.str() + "," + Virtual + "]");
+  }
+  if (!Subject.Target.empty() && TargetFlags.empty())
     Request.Project.Analysis.Targets = {Subject.Target};
   llvm::Expected<LintResult> Result = lint(Request);
   if (!Result)
@@ -108,7 +114,8 @@ static llvm::Expected<std::string> exportProgram(const Program &Subject, LintReq
                              Fixed == Fixes.Files.end() ? *Text : Fixed->second.after())))
       return Failure;
   }
-  const std::vector<std::string> Flags = Request.Project.Flags.value_or(std::vector<std::string>());
+  std::vector<std::string> Flags = Request.Project.Flags.value_or(std::vector<std::string>());
+  llvm::append_range(Flags, TargetFlags);
   if (Error Failure = writeFile(Home + "/flags", relocatedFlags(Flags, Root)))
     return Failure;
 

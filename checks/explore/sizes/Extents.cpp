@@ -19,10 +19,7 @@ void ExtentRecorder::extend(const Access &Event) {
 
 void ExtentRecorder::onAccess(const Access &Event) {
   extend(Event);
-  if (!State.variableOf(Event.Origin).IsDynamic)
-    return;
-  RestsOnData |= (Event.AddressBasis & basis::Data) != 0;
-  if (!Event.InStorage)
+  if (!State.variableOf(Event.Origin).IsDynamic || !Event.InStorage)
     return;
   const size_t Begin = Event.Offset - State.Subject.DynamicOffset;
   DynamicBytes.resize(std::max(DynamicBytes.size(), Begin + Event.Size));
@@ -55,7 +52,6 @@ Footprint ExtentRecorder::footprint() const {
   }
   Result.DynamicBytes = DynamicBytes.size();
   Result.TouchedDynamicBytes = llvm::count(DynamicBytes, true);
-  Result.RestsOnData = RestsOnData;
   return Result;
 }
 

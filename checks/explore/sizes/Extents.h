@@ -32,7 +32,6 @@ private:
   const RunState &State;
   std::vector<Range> Ranges; ///< In the order first touched.
   std::vector<bool> DynamicBytes;
-  bool RestsOnData = false;
 };
 
 } // namespace smem

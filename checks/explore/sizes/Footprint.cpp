@@ -5,24 +5,25 @@
 
 namespace smem {
 
-/// A formula takes dozens of probes, so each must stay well under a tenth of a second.
-static constexpr uint64_t StepsPerProbe = 6'000'000;
+/// As much as the run that showed the fault could take.
+static constexpr uint64_t MaxSteps = 40'000'000;
 
-FootprintProbe::FootprintProbe(std::shared_ptr<const Kernel> Subject) {
-  if (auto Prepared = llvm::expectedToOptional(KernelCode::create(std::move(Subject))))
-    Code = std::make_shared<const Program>(*Prepared, Detail::Addresses);
-}
-
-std::optional<Footprint> FootprintProbe::measure(const ConcreteLaunch &Values) const {
-  if (!Code || !canRun(*Code, Values))
+std::optional<Footprint> measureFootprint(std::shared_ptr<const KernelCode> Code,
+                                          const ConcreteLaunch &Values) {
+  const Program Compiled(std::move(Code), Detail::Addresses);
+  if (!canRun(Compiled, Values))
     return std::nullopt;
-  const RunSpec Spec{.Values = Values, .MaxSteps = StepsPerProbe};
-  RunState State(*Code->Code->Subject, Code->Code->Sites, Spec);
+  const RunSpec Spec{.Values = Values, .MaxSteps = MaxSteps};
+  RunState State(*Compiled.Code->Subject, Compiled.Code->Sites, Spec);
   ExtentRecorder Recorder(State);
-  simulate(*Code, State, {&Recorder});
+  simulate(Compiled, State, {&Recorder});
   if (State.End != Ending::Finished || State.has(GapKind::UnknownInstruction))
     return std::nullopt;
-  return Recorder.footprint();
+  Footprint Touched = Recorder.footprint();
+  Touched.RestsOnOpenValues =
+      !State.Approximations.empty() ||
+      (basisOf(State.Consulted) & (basis::Uncertain | basis::Shape | basis::Block)) != 0;
+  return Touched;
 }
 
 } // namespace smem

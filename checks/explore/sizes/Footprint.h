@@ -5,7 +5,7 @@
 
 namespace smem {
 
-class Program;
+class KernelCode;
 
 struct Footprint {
   struct Extent {
@@ -18,19 +18,12 @@ struct Footprint {
   std::vector<Extent> Extents;      ///< In the order first touched.
   uint64_t DynamicBytes = 0;        ///< The end of the last dynamic byte touched.
   uint64_t TouchedDynamicBytes = 0; ///< How many of the bytes up to there were touched.
-  bool RestsOnData = false;         ///< Other input could reach further.
+  bool RestsOnOpenValues = false; ///< Other input or other guesses could reach further.
 };
 
-/// Measures one kernel many times. The launch's byte count is ignored.
-class FootprintProbe {
-public:
-  explicit FootprintProbe(std::shared_ptr<const Kernel> Subject);
-
-  /// Empty if the kernel rejects the values or does not run to its end.
-  std::optional<Footprint> measure(const ConcreteLaunch &Values) const;
-
-private:
-  std::shared_ptr<const Program> Code;
-};
+/// The launch's byte count is ignored. Empty if the kernel rejects the values or does not run to its
+/// end.
+std::optional<Footprint> measureFootprint(std::shared_ptr<const KernelCode> Code,
+                                          const ConcreteLaunch &Values);
 
 } // namespace smem

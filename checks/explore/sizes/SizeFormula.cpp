@@ -1,5 +1,4 @@
 #include "checks/explore/sizes/SizeFormula.h"
-#include "checks/explore/sizes/SizeFitter.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -121,14 +120,7 @@ std::optional<std::string> spellBytes(llvm::ArrayRef<SizeFormula> Parts, const V
     else
       Summands.push_back((Sum.Terms.size() > 1 ? "(" + *Count + ")" : *Count) + " * " + Unit);
   }
-  return llvm::join(Summands, " + ");
-}
-
-std::optional<std::string> neededBytesFormula(const Evidence &Witness) {
-  if (Witness.RestsOnInput)
-    return std::nullopt;
-  const std::vector<SizeFormula> Parts = SizeFitter(Witness).dynamicBytes();
-  return Parts.empty() ? std::nullopt : spellBytes(Parts, {});
+  return Summands.empty() ? std::nullopt : std::optional(llvm::join(Summands, " + "));
 }
 
 } // namespace smem

@@ -47,13 +47,8 @@ struct Vocabulary {
 /// `Expression` as an operand of `*`: in parentheses, unless it needs none.
 std::string asOperand(const std::string &Expression);
 
-/// Both are empty if an input has no name there.
+/// Both are empty if an input has no name there, or if there is nothing to spell.
 std::optional<std::string> spellCount(const SizeFormula &Size, const Vocabulary &Words);
 std::optional<std::string> spellBytes(llvm::ArrayRef<SizeFormula> Parts, const Vocabulary &Words);
-
-/// The dynamic bytes that the witness's kernel needs, in the names of the function that launches
-/// it, as in `n * sizeof(float)`. It runs the kernel some dozens of times, so call it for a finding
-/// and not for each scenario. Empty if no simple formula fits.
-std::optional<std::string> neededBytesFormula(const Evidence &Witness);
 
 } // namespace smem

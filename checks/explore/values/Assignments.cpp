@@ -21,6 +21,8 @@ constexpr size_t MaxSingledOut = 6;
 /// In nodes evaluated. Under intricate guards, the first few kinds of assignment have to do.
 constexpr uint64_t MaxEffort = 8'000'000;
 constexpr size_t MinAssignments = 4;
+/// An edge that only the limits of a launch or of `int` draw is no size of the program's.
+constexpr int64_t LargestEdge = 1 << 20;
 
 HostExpr atMost(const HostExpr &Value, int64_t Limit) {
   return HostExpr::binary(HostOp::LessEqual, Value, HostExpr::constant(Limit));
@@ -72,6 +74,42 @@ public:
     tryHints(Hints);
     tryBoundaries();
     tryMixes(Hints);
+    return std::move(Chosen);
+  }
+
+  std::vector<Values> edgesAround(const Values &From) {
+    for (const unsigned Index : unknownsByWeight(SIZE_MAX)) {
+      addNearWith(From, Index, 1);
+      for (const int64_t Edge : Loose.boundaries(Index, From))
+        if (Edge <= LargestEdge)
+          addNearWith(From, Index, Edge);
+    }
+    return std::move(Chosen);
+  }
+
+  std::vector<Values> hintsAround(const Values &From, llvm::ArrayRef<int64_t> Hints) {
+    Values Wanted{2, 3, 33, 4096};
+    for (const int64_t Nudge : {0, 1, -1})
+      for (const int64_t Hint : Hints)
+        Wanted.push_back(Hint + Nudge);
+    for (const int64_t Value : Wanted)
+      for (const unsigned Index : unknownsByWeight(SIZE_MAX))
+        addNearWith(From, Index, Value);
+    return std::move(Chosen);
+  }
+
+  std::vector<Values> largerBlocksAround(const Values &From) {
+    const HostExpr Threads = threadsOf(Source);
+    const int64_t Given = Threads.evaluate(From).value_or(0);
+    for (const HostExpr &Larger :
+         {atLeast(Threads, 2 * std::max<int64_t>(Given, WarpSize)),
+          atLeast(Threads, std::max<int64_t>(Given, WarpSize) + 1),
+          atLeast(Source.Block[0].Value, 2 * WarpSize), atLeast(Threads, MaxBlockThreads)}) {
+      GuardSolver Narrower = Loose;
+      Narrower.require(Larger);
+      if (!Larger.holds(From))
+        addNear(From, Narrower);
+    }
     return std::move(Chosen);
   }
 
@@ -146,7 +184,7 @@ private:
 
   /// Those that size shared memory come first, then those that shape the block. A flag is left to
   /// the attempts that set everything at once.
-  std::vector<unsigned> unknownsByWeight() const {
+  std::vector<unsigned> unknownsByWeight(size_t Most = MaxSingledOut) const {
     llvm::SetVector<unsigned, std::vector<unsigned>> Order;
     Order.insert_range(Source.DynamicBytes.Value.unknowns());
     Order.insert_range(threadsOf(Source).unknowns());
@@ -154,9 +192,7 @@ private:
       Order.insert_range(Passed.Given.Value.unknowns());
     Order.insert_range(llvm::seq<unsigned>(Source.Unknowns.size()));
     Order.remove_if([&](unsigned Index) { return Source.Unknowns[Index].Max <= 1; });
-    std::vector<unsigned> Weighty = Order.takeVector();
-    Weighty.resize(std::min(Weighty.size(), MaxSingledOut));
-    return Weighty;
+    return Order.getArrayRef().take_front(Most);
   }
 
   void addNearWith(Values Rest, unsigned Index, int64_t Value) {
@@ -185,8 +221,7 @@ private:
       for (const int64_t Edge : Loose.boundaries(Index, Chosen.front())) {
         Values Wanted = Chosen.front();
         Wanted[Index] = Edge;
-        // An edge that only the limits of a launch or of `int` draw is no size of the program's.
-        if (Edge <= int64_t{1} << 20 && Usual.allows(Wanted))
+        if (Edge <= LargestEdge && Usual.allows(Wanted))
           addNear(Wanted);
       }
     }
@@ -233,6 +268,19 @@ std::vector<std::vector<int64_t>> chooseAssignments(const Launch &Source, const 
   if (Asked.Effort)
     *Asked.Effort = Maker.Effort;
   return Chosen;
+}
+
+std::vector<Values> edgesAround(const Launch &Source, Assignment From) {
+  return Chooser(Source, UINT_MAX).edgesAround(From);
+}
+
+std::vector<Values> hintsAround(const Launch &Source, Assignment From,
+                                llvm::ArrayRef<int64_t> Hints) {
+  return Chooser(Source, UINT_MAX).hintsAround(From, Hints);
+}
+
+std::vector<Values> largerBlocksAround(const Launch &Source, Assignment From) {
+  return Chooser(Source, UINT_MAX).largerBlocksAround(From);
 }
 
 } // namespace smem

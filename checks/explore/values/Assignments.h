@@ -24,4 +24,14 @@ struct Preferences {
 std::vector<std::vector<int64_t>> chooseAssignments(const Launch &Source, const Preferences &Asked,
                                                     unsigned Count);
 
+// Each of these gives admitted assignments that differ little from `From`.
+
+/// One unknown at a time goes to its least value, and to either side of where a guard flips.
+std::vector<std::vector<int64_t>> edgesAround(const Launch &Source, Assignment From);
+/// One unknown at a time goes to small, odd and large values, and to either side of each hint.
+std::vector<std::vector<int64_t>> hintsAround(const Launch &Source, Assignment From,
+                                              llvm::ArrayRef<int64_t> Hints);
+/// The block gets two warps, twice its threads, rows longer than a warp, and the most threads.
+std::vector<std::vector<int64_t>> largerBlocksAround(const Launch &Source, Assignment From);
+
 } // namespace smem

@@ -51,8 +51,7 @@ static uint32_t rowLengthIn(const Instruction &Inst) {
              : 0;
 }
 
-/// The index of the parameter's field that `Operand` is, if it is one.
-static std::optional<size_t> fieldOf(const llvm::Value *Operand, const Kernel &Subject) {
+std::optional<size_t> fieldOf(const llvm::Value *Operand, const Kernel &Subject) {
   int64_t Offset = 0;
   if (const auto *Load = dyn_cast<LoadInst>(Operand))
     Operand =

@@ -4,6 +4,10 @@
 #include "checks/model/Kernel.h"
 #include <set>
 
+namespace llvm {
+class Value;
+} // namespace llvm
+
 namespace smem {
 
 class KernelCode;
@@ -19,6 +23,9 @@ struct BlockExpectations {
 };
 
 BlockExpectations expectationsOf(const KernelCode &Code);
+
+/// The index of the parameter's integer field that `Operand` is, if it is one.
+std::optional<size_t> fieldOf(const llvm::Value *Operand, const Kernel &Subject);
 
 /// For a kernel with no launch in sight; the likeliest first.
 std::vector<Dim3> guessBlockShapes(const Kernel &Subject, const BlockExpectations &Expected);

@@ -4,6 +4,7 @@
 #include "checks/simulator/ScalarFunctions.h"
 #include "checks/simulator/Value.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace smem {
@@ -11,16 +12,9 @@ namespace smem {
 /// Enough for each of a dozen unknowns to be the odd one out, both ways.
 static constexpr unsigned MaxAssignments = 32;
 
-static const Argument *argumentFor(const Launch &Source, const ParameterField &Field) {
-  const auto Found = llvm::find_if(Source.Arguments, [&](const Argument &Given) {
-    return Given.Parameter == Field.Parameter && Given.Offset == Field.Offset;
-  });
-  return Found == Source.Arguments.end() ? nullptr : &*Found;
-}
-
 static void addUnknownArguments(const Kernel &Subject, Launch &Source) {
   for (const ParameterField &Field : Subject.Fields) {
-    if (Field.Kind != ScalarKind::Integer || argumentFor(Source, Field))
+    if (Field.Kind != ScalarKind::Integer || Source.argumentFor(Field))
       continue;
     Source.Arguments.push_back(
         {Field.Parameter, Field.Offset, {HostExpr::unknown(Source.Unknowns.size())}});
@@ -119,10 +113,10 @@ static bool needsShapes(const Kernel &Subject, const Launch &Source) {
   return Source.Site.empty() && !Subject.BlockSize && !Source.KeptBlock;
 }
 
-static Scenario scenarioFor(const KernelCode &Code, const Launch &Source, Assignment Numbers,
-                            size_t Ordinal) {
+static Scenario scenarioFor(const KernelCode &Code, const BlockExpectations &Expected,
+                            const Launch &Source, Assignment Numbers, size_t Ordinal) {
   const Kernel &Subject = *Code.Subject;
-  Scenario Result;
+  Scenario Result{.Numbers = Numbers, .Ordinal = Ordinal};
   ConcreteLaunch &Values = Result.Values;
   Values.GridGuessed = evaluateShape(Source.Grid, Numbers, Values.Grid) || Source.Site.empty();
   Values.BlockGuessed =
@@ -148,7 +142,7 @@ static Scenario scenarioFor(const KernelCode &Code, const Launch &Source, Assign
   for (const HostValue &Extent : Source.Block)
     Shown.merge(Extent.Value.unknowns());
   for (const auto [Index, Field] : llvm::enumerate(Subject.Fields)) {
-    const Argument *Given = argumentFor(Source, Field);
+    const Argument *Given = Source.argumentFor(Field);
     const auto Bits = Given ? Given->Given.Value.evaluate(Numbers) : std::nullopt;
     if (!Bits) {
       Values.Fields.push_back({guessSetting(Field, Index, Ordinal), true});
@@ -163,7 +157,38 @@ static Scenario scenarioFor(const KernelCode &Code, const Launch &Source, Assign
   }
   for (const unsigned Index : Shown)
     Result.Guesses.emplace_back(Source.Unknowns[Index].Name, Numbers[Index]);
+  Result.HasOddCountOfPairs = llvm::any_of(Expected.HalvedFields, [&](size_t Field) {
+    return Values.Fields[Field].Guessed && Values.Fields[Field].Bits % 2 != 0;
+  });
+  Result.IsForOtherTarget =
+      Source.ForOtherTarget ||
+      llvm::any_of(comparedWith(Source, Subject.CudaArch),
+                   [&](unsigned Index) { return Numbers[Index] != Subject.CudaArch; });
   return Result;
+}
+
+Scenario withNumbers(const KernelCode &Code, const BlockExpectations &Expected,
+                     const Launch &Source, const Scenario &Like, Assignment Numbers) {
+  Scenario Result = scenarioFor(Code, Expected, Source, Numbers, Like.Ordinal);
+  if (needsShapes(*Code.Subject, Source))
+    Result.Values.Block = Like.Values.Block;
+  return Result;
+}
+
+std::vector<Scenario> withLargerBlocks(const KernelCode &Code, const BlockExpectations &Expected,
+                                       const Launch &Source, const Scenario &Like) {
+  std::vector<Scenario> All;
+  if (!needsShapes(*Code.Subject, Source)) {
+    for (const std::vector<int64_t> &Numbers : largerBlocksAround(Source, Like.Numbers))
+      All.push_back(withNumbers(Code, Expected, Source, Like, Numbers));
+    return All;
+  }
+  constexpr size_t MaxShapes = 3;
+  for (const Dim3 &Shape : guessBlockShapes(*Code.Subject, Expected))
+    if (volume(Shape) > std::max<uint64_t>(volume(Like.Values.Block), WarpSize) &&
+        All.size() < MaxShapes)
+      All.emplace_back(Like).Values.Block = Shape;
+  return All;
 }
 
 static std::set<unsigned> unknownsInArguments(const Launch &Source) {
@@ -244,23 +269,38 @@ LaunchValues planLaunch(const KernelCode &Code, const BlockExpectations &Expecte
   // Settings such as flags and null pointers need scenarios of their own, even with no number open.
   constexpr size_t MinScenarios = 6;
   const size_t Count = Found.Assignments.size();
-  const std::set<unsigned> Generations = comparedWith(*Source, Subject.CudaArch);
   for (size_t Ordinal = 0; Count != 0 && Ordinal < std::max(Count, MinScenarios); ++Ordinal) {
-    const Assignment Numbers = Found.Assignments[Ordinal % Count];
-    Scenario Next = scenarioFor(Code, *Source, Numbers, Ordinal);
-    Next.HasOddCountOfPairs = llvm::any_of(Expected.HalvedFields, [&](size_t Field) {
-      return Next.Values.Fields[Field].Guessed && Next.Values.Fields[Field].Bits % 2 != 0;
-    });
-    Next.IsForOtherTarget =
-        Source->ForOtherTarget || llvm::any_of(Generations, [&](unsigned Index) {
-          return Numbers[Index] != Subject.CudaArch;
-        });
+    Scenario Next =
+        scenarioFor(Code, Expected, *Source, Found.Assignments[Ordinal % Count], Ordinal);
     if (std::ranges::find(Scenarios, Next.Values, &Scenario::Values) == Scenarios.end())
       Scenarios.push_back(std::move(Next));
   }
   if (needsShapes(Subject, *Source) && !Scenarios.empty())
     Scenarios = withShapes(Scenarios, guessBlockShapes(Subject, Expected));
   return Found;
+}
+
+AdmittedBlocks blocksOf(const KernelCode &Code, llvm::ArrayRef<Launch> Launches) {
+  const BlockExpectations Expected = expectationsOf(Code);
+  llvm::SetVector<Dim3, std::vector<Dim3>, std::set<Dim3>> Typical;
+  AdmittedBlocks Blocks;
+  for (Launch Source : Launches) {
+    applyBlockSize(*Code.Subject, Source);
+    for (auto [MayExceed, Side] : llvm::zip_equal(Blocks.MayExceedOne, Source.Block))
+      MayExceed |= Source.Site.empty() || Side.Value.asConstant() != 1;
+    const bool IsOpen = !threadsOf(Source).asConstant();
+    const auto Chosen = IsOpen ? chooseAssignments(Source, {{}, likelyValues(Code, Source)}, 1)
+                               : std::vector<std::vector<int64_t>>(1);
+    if (Dim3 Shape{}; !Source.Site.empty() && !Chosen.empty()) {
+      evaluateShape(Source.Block, Chosen.front(), Shape);
+      if (volume(Shape) != 0 && volume(Shape) <= MaxBlockThreads)
+        Typical.insert(Shape);
+    }
+  }
+  if (Typical.empty())
+    return {{guessBlockShapes(*Code.Subject, Expected).front()}, {true, true, true}};
+  Blocks.Typical = Typical.takeVector();
+  return Blocks;
 }
 
 } // namespace smem

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "checks/explore/values/BlockShapes.h"
+#include "checks/kernel/convergence/Uniformity.h"
 #include "checks/model/Ledger.h"
 
 namespace smem {
@@ -14,5 +15,15 @@ struct LaunchValues {
 /// Fills in the scenarios of `Launched`, and gives its source an unknown for each open argument.
 LaunchValues planLaunch(const KernelCode &Code, const BlockExpectations &Expected,
                         LaunchRecord &Launched);
+
+/// With no launch, the block is guessed.
+AdmittedBlocks blocksOf(const KernelCode &Code, llvm::ArrayRef<Launch> Launches);
+
+/// `Like` with other numbers for the unknowns of `Source`, which has been planned.
+Scenario withNumbers(const KernelCode &Code, const BlockExpectations &Expected,
+                     const Launch &Source, const Scenario &Like, Assignment Numbers);
+/// `Like` under blocks of more warps, as far as `Source` admits any.
+std::vector<Scenario> withLargerBlocks(const KernelCode &Code, const BlockExpectations &Expected,
+                                       const Launch &Source, const Scenario &Like);
 
 } // namespace smem

@@ -1,5 +1,5 @@
 #include "checks/fixes/barriers/Barriers.h"
-#include "checks/fixes/barriers/LaneMask.h"
+#include "checks/fixes/source/Names.h"
 #include "checks/fixes/source/Syntax.h"
 #include "clang/AST/ASTContext.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -17,13 +17,30 @@ static std::optional<Scope> groupScope(QualType Group) {
   return Name == "thread_block_tile" ? std::optional(Scope::Warp) : std::nullopt;
 }
 
-std::optional<Scope> barrierScope(const Stmt *Statement) {
+/// The one statement of a user's function that gives no result; else null.
+static const Stmt *soleStatementOf(const CallExpr &Call) {
+  const FunctionDecl *Callee = Call.getDirectCallee();
+  if (!Callee || !Callee->hasBody(Callee) || !Callee->getReturnType()->isVoidType() ||
+      !isUserCode(Callee->getASTContext().getSourceManager(), Callee->getLocation()))
+    return nullptr;
+  const Gap Body{{{Callee->getBody(), Callee}}};
+  return Body.statements().size() == 1 ? Body.next() : nullptr;
+}
+
+static std::optional<Scope> scopeWithin(const Stmt *Statement, unsigned Wrappers) {
+  if (const auto *Assembly = dyn_cast_if_present<GCCAsmStmt>(Statement)) {
+    const std::string Text = Assembly->getAsmString();
+    return llvm::StringRef(Text).trim(" \t\n;") == "bar.sync 0" ? std::optional(Scope::Block)
+                                                                : std::nullopt;
+  }
   const CallExpr *Call = asCall(Statement);
   const llvm::StringRef Name = Call ? calleeName(*Call) : "";
   if (Name == "__syncthreads")
     return Scope::Block;
   if (Name == "__syncwarp")
     return Scope::Warp;
+  if (const Stmt *Only = Call && Wrappers != 0 ? soleStatementOf(*Call) : nullptr)
+    return scopeWithin(Only, Wrappers - 1);
   if (Name != "sync" && Name != "synchronize")
     return std::nullopt;
   // The groups' members are static, so this need not be a member call.
@@ -31,6 +48,11 @@ std::optional<Scope> barrierScope(const Stmt *Statement) {
     return groupScope(Member->getBase()->IgnoreParenImpCasts()->getType());
   return Call->getNumArgs() == 1 ? groupScope(Call->getArg(0)->IgnoreParenImpCasts()->getType())
                                  : std::nullopt;
+}
+
+std::optional<Scope> barrierScope(const Stmt *Statement) {
+  constexpr unsigned MaxWrappers = 3;
+  return scopeWithin(Statement, MaxWrappers);
 }
 
 bool isBarrier(const Stmt *Statement, Scope AtLeast) { return barrierScope(Statement) >= AtLeast; }
@@ -43,37 +65,12 @@ bool holdsBarrier(const Gap &Place, Scope AtLeast, size_t From, size_t To) {
   return false;
 }
 
-/// The gaps that lead to `Place`, outermost first, and `Place` itself.
-static std::vector<Gap> gapsDownTo(const Gap &Place) {
-  std::vector<Gap> Gaps = gapsAlong(Place.Block);
-  if (!Gaps.empty() && Gaps.back().Block == Place.Block)
-    Gaps.pop_back();
-  Gaps.push_back(Place);
-  return Gaps;
-}
-
-/// The parameters and locals that can be named at `Place`, innermost last.
-static std::vector<const VarDecl *> visibleVariables(const Gap &Place) {
-  std::vector<const VarDecl *> Visible(Place.function().param_begin(),
-                                       Place.function().param_end());
-  for (const Gap &Level : gapsDownTo(Place))
-    for (const auto [Index, Statement] : llvm::enumerate(Level.statements()))
-      if (&Level.function() == &Place.function() && Index < Level.Index && isa<DeclStmt>(Statement))
-        llvm::append_range(Visible, variablesIn(Statement));
-  return Visible;
-}
-
-/// A barrier of this scope under `Root` that would mean the same at `Place`.
-static std::string copyBarrier(const Gap &Place, Scope Group, const Stmt *Root) {
-  const std::vector<const VarDecl *> Visible = visibleVariables(Place);
-  const auto IsHidden = [&](const Stmt &Node) {
-    const auto *Name = dyn_cast<DeclRefExpr>(&Node);
-    const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
-    return Variable && Variable->hasLocalStorage() && !llvm::is_contained(Visible, Variable);
-  };
+/// A barrier of this scope under `Root` that `Fits` and would mean the same at `Place`.
+static std::string copyBarrier(const Gap &Place, Scope Group, const Stmt *Root,
+                               llvm::function_ref<bool(const CallExpr &)> Fits = nullptr) {
   for (const CallExpr *Call : nodesIn<CallExpr>(Root))
     if (const std::string Text = barrierScope(Call) == Group ? textOf(Place.ast(), *Call) : "";
-        !Text.empty() && !anyNode(Call, IsHidden))
+        !Text.empty() && isVisibleAt(*Call, Place) && (!Fits || Fits(*Call)))
       return Text + ";";
   return "";
 }
@@ -85,8 +82,13 @@ static std::string spellBarrier(const Gap &Place, Scope Group) {
   for (const VarDecl *Variable : llvm::reverse(Visible))
     if (Variable->getIdentifier() && groupScope(Variable->getType()) == Group)
       return Variable->getNameAsString() + ".sync();";
-  if (Group == Scope::Block)
+  if (Group == Scope::Block) {
+    // A file that wraps its barriers may do so for another platform, or to trace them.
+    for (const FunctionDecl *Function : reachedFrom(*Place.Block.front().Function))
+      if (std::string Copy = copyBarrier(Place, Group, Function->getBody()); !Copy.empty())
+        return Copy;
     return "__syncthreads();";
+  }
   const std::optional<Span> Text = spanOf(Place.ast(), Place.function().getLocation());
   if (Text && Text->Buffer.contains("cg::this_cluster"))
     return "cg::this_cluster().sync();";
@@ -95,85 +97,91 @@ static std::string spellBarrier(const Gap &Place, Scope Group) {
   return R"(asm volatile("barrier.cluster.arrive; barrier.cluster.wait;" ::: "memory");)";
 }
 
-namespace {
-/// The ways out of a statement that only some threads take.
-struct Jumps {
-  bool Return = false;
-  bool Break = false;
-  bool Continue = false;
-};
-} // namespace
-
-static Jumps divergentJumps(const Stmt *Node, const ThreadDependence &Threads, bool Diverged) {
-  if (!Node || isa<Expr>(Node))
-    return {};
-  Jumps Found{Diverged && isa<ReturnStmt, GotoStmt>(Node), Diverged && isa<BreakStmt>(Node),
-              Diverged && isa<ContinueStmt>(Node)};
-  Diverged = Diverged || Threads.varies(conditionOf(*Node));
-  for (const Stmt *Child : Node->children()) {
-    const Jumps Inner = divergentJumps(Child, Threads, Diverged);
-    Found.Return |= Inner.Return;
-    Found.Break |= Inner.Break && !isLoop(*Node) && !isa<SwitchStmt>(Node);
-    Found.Continue |= Inner.Continue && !isLoop(*Node);
-  }
-  return Found;
+/// The mask that a warp's intrinsic is given; null for any other call.
+static const Expr *maskOf(const CallExpr &Call) {
+  const llvm::StringRef Name = calleeName(Call);
+  const bool HasMask = Name == "__syncwarp" || (Name.starts_with("__") && Name.ends_with("_sync"));
+  return HasMask && Call.getNumArgs() != 0 ? Call.getArg(0) : nullptr;
 }
 
-/// The jumps by which threads miss `Level`, in this pass through its block or in a later one.
-static Jumps jumpsPast(const Gap &Level, const ThreadDependence &Threads, Scope Group) {
-  const bool Repeats = Level.owner() && isLoop(*Level.owner());
-  Jumps Found;
-  for (const auto [Index, Statement] : llvm::enumerate(Level.statements())) {
-    // A barrier after the jump shows that the whole group takes it alike, or may.
-    if (holdsBarrier(Level, Group, Index + 1))
-      continue;
-    const Jumps Inner = divergentJumps(Statement, Threads, false);
-    const bool IsBefore = Index < Level.Index;
-    const bool LeavesLoop = Repeats && !holdsBarrier(Level, Group);
-    Found.Return |= Inner.Return && (IsBefore || LeavesLoop);
-    Found.Break |= Inner.Break && (IsBefore || LeavesLoop);
-    Found.Continue |= Inner.Continue && IsBefore;
-  }
-  return Found;
+static std::optional<uint32_t> constantMask(const CallExpr &Call, const ASTContext &AST) {
+  return maskOf(Call) ? constantValue(*maskOf(Call), AST) : std::nullopt;
 }
 
-static std::optional<Placement> placeWarpBarrier(const Gap &Place, const ThreadDependence &Threads,
-                                                 const Dim3 &Block) {
+/// As a collective of the same block names its lanes, or as one nearby names just these.
+static std::string ownMask(const Gap &Place, std::optional<uint32_t> Lanes) {
+  const auto Spell = [&](const CallExpr &Call) {
+    const Expr *Mask = maskOf(Call);
+    return Mask && isInert(*Mask) && isVisibleAt(*Mask, Place) ? textOf(Place.ast(), *Mask) : "";
+  };
+  for (const FunctionDecl *Function : reachedFrom(Place.function()))
+    for (const CallExpr *Call : nodesIn<CallExpr>(Function->getBody()))
+      if (Lanes && constantMask(*Call, Place.ast()) == Lanes && !Spell(*Call).empty())
+        return Spell(*Call);
+  for (const Stmt *Statement : Place.statements())
+    for (const CallExpr *Call : isa<IfStmt>(Statement) ? std::vector<const CallExpr *>()
+                                                       : nodesIn<CallExpr>(Statement))
+      if (!constantMask(*Call, Place.ast()) && !Spell(*Call).empty())
+        return Spell(*Call);
+  return "";
+}
+
+/// A number would be right for this instantiation only.
+static bool isUnderTemplateCondition(const Gap &Place) {
+  return llvm::any_of(Place.Block, [](const PathNode &Step) {
+    const Expr *Condition = conditionOf(*Step.Node);
+    return Condition && dependsOnTemplate(*Condition, *Step.Function);
+  });
+}
+
+/// Whether the threads that miss `Place` do so by returning from the kernel before its statement.
+static bool isOnlyAfterExit(const FixRequest &Request, const Gap &Place,
+                            llvm::function_ref<Arrival(const llvm::BasicBlock &)> ArrivalAt) {
+  const llvm::BasicBlock *Outermost = Request.Flow.blockAt(gapsDownTo(Place).front());
+  const Arrival Own = ArrivalAt(*Request.Flow.blockAt(Place));
+  return Own.OthersExit && &Place.function() == &Request.Kernel && Outermost &&
+         ArrivalAt(*Outermost).Splits == Own.Splits;
+}
+
+static std::string spellWarpBarrier(const FixRequest &Request, const Gap &Place,
+                                    const llvm::BasicBlock &At) {
   for (const Stmt *Statement : Place.statements())
     if (barrierScope(Statement) == Scope::Warp)
-      if (const std::string Copy = copyBarrier(Place, Scope::Warp, Statement); !Copy.empty())
-        return Placement{Copy};
-  const std::optional<uint32_t> Mask = arrivingLanes(Place.Block, Threads, Block);
-  if (!Mask)
-    return std::nullopt;
-  return Placement{*Mask == AllLanes ? "__syncwarp();"
-                                     : llvm::formatv("__syncwarp({0:x8});", *Mask).str()};
+      if (std::string Copy = copyBarrier(Place, Scope::Warp, Statement); !Copy.empty())
+        return Copy;
+  Convergence &Threads = Request.Flow.threads();
+  std::optional<uint32_t> Lanes = Threads.lanesAt(At);
+  if (const std::string Mask = Lanes == AllLanes ? "" : ownMask(Place, Lanes); !Mask.empty())
+    return "__syncwarp(" + Mask + ");";
+  if (Lanes && Lanes != AllLanes && !isUnderTemplateCondition(Place))
+    return llvm::formatv("__syncwarp({0:x8});", *Lanes);
+  if (Lanes != AllLanes && !isOnlyAfterExit(Request, Place, [&](const llvm::BasicBlock &Block) {
+        return Threads.ofWarp(Block, nullptr);
+      }))
+    return "";
+  const std::string Copy =
+      copyBarrier(Place, Scope::Warp, Place.function().getBody(), [&](const CallExpr &Call) {
+        const bool IsWrapper = Call.getNumArgs() == 0 && isa<DeclRefExpr>(Call.getCallee()->IgnoreImplicit());
+        return IsWrapper || constantMask(Call, Place.ast()) == AllLanes;
+      });
+  return Copy.empty() ? "__syncwarp();" : Copy;
 }
 
-std::optional<Placement> placeBarrier(const Gap &Place, Scope Group, const Dim3 &Block) {
-  const ThreadDependence Threads(Place.Block);
-  const std::vector<Gap> Levels = gapsDownTo(Place);
-  bool AfterExit = false;
-  size_t Trusted = 0; // The whole group is known to get this far down the path.
-  for (const Gap &Level : llvm::reverse(Levels)) {
-    const Jumps Missed = jumpsPast(Level, Threads, Group);
-    const bool InKernel = Level.Block.back().Function == Level.Block.front().Function;
-    if (Missed.Break || Missed.Continue || (Missed.Return && !InKernel))
-      return std::nullopt;
-    AfterExit |= Missed.Return;
-    if (holdsBarrier(Level, std::max(Group, Scope::Block))) {
-      Trusted = Level.Block.size();
-      break;
-    }
-  }
-  if (Group == Scope::Warp)
-    return placeWarpBarrier(Place, Threads, Block);
-  for (size_t Index = Trusted; Index + 1 < Place.Block.size(); ++Index) {
-    const Expr *Condition = conditionOf(*Place.Block[Index].Node);
-    if (Condition != Place.Block[Index + 1].Node && Threads.varies(Condition))
-      return std::nullopt;
-  }
-  return Placement{spellBarrier(Place, Group), AfterExit};
+std::optional<Placement> placeBarrier(const FixRequest &Request, const Gap &Place, Scope Group) {
+  const llvm::BasicBlock *At = Request.Flow.blockAt(Place);
+  if (!At)
+    return std::nullopt;
+  const auto ArrivalAt = [&](const llvm::BasicBlock &Block) {
+    return Request.Flow.threads().ofBlock(Block);
+  };
+  const bool AfterExit = Group != Scope::Warp && ArrivalAt(*At).Splits != 0;
+  if (AfterExit && !isOnlyAfterExit(Request, Place, ArrivalAt))
+    return std::nullopt;
+  const std::string Barrier =
+      Group == Scope::Warp ? spellWarpBarrier(Request, Place, *At) : spellBarrier(Place, Group);
+  if (Barrier.empty() || Place.function().isConstexprSpecified())
+    return std::nullopt;
+  return Placement{onlyOnDevice(Barrier, Place.function()), AfterExit};
 }
 
 } // namespace smem::fixes

@@ -1,15 +1,14 @@
 // Where a barrier may stand, and how the file would spell it there.
 #pragma once
 
-#include "checks/fixes/source/Gap.h"
-#include "checks/model/Kernel.h"
+#include "checks/fixes/Proposal.h"
 
 namespace smem::fixes {
 
 /// From narrowest to widest.
 enum class Scope : uint8_t { Warp, Block, Cluster };
 
-/// Empty unless `Statement` is just a barrier.
+/// Empty unless `Statement` is just a barrier, or a call of a function that is.
 std::optional<Scope> barrierScope(const clang::Stmt *Statement);
 bool isBarrier(const clang::Stmt *Statement, Scope AtLeast);
 /// Whether one of the statements of `Place`'s block, from `From` up to `To`, is such a barrier.
@@ -22,7 +21,7 @@ struct Placement {
   bool AfterExit = false;
 };
 
-/// Empty if threads of the group visibly go past `Place` without reaching it.
-std::optional<Placement> placeBarrier(const Gap &Place, Scope Group, const Dim3 &Block);
+/// Empty if threads of the group may go past `Place` without reaching it.
+std::optional<Placement> placeBarrier(const FixRequest &Request, const Gap &Place, Scope Group);
 
 } // namespace smem::fixes

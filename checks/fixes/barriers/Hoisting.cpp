@@ -78,6 +78,9 @@ static std::optional<std::string> hoistDeclaration(const Gap &Place, const DeclS
         Variable->hasInit() ? textOf(Place.ast(), *Variable->getInit()) : "";
     if (NameIsShared || (Variable->hasInit() && Initial.empty()))
       return std::nullopt;
+    // What `auto` stands for may differ between instantiations.
+    if (Type->getContainedAutoType() && spellTypeOf(*Variable->getInit()->IgnoreImpCasts(), Place.function()).empty())
+      return std::nullopt;
     const std::string Name = Variable->getNameAsString();
     Declarations.push_back(spellType(Type, Place.function()) + " " + Name + "{};");
     if (!Initial.empty())
@@ -150,7 +153,7 @@ std::vector<Edit> divideIf(const FixRequest &Request, const Gap &Place, Scope Gr
   if (!Outer || mayJump(Place.Block.back().Node))
     return {};
   const auto &If = cast<IfStmt>(*Place.owner());
-  const auto Barrier = placeBarrier(*Outer, Group, Request.Witness.Values.Block);
+  const auto Barrier = placeBarrier(Request, *Outer, Group);
   const auto Condition = repeatCondition(*If.getCond(), If, Place.function(), Request.Source);
   const std::optional<Run> Head = takeRun(Place.at(0), Place.Index);
   const std::optional<Run> Tail =
@@ -195,7 +198,7 @@ std::vector<Edit> postponeReturn(const FixRequest &Request, const Gap &Place, Sc
   if (!Exit || !isBareReturn(Exit->getThen()))
     return {};
   const Gap BeforeExit = Place.at(Start - 1);
-  const auto Barrier = placeBarrier(BeforeExit, Group, Request.Witness.Values.Block);
+  const auto Barrier = placeBarrier(Request, BeforeExit, Group);
   const auto Leaves =
       repeatCondition(*Exit->getCond(), *Place.Block.back().Node, Place.function(), Request.Source);
   // Declarations that only compute may run in every thread.

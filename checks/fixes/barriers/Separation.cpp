@@ -23,9 +23,9 @@ static Stretch before(const Gap &Access, bool IsInner) {
   return {Access.at(0), Access.Index, IsInner};
 }
 
-std::vector<Stretch> stretchesBetween(const CodePath &Earlier, const CodePath &Later) {
-  const std::vector<Gap> From = gapsAlong(Earlier);
-  const std::vector<Gap> To = gapsAlong(Later);
+std::vector<Stretch> stretchesOf(const FixRequest &Request, const Evidence &Race) {
+  const std::vector<Gap> From = gapsAlong(Request.pathOf(*Race.First));
+  const std::vector<Gap> To = gapsAlong(Request.pathOf(*Race.Second));
   size_t Shared = 0;
   while (Shared < std::min(From.size(), To.size()) && From[Shared].Block == To[Shared].Block)
     ++Shared;
@@ -58,6 +58,39 @@ std::vector<Stretch> stretchesBetween(const CodePath &Earlier, const CodePath &L
   }
   std::erase_if(All, [](const Stretch &Gaps) { return Gaps.First.Index > Gaps.Last; });
   return All;
+}
+
+/// Narrows `Gaps` to its part that one of `Others` has too, if there is any.
+static bool narrow(Stretch &Gaps, llvm::ArrayRef<Stretch> Others) {
+  const auto *Common = llvm::find_if(Others, [&](const Stretch &Other) {
+    return Other.First.Block == Gaps.First.Block && Other.First.Index <= Gaps.Last &&
+           Gaps.First.Index <= Other.Last;
+  });
+  if (Common == Others.end())
+    return false;
+  Gaps.First.Index = std::max(Gaps.First.Index, Common->First.Index);
+  Gaps.Last = std::min(Gaps.Last, Common->Last);
+  return true;
+}
+
+std::vector<Stretch> bestStretches(const FixRequest &Request) {
+  // An unrolled kernel has hundreds, and the first few tell as much.
+  constexpr size_t MaxRelated = 32;
+  std::vector<std::vector<Stretch>> OfRelated;
+  for (const Evidence *Race : llvm::ArrayRef(Request.Related).take_front(MaxRelated))
+    OfRelated.push_back(stretchesOf(Request, *Race));
+  std::multimap<size_t, Stretch, std::greater<>> ByRacesServed;
+  for (const Stretch &Whole : stretchesOf(Request, Request.Witness)) {
+    Stretch Common = Whole;
+    const size_t Served = llvm::count_if(
+        OfRelated, [&](llvm::ArrayRef<Stretch> Others) { return narrow(Common, Others); });
+    ByRacesServed.emplace(Served, Common);
+    if (Common.First != Whole.First || Common.Last != Whole.Last)
+      ByRacesServed.emplace(0, Whole);
+  }
+  std::vector<Stretch> Best;
+  llvm::append_range(Best, llvm::make_second_range(ByRacesServed));
+  return Best;
 }
 
 } // namespace smem::fixes

@@ -1,7 +1,7 @@
 // The gaps that lie between two accesses.
 #pragma once
 
-#include "checks/fixes/source/Gap.h"
+#include "checks/fixes/Proposal.h"
 
 namespace smem::fixes {
 
@@ -15,8 +15,12 @@ struct Stretch {
   Gap settle(size_t Index) const;
 };
 
-/// Where `Earlier` is followed by `Later`, in one pass or in the next pass of a loop. The places
-/// that a reviewer would think of first come first.
-std::vector<Stretch> stretchesBetween(const CodePath &Earlier, const CodePath &Later);
+/// Where the first access of `Race` is followed by the second, in one pass or in the next pass of a
+/// loop. The places that a reviewer would think of first come first.
+std::vector<Stretch> stretchesOf(const FixRequest &Request, const Evidence &Race);
+
+/// Those of the witness, narrowed and ordered so that one place serves as many of the related races
+/// as it can.
+std::vector<Stretch> bestStretches(const FixRequest &Request);
 
 } // namespace smem::fixes

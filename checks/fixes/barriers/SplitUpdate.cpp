@@ -14,7 +14,7 @@ struct Update {
   const VarDecl *Array = nullptr;
   std::string Value;
   std::string Store; ///< The text before the value, as in `s[t] += `.
-  std::string Type;  ///< Of the value.
+  std::string Type;  ///< Of the value; empty if it differs between instantiations.
 };
 
 } // namespace
@@ -35,10 +35,11 @@ static std::optional<Update> asUpdate(const Stmt *Statement, const FunctionDecl 
   const bool IsCompound = Builtin
                               ? Builtin->isCompoundAssignmentOp()
                               : cast<CXXOperatorCallExpr>(Assignment)->getOperator() != OO_Equal;
-  const QualType Type = (IsCompound ? Value->IgnoreUnlessSpelledInSource() : Target)->getType();
+  const std::string Type =
+      spellTypeOf(*(IsCompound ? Value->IgnoreUnlessSpelledInSource() : Target), Function);
   return Update{nullptr, baseVariable(Target), Right->dedented(),
                 All->slice(All->Begin, Right->Begin).text().rtrim().str() + " ",
-                spellType(Type, Function)};
+                Type};
 }
 
 /// The update after `Place`, with or without an `if` around it.
@@ -69,7 +70,7 @@ static std::vector<std::pair<Gap, Update>> runOfUpdates(const Gap &Start) {
       break;
     if (!Run.empty()) {
       const Update &First = Run.front().second;
-      if (Next->Store != First.Store || Next->Type != First.Type ||
+      if (First.Type.empty() || Next->Store != First.Store || Next->Type != First.Type ||
           countWord(Next->Value, First.Array->getName()) == 0 ||
           (Next->Guard && !isInert(*Next->Guard->getCond())))
         break;
@@ -85,8 +86,10 @@ static std::optional<std::string> splitText(const FixRequest &Request, const Gap
                                             bool Declare, const std::string &Barrier) {
   const std::string Read = Name + " = " + Change.Value + ";";
   const std::string Write = Change.Store + Name + ";";
+  if (Change.Type.empty() && (Change.Guard || !Declare))
+    return std::nullopt;
   if (!Change.Guard)
-    return (Declare ? Change.Type + " " : "") + Read + "\n" + Barrier + "\n" + Write;
+    return (Declare ? (Change.Type.empty() ? "const auto" : Change.Type) + " " : "") + Read + "\n" + Barrier + "\n" + Write;
   const auto Condition =
       repeatCondition(*Change.Guard->getCond(), *Change.Guard, Place.function(), Request.Source);
   if (!Condition)
@@ -100,7 +103,7 @@ static std::optional<std::string> splitText(const FixRequest &Request, const Gap
 /// With `Closed`, the last write is followed by a barrier too.
 static std::vector<Edit> splitRun(const FixRequest &Request, const Gap &Start,
                                   const std::string &Name, Scope Group, bool Closed) {
-  const auto Barrier = placeBarrier(Start, Group, Request.Witness.Values.Block);
+  const auto Barrier = placeBarrier(Request, Start, Group);
   if (!Barrier)
     return {};
   const std::vector Run = runOfUpdates(Start);
@@ -131,7 +134,7 @@ void addSplitUpdate(Plan &Fixes, const FixRequest &Request, const Gap &Place, Sc
       Fixes.add(splitRun(Request, At, Name, Group, Closed), Place.where(), Message);
 
   if (const std::optional<Update> Change = asUpdate(Place.next(), Place.function());
-      Change && Start == Place && !placeBarrier(Place, Group, Request.Witness.Values.Block))
+      Change && !Change->Type.empty() && Start == Place && !placeBarrier(Request, Place, Group))
     Fixes.add(divideIf(Request, Place, Group,
                        Halves{Change->Type + " " + Name + "{};", Name + " = " + Change->Value + ";",
                               Change->Store + Name + ";"}),

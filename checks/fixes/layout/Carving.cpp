@@ -9,20 +9,6 @@ using namespace clang;
 
 namespace smem::fixes {
 
-std::vector<const FunctionDecl *> reachedFrom(const FunctionDecl &Function) {
-  const SourceManager &Sources = Function.getASTContext().getSourceManager();
-  std::vector<const FunctionDecl *> Reached{&Function};
-  for (size_t Index = 0; Index < Reached.size(); ++Index) {
-    for (const CallExpr *Call : nodesIn<CallExpr>(Reached[Index]->getBody())) {
-      const FunctionDecl *Callee = Call->getDirectCallee();
-      if (Callee && Callee->hasBody(Callee) && !Sources.isInSystemHeader(Callee->getLocation()) &&
-          !llvm::is_contained(Reached, Callee))
-        Reached.push_back(Callee);
-    }
-  }
-  return Reached;
-}
-
 QualType Declared::element() const {
   if (const ArrayType *Array = Variable->getASTContext().getAsArrayType(Variable->getType()))
     return Array->getElementType();
@@ -58,7 +44,7 @@ std::optional<Declared> Carver::declarationOf(const Footprint::Extent &Extent) c
             (covers(Sources, Group->getSourceRange(), Place) || IsSameExtern(*Variable)))
           return Declared{Extent, Variable, statementAround(*Function, *Group)};
   const auto *Global =
-      dyn_cast_if_present<VarDecl>(Request.Source.declarationAround(Extent.Through.Where));
+      dyn_cast_if_present<VarDecl>(Request.Source.declarationAround(Place));
   return Global ? std::optional(Declared{Extent, Global}) : std::nullopt;
 }
 

@@ -1,14 +1,10 @@
 // Writes the address at which one partition follows another.
 #pragma once
 
-#include "checks/explore/sizes/SizeFitter.h"
+#include "checks/explore/sizes/NeededSizes.h"
 #include "checks/fixes/Proposal.h"
-#include "checks/fixes/source/Gap.h"
 
 namespace smem::fixes {
-
-/// `Function` and the user's functions that it calls, directly or not.
-std::vector<const clang::FunctionDecl *> reachedFrom(const clang::FunctionDecl &Function);
 
 /// A partition with its declaration: a shared array or a local pointer.
 struct Declared {
@@ -27,9 +23,9 @@ struct Declared {
 
 class Carver {
 public:
-  explicit Carver(const FixRequest &Request) : Request(Request), Sizes(Request.Witness) {}
+  explicit Carver(const FixRequest &Request) : Request(Request), Sizes(Request.Witness, Request.Flow.Code) {}
 
-  SizeFitter &sizes() { return Sizes; }
+  NeededSizes &sizes() { return Sizes; }
   std::optional<Declared> declarationOf(const Footprint::Extent &Extent) const;
   /// What the witness's values touch of the static variable or the dynamic segment that `Member`
   /// is in, in order of address. Empty if the kernel cannot be measured.
@@ -41,7 +37,7 @@ public:
 
 private:
   const FixRequest &Request;
-  SizeFitter Sizes;
+  NeededSizes Sizes;
 };
 
 const Declared *findPartition(llvm::ArrayRef<Declared> All, const Partition &Wanted);

@@ -131,13 +131,6 @@ std::string dimensionOf(const Expr &Shape, char Axis, const ASTContext &AST) {
   return Text.empty() ? "" : asOperand(Text) + "." + Axis;
 }
 
-bool servesOnlyAsCount(const VarDecl &Variable, const FunctionDecl &Host) {
-  size_t Uses = usesOf(Variable, Host.getBody()).size();
-  for (const CallExpr *Call : nodesIn<CallExpr>(Host.getBody()))
-    Uses -= isOptIn(*Call, Host.getASTContext()) ? usesOf(Variable, Call).size() : 0;
-  return Uses == 1;
-}
-
 bool isOptIn(const CallExpr &Call, const ASTContext &AST) {
   return calleeName(Call) == "cudaFuncSetAttribute" && Call.getNumArgs() == 3 &&
          textOf(AST, *Call.getArg(1)) == "cudaFuncAttributeMaxDynamicSharedMemorySize";

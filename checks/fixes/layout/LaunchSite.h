@@ -27,9 +27,6 @@ std::vector<Edit> addByteCount(const LaunchSite &Site, const std::string &Bytes)
 /// written.
 std::string dimensionOf(const clang::Expr &Shape, char Axis, const clang::ASTContext &AST);
 
-/// Whether `Host` uses `Variable` in just one place, apart from opt-ins.
-bool servesOnlyAsCount(const clang::VarDecl &Variable, const clang::FunctionDecl &Host);
-
 /// Whether `Call` raises the limit on a kernel's dynamic bytes.
 bool isOptIn(const clang::CallExpr &Call, const clang::ASTContext &AST);
 

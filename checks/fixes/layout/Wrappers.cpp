@@ -1,4 +1,6 @@
 #include "checks/fixes/layout/Wrappers.h"
+#include "checks/fixes/layout/ByteCount.h"
+#include "checks/fixes/layout/CountUses.h"
 #include "checks/fixes/source/Names.h"
 #include "checks/fixes/source/Syntax.h"
 #include "clang/AST/ASTContext.h"
@@ -23,7 +25,7 @@ static bool kernelIsParameter(const LaunchSite &Site) {
 
 bool launchesForCaller(const LaunchSite &Site) {
   const ParmVarDecl *Count = asParameter(Site.Bytes);
-  return kernelIsParameter(Site) || (Count && servesOnlyAsCount(*Count, Site.host()));
+  return kernelIsParameter(Site) || (Count && servesOnlyAsCount(*Count, Count->getASTContext()));
 }
 
 /// `Name`, which is a parameter of `Wrapper` or a member of one, as `Call` would write it.
@@ -84,7 +86,7 @@ static std::vector<Edit> addParameter(const FixRequest &Request, const LaunchSit
 }
 
 void addCountInCaller(Plan &Fixes, const FixRequest &Request, const LaunchSite &Site,
-                      const std::vector<SizeFormula> &Needed) {
+                      const Footprint &Touched, std::vector<SizeFormula> Needed) {
   const CallStack &Calls = Request.Witness.Source->Site;
   const auto Outer = llvm::find_if(llvm::drop_begin(Calls), [&](const Frame &Call) {
     return !Call.InLibrary && Call.Where != userLocation(Calls);
@@ -103,19 +105,14 @@ void addCountInCaller(Plan &Fixes, const FixRequest &Request, const LaunchSite &
   forEachInput(Needed, [&](SizeInput &Input) {
     Input.OnHost = nameInCaller(Input.OnHost, Site.host(), **Own);
   });
-  const auto Bytes = spellBytes(Needed, hostVocabulary(Request.Kernel, *Caller, **Own));
-  if (!Bytes)
-    return;
-
+  const Vocabulary Words = hostVocabulary(Request.Kernel, *Caller, **Own);
   const ParmVarDecl *Count = asParameter(Site.Bytes);
-  if (!Count) {
+  if (Count && Count->getFunctionScopeIndex() < (*Own)->getNumArgs())
+    ByteCount(Request, *Caller, *(*Own)->getArg(Count->getFunctionScopeIndex()), Words)
+        .addMends(Fixes, Touched, Needed);
+  else if (const auto Bytes = Count ? std::nullopt : spellBytes(Needed, Words))
     Fixes.add(addParameter(Request, Site, **Own, *Bytes), Outer->Where,
               "pass '" + *Bytes + "' bytes through a new parameter");
-  } else if (Count->getFunctionScopeIndex() < (*Own)->getNumArgs()) {
-    const Expr &Passed = *(*Own)->getArg(Count->getFunctionScopeIndex());
-    if (const std::optional<Span> Text = spanOf(Request.ast(), Passed.getSourceRange()))
-      Fixes.add({Text->replace(*Bytes)}, Text->where(), "pass '" + *Bytes + "' bytes");
-  }
 }
 
 void addCountInMacro(Plan &Fixes, const LaunchSite &Site, const std::string &Bytes) {

@@ -1,6 +1,8 @@
 #include "checks/fixes/source/Gap.h"
+#include "checks/fixes/source/Names.h"
 #include "checks/fixes/source/Syntax.h"
 #include "checks/frontend/dialect/SourcePlaces.h"
+#include "checks/model/Edits.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/StmtCXX.h"
 
@@ -46,6 +48,14 @@ std::vector<Gap> gapsAlong(const CodePath &Path) {
     }
     Gaps.push_back(Place);
   }
+  return Gaps;
+}
+
+std::vector<Gap> gapsDownTo(const Gap &Place) {
+  std::vector<Gap> Gaps = gapsAlong(Place.Block);
+  if (!Gaps.empty() && Gaps.back().Block == Place.Block)
+    Gaps.pop_back();
+  Gaps.push_back(Place);
   return Gaps;
 }
 
@@ -126,6 +136,8 @@ std::vector<Edit> insertAt(const Gap &Place, llvm::StringRef Code) {
       Place.next() ? statementSpan(AST, *Place.next()) : spanOf(AST, Braces->getRBracLoc());
   if (!Previous || !Next || Previous->File != Next->File || Previous->End > Next->Begin)
     return {};
+  if (!Previous->endsLine() && Code.contains('#'))
+    return {Previous->back().replace("\n" + Code.str() + "\n")};
   if (!Previous->endsLine())
     return {Previous->back().replace(" " + onOneLine(Code))};
 
@@ -150,6 +162,15 @@ std::vector<Edit> replaceAt(const Gap &Place, llvm::StringRef Code, size_t Count
   if (!First || !Last || First->File != Last->File)
     return {};
   return {First->slice(First->Begin, Last->End).replace(Code)};
+}
+
+std::vector<Edit> moveTo(const Gap &From, const Gap &Place) {
+  const std::optional<Span> Text = statementSpan(From.ast(), *From.next());
+  if (!Text || !isa<CompoundStmt>(From.Block.back().Node) || !isVisibleAt(*From.next(), Place))
+    return {};
+  const Span Whole = Text->startsLine() ? Text->withTrailingComment() : *Text;
+  const std::vector<Edit> Added = insertAt(Place, Whole.dedented());
+  return Added.empty() ? Added : mergeEdits(Added, Whole.remove()).value_or(std::vector<Edit>());
 }
 
 } // namespace smem::fixes

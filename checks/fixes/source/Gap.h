@@ -25,6 +25,8 @@ struct Gap {
 
 /// For each block on `Path`, outermost first, the gap before the statement that `Path` is in.
 std::vector<Gap> gapsAlong(const CodePath &Path);
+/// The gaps that lead to `Place`, outermost first, and `Place` itself.
+std::vector<Gap> gapsDownTo(const Gap &Place);
 
 /// The gap before the innermost statement around `Node` that is not part of a macro's body.
 Gap statementAround(const clang::FunctionDecl &Function, const clang::Stmt &Node);
@@ -34,5 +36,7 @@ Gap statementAround(const clang::FunctionDecl &Function, const clang::Stmt &Node
 std::vector<Edit> insertAt(const Gap &Place, llvm::StringRef Code);
 /// Replaces the `Count` statements that follow `Place`.
 std::vector<Edit> replaceAt(const Gap &Place, llvm::StringRef Code, size_t Count = 1);
+/// Moves the statement after `From`, with its comment.
+std::vector<Edit> moveTo(const Gap &From, const Gap &Place);
 
 } // namespace smem::fixes

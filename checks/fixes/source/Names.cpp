@@ -2,7 +2,9 @@
 #include "checks/fixes/source/SourceText.h"
 #include "checks/fixes/source/Syntax.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
+#include "clang/AST/TypeLoc.h"
 #include "clang/Basic/CharInfo.h"
 #include "clang/Basic/SourceManager.h"
 
@@ -47,6 +49,61 @@ std::string spellType(QualType Type, const FunctionDecl &Function) {
     if (!IsWrittenPlainly && ASTContext::hasSameUnqualifiedType(Type, Given))
       return Name;
   return printType(Type, AST);
+}
+
+/// `Value` as its template has it; null if `Function` is no instantiation.
+static const Expr *patternOf(const Expr &Value, const FunctionDecl &Function) {
+  const FunctionDecl *Pattern = Function.getTemplateInstantiationPattern();
+  for (const Expr *Written : nodesIn<Expr>(Pattern ? Pattern->getBody() : nullptr))
+    if (Written->getSourceRange() == Value.getSourceRange())
+      return Written;
+  return nullptr;
+}
+
+bool dependsOnTemplate(const Expr &Value, const FunctionDecl &Function) {
+  const Expr *Written = patternOf(Value, Function);
+  return Written && Written->isValueDependent();
+}
+
+std::string spellTypeOf(const Expr &Value, const FunctionDecl &Function) {
+  const std::string Name = spellType(Value.getType(), Function);
+  const Expr *Written = patternOf(Value, Function);
+  if (!Written || !Written->isTypeDependent())
+    return Name;
+  // Arithmetic on a `T` is of another type for some `T`, even where it is a `T` here.
+  const bool NamesParameter =
+      llvm::is_contained(llvm::make_first_range(typeArguments(Function)), Name) ||
+      isa<TypedefType>(Value.getType());
+  return NamesParameter && Value.isLValue() ? Name : "";
+}
+
+std::vector<const VarDecl *> visibleVariables(const Gap &Place) {
+  std::vector<const VarDecl *> Visible(Place.function().param_begin(),
+                                       Place.function().param_end());
+  for (const Gap &Level : gapsDownTo(Place))
+    for (const auto [Index, Statement] : llvm::enumerate(Level.statements()))
+      if (&Level.function() == &Place.function() && Index < Level.Index && isa<DeclStmt>(Statement))
+        llvm::append_range(Visible, variablesIn(Statement));
+  return Visible;
+}
+
+bool isVisibleAt(const Stmt &Code, const Gap &Place) {
+  const std::vector<const VarDecl *> Visible = visibleVariables(Place);
+  return llvm::all_of(nodesIn<DeclRefExpr>(&Code), [&](const DeclRefExpr *Name) {
+    const auto *Variable = dyn_cast<VarDecl>(Name->getDecl());
+    return !Variable || !Variable->isLocalVarDeclOrParm() || llvm::is_contained(Visible, Variable);
+  });
+}
+
+bool alsoRunsOnHost(const FunctionDecl &Function) {
+  const auto *Host = Function.getAttr<CUDAHostAttr>();
+  const auto *Outer = dyn_cast_if_present<FunctionDecl>(Function.getParentFunctionOrMethod());
+  return (Host && !Host->isImplicit()) ||
+         (Host && Outer && Outer->hasAttr<CUDADeviceAttr>() && alsoRunsOnHost(*Outer));
+}
+
+std::string onlyOnDevice(const std::string &Code, const FunctionDecl &Function) {
+  return alsoRunsOnHost(Function) ? "#ifdef __CUDA_ARCH__\n" + Code + "\n#endif" : Code;
 }
 
 std::string freshName(llvm::StringRef Wanted, const FunctionDecl &Function, const Places &Source) {
@@ -103,8 +160,23 @@ Vocabulary kernelVocabulary(const FunctionDecl &Kernel, SourceLocation Place) {
   return Words;
 }
 
-/// The template arguments that `Launch` writes after the kernel's name.
-static llvm::ArrayRef<TemplateArgumentLoc> writtenArguments(const FunctionDecl &Kernel,
+std::vector<NamedConstant> stageCounts(const FunctionDecl &Kernel) {
+  const ASTContext &AST = Kernel.getASTContext();
+  Vocabulary Words;
+  const auto Add = [&](const Expr *Count) {
+    if (Count)
+      addConstant(Words, textOf(AST, *Count), constantValue(*Count, AST));
+  };
+  for (const VarDecl *Variable : variablesIn(Kernel.getBody()))
+    if (const auto Array = Variable->getTypeSourceInfo()->getTypeLoc().getAsAdjusted<ArrayTypeLoc>();
+        Array && Variable->hasAttr<CUDASharedAttr>())
+      Add(Array.getSizeExpr());
+  for (const BinaryOperator *Remainder : nodesIn<BinaryOperator>(Kernel.getBody()))
+    Add(Remainder->getOpcode() == BO_Rem ? Remainder->getRHS() : nullptr);
+  return Words.Constants;
+}
+
+llvm::ArrayRef<TemplateArgumentLoc> writtenArguments(const FunctionDecl &Kernel,
                                                             const Stmt &Launch) {
   for (const Expr *Node : nodesIn<Expr>(&Launch)) {
     if (const auto *Use = dyn_cast<DeclRefExpr>(Node);

@@ -4,6 +4,8 @@
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/Basic/FileManager.h"
 #include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 
 using namespace clang;
 
@@ -33,43 +35,47 @@ static std::vector<const DeclaratorDecl *> userDefinitions(ASTContext &AST) {
   return std::move(Collector.Found);
 }
 
-static size_t offsetOf(llvm::StringRef Text, const Location &Where) {
-  size_t LineStart = 0;
-  for (unsigned Line = 1; Line < Where.Line && LineStart < Text.size(); ++Line)
-    LineStart = std::min(Text.find('\n', LineStart), Text.size() - 1) + 1;
-  return std::min(LineStart + std::max(Where.Column, 1U) - 1, Text.size());
+const Places::EditedFile &Places::fileAt(const std::string &Path) const {
+  const auto [Entry, IsNew] = Files.try_emplace(Path);
+  EditedFile &File = Entry->second;
+  const SourceManager &Sources = AST.getSourceManager();
+  if (const auto Found = IsNew ? Sources.getFileManager().getOptionalFileRef(Path) : std::nullopt)
+    File.Id = Sources.translateFile(*Found);
+  if (!IsNew || File.Id.isInvalid())
+    return File;
+  llvm::copy_if(Applied, std::back_inserter(File.Edits), [&](const Edit &Change) {
+    return llvm::sys::fs::equivalent(Change.File, Path);
+  });
+  const std::string Text = applyEdits(Sources.getBufferData(File.Id), File.Edits);
+  for (const llvm::StringRef Line : llvm::split(Text, '\n'))
+    File.LineStarts.push_back(Line.data() - Text.data());
+  return File;
 }
 
-SourceLocation Places::find(const Location &Where) const {
+std::pair<SourceLocation, bool> Places::trace(const Location &Where) const {
   const SourceManager &Sources = AST.getSourceManager();
-  const OptionalFileEntryRef Entry =
-      Where.isValid() ? Sources.getFileManager().getOptionalFileRef(Where.File) : std::nullopt;
-  const FileID File = Entry ? Sources.translateFile(*Entry) : FileID();
-  if (File.isInvalid())
+  const EditedFile &File = fileAt(Where.File);
+  if (!Where.isValid() || Where.Line > File.LineStarts.size())
     return {};
-  std::vector<Edit> Own = Applied;
-  std::erase_if(Own, [&](const Edit &Change) { return Change.File != Where.File; });
-
-  size_t Offset = offsetOf(applyEdits(Sources.getBufferData(File), Own), Where);
-  for (const Edit &Change : Own) {
-    if (Offset < Change.Offset + Change.Text.size()) {
-      Offset = std::min<size_t>(Offset, Change.Offset);
+  size_t Offset = File.LineStarts[Where.Line - 1] + std::max(Where.Column, 1U) - 1;
+  for (const Edit &Change : File.Edits) {
+    if (Offset < Change.Offset)
       break;
-    }
+    if (Offset < Change.Offset + Change.Text.size())
+      return {startOf(Change), true};
     Offset = Offset - Change.Text.size() + Change.Length;
   }
-  return Sources.getComposedLoc(File, Offset);
+  return {Sources.getComposedLoc(File.Id, std::min<size_t>(Offset, Sources.getFileIDSize(File.Id))),
+          false};
 }
 
-bool Places::isRewritten(const Location &Where) const {
-  const unsigned Offset = AST.getSourceManager().getFileOffset(find(Where));
-  return llvm::any_of(Applied, [&](const Edit &Change) {
-    return Change.File == Where.File && Change.Offset == Offset && Change.Length > 0;
-  });
+SourceLocation Places::startOf(const Edit &Change) const {
+  const FileID File = fileAt(Change.File).Id;
+  return File.isValid() ? AST.getSourceManager().getComposedLoc(File, Change.Offset)
+                        : SourceLocation();
 }
 
-const DeclaratorDecl *Places::declarationAround(const Location &Where) const {
-  const SourceLocation Place = find(Where);
+const DeclaratorDecl *Places::declarationAround(SourceLocation Place) const {
   const DeclaratorDecl *Around = nullptr;
   for (const DeclaratorDecl *Definition : userDefinitions(AST))
     if (covers(AST.getSourceManager(), Definition->getSourceRange(), Place) &&
@@ -78,8 +84,8 @@ const DeclaratorDecl *Places::declarationAround(const Location &Where) const {
   return Around;
 }
 
-const FunctionDecl *Places::functionAround(const Location &Where) const {
-  return dyn_cast_if_present<FunctionDecl>(declarationAround(Where));
+const FunctionDecl *Places::functionAround(SourceLocation Place) const {
+  return dyn_cast_if_present<FunctionDecl>(declarationAround(Place));
 }
 
 std::vector<const FunctionDecl *> userFunctions(ASTContext &AST) {

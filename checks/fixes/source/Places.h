@@ -4,6 +4,7 @@
 #include "checks/frontend/dialect/SourcePlaces.h"
 #include "checks/model/Finding.h"
 #include "clang/AST/Decl.h"
+#include <map>
 
 namespace smem::fixes {
 
@@ -17,16 +18,30 @@ public:
   llvm::ArrayRef<Edit> applied() const { return Applied; }
 
   /// In the source as it is on disk. A place in new text becomes the start of its edit.
-  clang::SourceLocation find(const Location &Where) const;
-  /// Whether `Where` is in text that an edit put in place of other text.
-  bool isRewritten(const Location &Where) const;
-  /// The outermost function or variable around `Where`, as it is written: never an instantiation.
-  const clang::DeclaratorDecl *declarationAround(const Location &Where) const;
-  const clang::FunctionDecl *functionAround(const Location &Where) const;
+  clang::SourceLocation find(const Location &Where) const { return trace(Where).first; }
+  clang::SourceLocation startOf(const Edit &Change) const;
+  /// Whether `Where` is in text that an edit wrote.
+  bool isNew(const Location &Where) const { return trace(Where).second; }
+  /// The outermost function or variable around `Place`, as it is written: never an instantiation.
+  const clang::DeclaratorDecl *declarationAround(clang::SourceLocation Place) const;
+  const clang::FunctionDecl *functionAround(clang::SourceLocation Place) const;
+  const clang::FunctionDecl *functionAround(const Location &Where) const {
+    return functionAround(find(Where));
+  }
 
 private:
+  struct EditedFile {
+    clang::FileID Id;
+    std::vector<Edit> Edits;
+    std::vector<size_t> LineStarts; ///< In the edited text.
+  };
+
+  const EditedFile &fileAt(const std::string &Path) const;
+  std::pair<clang::SourceLocation, bool> trace(const Location &Where) const;
+
   clang::ASTContext &AST;
   std::vector<Edit> Applied;
+  mutable std::map<std::string, EditedFile> Files;
 };
 
 /// The functions that the user's files define, as they are written.

@@ -135,6 +135,14 @@ std::string indented(llvm::StringRef Code, llvm::StringRef Unit) {
   return llvm::join(Lines, "\n");
 }
 
+std::string quotable(llvm::StringRef Code) {
+  std::vector<llvm::StringRef> Lines;
+  for (const llvm::StringRef Line : llvm::split(Code, '\n'))
+    if (!Line.starts_with("#"))
+      Lines.push_back(Line.trim());
+  return llvm::join(Lines, " ");
+}
+
 unsigned countWord(llvm::StringRef Text, llvm::StringRef Name) {
   const auto IsPartOfWord = [&](size_t At) {
     return At < Text.size() && isAsciiIdentifierContinue(Text[At]);

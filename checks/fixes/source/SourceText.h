@@ -47,6 +47,8 @@ std::string textOf(const clang::ASTContext &AST, const clang::Stmt &Node);
 std::string indentUnit(const clang::FunctionDecl &Function);
 /// Puts `Unit` before each line.
 std::string indented(llvm::StringRef Code, llvm::StringRef Unit);
+/// `Code` on one line and without its directives, for a note.
+std::string quotable(llvm::StringRef Code);
 /// How often the identifier `Name` stands in `Text`.
 unsigned countWord(llvm::StringRef Text, llvm::StringRef Name);
 

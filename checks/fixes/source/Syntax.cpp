@@ -2,6 +2,7 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/StmtCXX.h"
+#include "clang/Basic/SourceManager.h"
 
 using namespace clang;
 
@@ -29,6 +30,20 @@ std::vector<const DeclRefExpr *> usesOf(const Decl &Target, const Stmt *Root) {
     return Use->getDecl()->getCanonicalDecl() != Target.getCanonicalDecl();
   });
   return Uses;
+}
+
+std::vector<const FunctionDecl *> reachedFrom(const FunctionDecl &Function) {
+  const SourceManager &Sources = Function.getASTContext().getSourceManager();
+  std::vector<const FunctionDecl *> Reached{&Function};
+  for (size_t Index = 0; Index < Reached.size(); ++Index) {
+    for (const CallExpr *Call : nodesIn<CallExpr>(Reached[Index]->getBody())) {
+      const FunctionDecl *Callee = Call->getDirectCallee();
+      if (Callee && Callee->hasBody(Callee) && !Sources.isInSystemHeader(Callee->getLocation()) &&
+          !llvm::is_contained(Reached, Callee))
+        Reached.push_back(Callee);
+    }
+  }
+  return Reached;
 }
 
 const VarDecl *namedVariable(const Expr *Value) {

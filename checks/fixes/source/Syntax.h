@@ -24,6 +24,9 @@ template <typename Node> std::vector<const Node *> nodesIn(const clang::Stmt *Ro
 std::vector<const clang::VarDecl *> variablesIn(const clang::Stmt *Root);
 std::vector<const clang::DeclRefExpr *> usesOf(const clang::Decl &Target, const clang::Stmt *Root);
 
+/// `Function` and the user's functions that it calls, directly or not.
+std::vector<const clang::FunctionDecl *> reachedFrom(const clang::FunctionDecl &Function);
+
 /// The variable that `Value` names, if it does nothing else.
 const clang::VarDecl *namedVariable(const clang::Expr *Value);
 /// The `a` of `a[i].x` or `*(a + i)`.

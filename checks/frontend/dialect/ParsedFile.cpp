@@ -31,6 +31,10 @@ clang::Sema &ParsedFile::sema() const { return Run->compiler().getSema(); }
 clang::Preprocessor &ParsedFile::preprocessor() const { return Run->compiler().getPreprocessor(); }
 clang::SourceManager &ParsedFile::sources() const { return Run->compiler().getSourceManager(); }
 const std::vector<ParseError> &ParsedFile::errors() const { return Run->errors(); }
+unsigned ParsedFile::errorCount() const {
+  return llvm::count_if(errors(), [](const ParseError &Error) { return !Error.FromGuess; });
+}
+
 const PreprocessorFacts &ParsedFile::facts() const { return Run->facts(); }
 
 const Conditionals &ParsedFile::conditionals() {

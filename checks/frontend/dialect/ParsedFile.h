@@ -31,6 +31,8 @@ public:
 
   /// Grows when an instantiation after the parse fails.
   const std::vector<ParseError> &errors() const;
+  /// Without those of such instantiations.
+  unsigned errorCount() const;
   const PreprocessorFacts &facts() const;
   UserText &text() { return Text; }
   const Conditionals &conditionals();

@@ -10,6 +10,7 @@ class PassDependence {
 public:
   explicit PassDependence(ParsedFile &Parsed);
 
+  bool affectsAnything() const { return OfPass.has_value(); }
   bool affects(const FoundKernel &Kernel);
   /// Whether the host pass may see other launches. `HostFunctions` are those that were read for
   /// them.

@@ -95,7 +95,8 @@ void AsyncWork::multiply(Thread &Self, const EffectInfo &Call) {
   WarpGroup &Group = groupOf(Self);
   std::vector<TransferId> &Own = Self.queue(Mode::Matrices).Issued;
   if (Own.size() == Group.Products.size()) {
-    const TransferId Product = Group.Products.emplace_back(begin(MissingOrder::MatrixWait));
+    const TransferId Product = Group.Products.emplace_back(
+        begin(MissingOrder::MatrixWait, Self.queue(Mode::Matrices).GroupEnds.size()));
     Run.State.Transfers[Product].Tracked = Run.State.Order.close(Group.Engine);
     const bool EndsOnly = Group.Products.size() > ProductsReadInFull;
     if (EndsOnly)
@@ -157,6 +158,8 @@ void AsyncWork::execute(Thread &Self, const EffectInfo &Call) {
     return;
   case Effect::Commit:
     commit(Self, Call.Spec.Variant);
+    ++Run.State.Threads[Self.Id]
+          .Commits[llvm::to_underlying(Call.Spec.Variant) - llvm::to_underlying(Mode::Copies)];
     break;
   case Effect::WaitGroups:
     wait(Self, Call);

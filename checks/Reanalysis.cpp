@@ -1,0 +1,225 @@
+#include "checks/Reanalysis.h"
+#include "checks/Statuses.h"
+#include "checks/fixes/confirm/Confirmation.h"
+#include "checks/fixes/confirm/NewInstructions.h"
+#include "checks/frontend/lowering/DefinitionGraph.h"
+#include "checks/frontend/lowering/PassDependence.h"
+#include "checks/kernel/KernelCode.h"
+#include "clang/AST/Attr.h"
+#include "llvm/Support/FileSystem.h"
+
+namespace smem {
+
+/// What fixes that only serve as notes may cost a file: a second or two, or a dozen light tries.
+static constexpr uint64_t StepsForNotes = 200'000'000;
+static constexpr uint64_t StepsPerParse = 15'000'000;
+static constexpr uint64_t StepsPerInstance = 500'000;
+
+static ParseRequest forHostPass(ParseRequest Request) {
+  Request.IsHostPass = true;
+  return Request;
+}
+
+Parsers::Parsers(ParseRequest Request) : Device(Request), Host(forHostPass(std::move(Request))) {}
+
+std::unique_ptr<ParsedFile> Parsers::forHost(llvm::StringRef Target, llvm::ArrayRef<Edit> Edits) {
+  return llvm::expectedToOptional(Host.parse(Target, Edits)).value_or(nullptr);
+}
+
+/// A fix must bring in no fault, whichever checks the user chose.
+static AnalysisOptions confirmationOptions(AnalysisOptions Options) {
+  for (const CheckInfo &Info : allChecks())
+    if (Info.OnByDefault)
+      Options.Enabled.set(Info.Id);
+  Options.Enabled.set(Check::ExitBeforeBarrier);
+  Options.Possible = true;
+  Options.WantFixes = false;
+  Options.WantLayouts = false;
+  return Options;
+}
+
+static bool holds(const TextSpan &Text, const Edit &Change) {
+  return !Text.Tokens.empty() && Change.Offset > Text.Tokens.front().Offset &&
+         Change.Offset <= Text.Tokens.back().Offset &&
+         llvm::sys::fs::equivalent(Text.File, Change.File);
+}
+
+static bool runs(const FoundKernel &Kernel, llvm::ArrayRef<Edit> Edits) {
+  return llvm::any_of(Edits, [&](const Edit &Change) {
+    return llvm::any_of(Kernel.Code, [&](const TextSpan &Text) { return holds(Text, Change); });
+  });
+}
+
+/// Those that run edited code. An edit of host code or of a type may bear on any kernel.
+static std::set<std::string> kernelsAffected(const TargetCode &Code, llvm::ArrayRef<Edit> Edits) {
+  const fixes::Places Source(Code.Parsed.ast(), {});
+  const bool BearsOnAll = llvm::any_of(Edits, [&](const Edit &Change) {
+    const clang::FunctionDecl *Around = Source.functionAround(Source.startOf(Change));
+    return Source.startOf(Change).isValid() && (!Around || (!Around->hasAttr<clang::CUDADeviceAttr>() &&
+                                                            !Around->hasAttr<clang::CUDAGlobalAttr>()));
+  });
+  std::set<std::string> Names;
+  for (const FoundKernel &Kernel : Code.Kernels)
+    if (BearsOnAll || runs(Kernel, Edits))
+      Names.insert(Kernel.Name);
+  return Names;
+}
+
+static Analysis analysisOf(TargetReport Report, const ParsedFile &Parsed) {
+  std::vector<ObservedFault> Faults = std::move(Report.Faults);
+  const bool RepeatsPast = Report.RepeatsPast;
+  return {finish(std::move(Report), /*Enabled=*/{}), std::move(Faults), Parsed.errorCount(),
+          RepeatsPast};
+}
+
+Reanalysis::Reanalysis(Parsers &Parsing, const TargetCode &Unedited, const TargetReport &Before,
+                       const AnalysisOptions &Options, std::vector<std::string> OtherTargets,
+                       uint64_t &StepsSpent)
+    : Parsing(Parsing), Unedited(Unedited), Before(Before), Options(Options),
+      OtherTargets(std::move(OtherTargets)), StepsSpent(StepsSpent),
+      Original(analysisOf(Before, Unedited.Parsed)) {}
+
+bool Reanalysis::isCutShort() const {
+  return Options.FixesAreOnlyNotes && StepsSpent > StepsForNotes;
+}
+
+/// Those with findings too, so that each finding is seen to stay or to go.
+static std::set<std::string> kernelsToRepeat(const TargetCode &Code, const TargetReport &Before,
+                                             llvm::ArrayRef<Edit> Edits) {
+  std::set<std::string> Names = kernelsAffected(Code, Edits);
+  Names.insert(""); // So that it is never empty, which would stand for all.
+  for (const Finding &Found : Before.Findings)
+    Names.insert(Found.Kernel);
+  return Names;
+}
+
+bool Reanalysis::parse(llvm::ArrayRef<Edit> Edits) {
+  if (Edited && Edits.equals(LastEdits))
+    return true;
+  Edited.reset();
+  EditedParse.reset();
+  LastEdits = Edits;
+  StepsSpent += StepsPerParse;
+  TargetRequest Request = Unedited.Request;
+  Request.OnlyKernels = kernelsToRepeat(Unedited, Before, Edits);
+  EditedParse = llvm::expectedToOptional(Parsing.Device.parse(Request.Target, Edits)).value_or(nullptr);
+  if (EditedParse)
+    Edited.emplace(*EditedParse, Request, [&] { return Parsing.forHost(Request.Target, Edits); });
+  return Edited.has_value();
+}
+
+Analysis Reanalysis::analyze(const TargetCode &Code, std::set<std::string> Kernels) {
+  const Repetition Repeated{std::move(Kernels), Before.Kernels};
+  TargetReport After = analyzeTarget(Code, confirmationOptions(Options), &Repeated);
+  for (const KernelOutcome &Kernel : Before.Kernels)
+    if (!Repeated.Kernels.contains(Kernel.Name))
+      After.Kernels.push_back({Kernel.Name, Kernel.Where, Kernel.Covered, Kernel.HasSharedAccess,
+                               Kernel.ExplainedByFinding, Kernel.Hidden});
+  return analysisOf(std::move(After), Code.Parsed);
+}
+
+std::optional<Analysis> Reanalysis::withEdits(llvm::ArrayRef<Edit> Edits) {
+  std::set<std::string> Kernels = kernelsToRepeat(Unedited, Before, Edits);
+  for (const KernelOutcome &Kernel : Before.Kernels)
+    StepsSpent += Kernels.contains(Kernel.Name) ? Kernel.Steps : 0;
+  if (isCutShort() || !parse(Edits))
+    return std::nullopt;
+  // Its errors speak against it, whatever its kernels would do.
+  if (EditedParse->errorCount() > Original.ParseErrors)
+    return std::nullopt;
+  return analyze(*Edited, std::move(Kernels));
+}
+
+Analysis Reanalysis::unedited(const std::string &Kernel) { return analyze(Unedited, {Kernel}); }
+
+/// Every instantiation counts: also one with no shared memory, and one that was not run.
+bool Reanalysis::suitsKernels(llvm::ArrayRef<Edit> Edits) {
+  std::set<std::string> Users;
+  for (const FoundKernel &Kernel : Unedited.Kernels) {
+    if (!runs(Kernel, Edits))
+      continue;
+    Users.insert(Kernel.Name);
+    // How a kernel that does not compile calls an edited helper cannot be told.
+    const auto IsInHelper = [&](const Edit &Change) {
+      return runs(Kernel, Change) && !holds(Kernel.Code.front(), Change);
+    };
+    if (Kernel.Error && Kernel.Instances.empty() && llvm::any_of(Edits, IsInHelper))
+      return false;
+  }
+  const fixes::Places Source(Unedited.Parsed.ast(), Edits);
+  DefinitionGraph Graph(*EditedParse);
+  for (const FoundKernel &Kernel : Edited->Kernels) {
+    if (!Users.contains(Kernel.Name))
+      continue;
+    std::vector<KernelInstance> Instances = Kernel.Instances;
+    for (const clang::FunctionDecl *Plain : Kernel.PlainInstances)
+      Instances.push_back(
+          {Plain, Graph.reachOf(*Plain).Definitions, false, std::make_shared<SharedUse>()});
+    StepsSpent += Instances.size() * StepsPerInstance;
+    for (const KernelInstance &Instance : Instances) {
+      const auto Lowered = llvm::expectedToOptional(
+          lowerKernel(Instance, EditedParse->ast(), EditedParse->preprocessor()));
+      const auto Code = Lowered ? llvm::expectedToOptional(KernelCode::create(*Lowered)) : std::nullopt;
+      if (isCutShort() || !Code ||
+          !fixes::areNewInstructionsSafe(**Code, Edited->launchesOf(*Instance.Definition), Source))
+        return false;
+    }
+  }
+  return true;
+}
+
+/// nvcc reads all of a file in that pass too, where a name that `__CUDA_ARCH__` guards is missing.
+bool Reanalysis::suitsHostPass(llvm::ArrayRef<Edit> Edits) {
+  if (!PassDependence(Unedited.Parsed).affectsAnything())
+    return true;
+  const auto ErrorsOf = [&](const TargetCode &Code, llvm::ArrayRef<Edit> Applied) {
+    if (Code.HostParse)
+      return Code.HostParse->errorCount();
+    StepsSpent += StepsPerParse;
+    const std::unique_ptr<ParsedFile> Parsed = Parsing.forHost(Code.Request.Target, Applied);
+    return Parsed ? Parsed->errorCount() : UINT_MAX;
+  };
+  const unsigned Errors = ErrorsOf(*Edited, Edits);
+  if (Errors != 0 && !HostErrors)
+    HostErrors = ErrorsOf(Unedited, {});
+  return Errors <= HostErrors.value_or(0);
+}
+
+bool Reanalysis::suitsAllUsers(llvm::ArrayRef<Edit> Edits) {
+  if (!parse(Edits) || !suitsKernels(Edits) || !suitsHostPass(Edits))
+    return false;
+  return llvm::all_of(OtherTargets, [&](const std::string &Target) {
+    StepsSpent += 2 * StepsPerParse;
+    const auto Parsed =
+        isCutShort() ? std::nullopt : llvm::expectedToOptional(Parsing.Device.parse(Target, {}));
+    if (!Parsed)
+      return false;
+    const TargetCode Code(**Parsed, {Target, Unedited.Request.HasToolkit},
+                          [&] { return Parsing.forHost(Target, {}); });
+    return suitsFile(Parsing, Code, Options, {}, Edits, {});
+  });
+}
+
+bool suitsFile(Parsers &Parsing, const TargetCode &Code, const AnalysisOptions &Options,
+               std::vector<std::string> OtherTargets, llvm::ArrayRef<Edit> Edits,
+               const Location &Mended) {
+  const Repetition Affected{kernelsAffected(Code, Edits)};
+  const bool EditsType = llvm::any_of(Edits, [&](const Edit &Change) {
+    const fixes::Places Source(Code.Parsed.ast(), {});
+    return Source.startOf(Change).isValid() && !Source.functionAround(Source.startOf(Change));
+  });
+  if (Affected.Kernels.empty() && !EditsType)
+    return true;
+  AnalysisOptions Own = Options;
+  Own.WantFixes = true;
+  Own.FixesAreOnlyNotes = false;
+  const TargetReport Before = analyzeTarget(Code, Own, &Affected);
+  uint64_t Steps = 0;
+  Reanalysis Again(Parsing, Code, Before, Own, std::move(OtherTargets), Steps);
+  fixes::Confirmation Judge(Again.original(), Code.Parsed.ast(), Again);
+  const fixes::EditOutcome &Outcome = *Judge.attempt(Edits);
+  return !Outcome.Faulty.contains(fixes::Places(Code.Parsed.ast(), {}).find(Mended)) &&
+         Judge.isClean(Outcome);
+}
+
+} // namespace smem

@@ -1,0 +1,83 @@
+#include "checks/explore/History.h"
+#include "checks/explore/values/Assignments.h"
+#include "checks/explore/values/Scenario.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace smem {
+
+/// For the numbers that the kernel itself compares with, after the edges of the host's guards.
+static constexpr uint64_t StepsForHints = 100'000'000;
+
+static PastTrial pastOf(const Trial &Made, const Scenario &Given) {
+  PastTrial Past{Given, Made.Input, {}, Made.End == Ending::Finished};
+  for (const Run *Each : Made.runsAndFullReplays()) {
+    Past.Runs.push_back(Each->Settings);
+    Past.ShowsLayoutFault |= llvm::any_of(Each->Observations, [](const Observation &Seen) {
+      return (Seen.Id == Check::LaunchSize || Seen.Id == Check::Misaligned || isOverlap(Seen.Id)) &&
+             !inputDecidesReach(Seen.On);
+    });
+  }
+  return Past;
+}
+
+History historyOf(const Ledger &Book) {
+  History All;
+  for (const InstanceRecord &Instance : Book.Instances) {
+    std::vector<PastLaunch> &Launches = All[Instance.Subject->Symbol];
+    for (const LaunchRecord &Launched : Instance.Launches) {
+      PastLaunch &Past = Launches.emplace_back(Launched.Source->Unknowns);
+      for (const Trial &Made : Launched.Trials)
+        if (Made.isValid())
+          Past.Trials.push_back(pastOf(Made, Launched.Scenarios[Made.ScenarioIndex]));
+    }
+  }
+  return All;
+}
+
+/// An edit of host code can add unknowns or drop them, so they are matched by name, in order.
+static std::vector<int64_t> carriedOver(const PastLaunch &Past, const Scenario &Given,
+                                        const LaunchRecord &Launched) {
+  std::multimap<llvm::StringRef, int64_t> ByName;
+  for (const auto &[Range, Number] : llvm::zip_equal(Past.Unknowns, Given.Numbers))
+    ByName.emplace(Range.Name, Number);
+  std::vector<int64_t> Numbers = Launched.Scenarios.front().Numbers;
+  for (auto [Range, Number] : llvm::zip_equal(Launched.Source->Unknowns, Numbers))
+    if (const auto [Known, End] = ByName.equal_range(Range.Name); Known != End)
+      Number = ByName.extract(Known).mapped();
+  return Numbers;
+}
+
+static void runEdges(const Scenario &Witness, Fill Input, const BlockExpectations &Expected,
+                     Trials &Runs) {
+  const Launch &Source = *Runs.Record.Source;
+  const auto Try = [&](Assignment Numbers) {
+    Runs.challenge(withNumbers(Runs.Simulation.code(), Expected, Source, Witness, Numbers), Input);
+  };
+  llvm::for_each(edgesAround(Source, Witness.Numbers), Try);
+  const uint64_t Limit = Runs.Simulation.stepsSpent() + StepsForHints;
+  for (const std::vector<int64_t> &Numbers : hintsAround(Source, Witness.Numbers, Expected.Numbers))
+    if (Runs.Simulation.stepsSpent() < Limit)
+      Try(Numbers);
+}
+
+bool repeatTrials(const PastLaunch &Past, const BlockExpectations &Expected, Trials &Runs) {
+  const Launch &Source = *Runs.Record.Source;
+  bool HasRunEdges = false;
+  for (const PastTrial &Earlier : Past.Trials) {
+    const std::vector<int64_t> Numbers = carriedOver(Past, Earlier.Given, Runs.Record);
+    if (!llvm::all_of(Source.Guards, [&](const HostExpr &Guard) { return Guard.holds(Numbers); }))
+      continue;
+    const Scenario Same =
+        withNumbers(Runs.Simulation.code(), Expected, Source, Earlier.Given, Numbers);
+    const size_t Index = Runs.challenge(Same, Earlier.Input);
+    for (const RunSettings &Settings : Earlier.Runs)
+      Runs.extend(Index, Settings);
+    if (Earlier.HasFinished && Runs.Record.Trials[Index].End != Ending::Finished)
+      return false;
+    if (Earlier.ShowsLayoutFault && !std::exchange(HasRunEdges, true))
+      runEdges(Same, Earlier.Input, Expected, Runs);
+  }
+  return true;
+}
+
+} // namespace smem

@@ -1,0 +1,56 @@
+#include "checks/fixes/confirm/NewInstructions.h"
+#include "checks/explore/values/Scenario.h"
+#include "checks/kernel/convergence/Convergence.h"
+#include "checks/model/DebugPlaces.h"
+#include "llvm/IR/InstIterator.h"
+
+using namespace llvm;
+
+namespace smem::fixes {
+
+/// Threads that have left hold up no barrier. Only a kernel's own text can count on that, since the
+/// author of a helper's caller never agreed to it.
+static bool allArrive(const Arrival &Threads, bool IsInKernel) {
+  return Threads.Splits == 0 || (Threads.OthersExit && IsInKernel);
+}
+
+static bool isConvergent(const Instruction &Barrier, bool IsInKernel, Convergence &Threads) {
+  const BasicBlock &Place = *Barrier.getParent();
+  const Value *Mask = laneMaskOf(Barrier);
+  if (!Mask)
+    return allArrive(Threads.ofBlock(Place), IsInKernel);
+  const auto *Fixed = dyn_cast<ConstantInt>(Mask);
+  return allArrive(Threads.ofWarp(Place, Mask), IsInKernel && namesAllLanes(Mask)) ||
+         (Fixed && Threads.lanesAt(Place) == static_cast<uint32_t>(Fixed->getZExtValue()));
+}
+
+bool areNewInstructionsSafe(const KernelCode &Code, ArrayRef<Launch> Launches,
+                            const Places &Edited) {
+  std::vector<const Instruction *> Barriers;
+  std::vector<bool> IsInKernel;
+  for (const Instruction &Inst : instructions(*Code.Subject->Body)) {
+    const bool IsAtomic = isa<AtomicRMWInst, AtomicCmpXchgInst>(Inst);
+    if (!IsAtomic && !is_contained({Effect::Barrier, Effect::WarpSync, Effect::ClusterWait},
+                                   effectKindOf(Inst)))
+      continue;
+    const CallStack Stack = callStackOf(Inst, *Code.Subject);
+    const auto IsNew = [&](const Frame &Call) { return !Call.InLibrary && Edited.isNew(Call.Where); };
+    if (none_of(Stack, IsNew))
+      continue;
+    if (IsAtomic && Code.Pointers.mayBeLocal(Inst.getOperand(0)))
+      return false;
+    if (!IsAtomic) {
+      Barriers.push_back(&Inst);
+      IsInKernel.push_back(IsNew(Stack.back()));
+    }
+  }
+  if (Barriers.empty())
+    return true;
+  Convergence Threads(Code, blocksOf(Code, Launches), Barriers);
+  for (const auto [Index, Barrier] : enumerate(Barriers))
+    if (!isConvergent(*Barrier, IsInKernel[Index], Threads))
+      return false;
+  return true;
+}
+
+} // namespace smem::fixes

@@ -1,0 +1,168 @@
+#include "checks/fixes/layout/ByteCount.h"
+#include "checks/fixes/layout/Carving.h"
+#include "checks/fixes/layout/CountUses.h"
+#include "checks/fixes/source/Syntax.h"
+#include "clang/AST/ASTContext.h"
+#include "llvm/ADT/SetVector.h"
+
+using namespace clang;
+
+namespace smem::fixes {
+
+/// As for a second buffer, or three arrays where one was counted.
+static constexpr uint64_t MaxFactor = 4;
+
+const Expr &ByteCount::originOf(const Expr &Value) const {
+  const Expr *Origin = &Value;
+  for (llvm::SmallPtrSet<const Expr *, 4> Seen; Seen.insert(Origin).second;)
+    if (const std::vector<const Expr *> Definitions = privateDefinitionsOf(*Origin, Request.ast());
+        Definitions.size() == 1)
+      Origin = Definitions.front();
+  return *Origin;
+}
+
+std::vector<const Expr *> ByteCount::partsOf(const Expr &Root) const {
+  llvm::SetVector<const Expr *, std::vector<const Expr *>> Parts;
+  Parts.insert_range(nodesIn<Expr>(&Root));
+  for (size_t Next = 0; Next != Parts.size(); ++Next)
+    if (isa<DeclRefExpr, CallExpr>(Parts[Next]))
+      for (const Expr *Definition : privateDefinitionsOf(*Parts[Next], Request.ast()))
+        Parts.insert_range(nodesIn<Expr>(Definition));
+  return Parts.takeVector();
+}
+
+bool ByteCount::hasUnit(const Expr &Value) const {
+  return llvm::any_of(partsOf(Value), [](const Expr *Part) {
+    const VarDecl *Shared = isa<DeclRefExpr>(Part) ? namedVariable(Part) : nullptr;
+    return anyNode(Shared ? Shared->getInit() : Part, llvm::IsaPred<UnaryExprOrTypeTraitExpr>);
+  });
+}
+
+std::string ByteCount::unitOf(const Partition &Through) const {
+  return spellBytes(SizeFormula{{SizeTerm()}, Through.ElementType}, Words).value_or("");
+}
+
+void ByteCount::write(Plan &Fixes, const Expr &Part, const std::string &Code) const {
+  if (const std::optional<Span> Text = spanOf(Request.ast(), Part.getSourceRange()))
+    Fixes.add({Text->replace(Code)}, Text->where(), "write '" + Code + "' here");
+}
+
+static void addTerms(const Expr &Sum, std::vector<const Expr *> &Terms) {
+  const auto *Binary = dyn_cast<BinaryOperator>(Sum.IgnoreImpCasts());
+  if (!Binary || Binary->getOpcode() != BO_Add)
+    return Terms.push_back(&Sum);
+  addTerms(*Binary->getLHS(), Terms);
+  addTerms(*Binary->getRHS(), Terms);
+}
+
+/// Elements that are counted as bytes, or by the size of a smaller type.
+void ByteCount::addUnits(Plan &Fixes, const Footprint &Touched) const {
+  const ASTContext &AST = Request.ast();
+  const Partition &Through = Request.Witness.Second->Through;
+  const uint64_t Given = Request.Witness.Values.DynamicBytes.value_or(0);
+  const auto Scale = [&](const Expr &Count) {
+    write(Fixes, Count, asOperand(textOf(AST, Count)) + " * " + unitOf(Through));
+  };
+  if (Given * Through.ElementSize < Touched.DynamicBytes)
+    return;
+  if (!hasUnit(Passed)) {
+    // A count that is far too large then was no count of elements.
+    if (Given * Through.ElementSize < 2 * Touched.DynamicBytes)
+      for (const Expr *Count : {&originOf(Passed), &Passed})
+        Scale(*Count);
+    return;
+  }
+  std::vector<const Expr *> Terms;
+  addTerms(originOf(Passed), Terms);
+  for (const Expr *Term : Terms)
+    if (!hasUnit(*Term))
+      Scale(*Term);
+  const auto IsOfType = [&](const QualType Type) {
+    return llvm::any_of(Touched.Extents, [&](const Footprint::Extent &Extent) {
+      return Extent.Through.ElementType == Type.getAsString(AST.getPrintingPolicy());
+    });
+  };
+  for (const Expr *Part : partsOf(Passed))
+    if (const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(Part);
+        Size && !IsOfType(Size->getTypeOfArgument()) && textOf(AST, *Size) != unitOf(Through) &&
+        std::cmp_less(constantValue(*Size, AST).value_or(0), Through.ElementSize))
+      write(Fixes, *Size, unitOf(Through));
+}
+
+static const BinaryOperator *asDivision(const Expr &Value) {
+  const auto *Binary = dyn_cast<BinaryOperator>(Value.IgnoreParenImpCasts());
+  return Binary && Binary->getOpcode() == BO_Div ? Binary : nullptr;
+}
+
+/// A division of the whole count is dropped, and any other is rounded up.
+void ByteCount::addRoundings(Plan &Fixes) const {
+  const ASTContext &AST = Request.ast();
+  const Evidence &Witness = Request.Witness;
+  const BinaryOperator *OfWhole = asDivision(originOf(Passed));
+  for (const Expr *Part : partsOf(Passed)) {
+    const BinaryOperator *Division = isa<BinaryOperator>(Part) ? asDivision(*Part) : nullptr;
+    const int64_t Divisor = Division ? constantValue(*Division->getRHS(), AST).value_or(0) : 0;
+    if (Divisor < 2)
+      continue;
+    const Expr &Dividend = *Division->getLHS()->IgnoreParenImpCasts();
+    const std::string By = textOf(AST, *Division->getRHS());
+    const auto *Sum = dyn_cast<BinaryOperator>(&Dividend);
+    const bool IsRoundedUp = Sum && Sum->isAdditiveOp() &&
+                             llvm::is_contained({int64_t{1}, Divisor - 1},
+                                                constantValue(*Sum->getRHS(), AST).value_or(0));
+    if (Division == OfWhole && (Witness.Values.DynamicBytes.value_or(0) + 1) * Divisor > Witness.NeededBytes)
+      write(Fixes, *Division, textOf(AST, Dividend));
+    else if (Division != OfWhole && !IsRoundedUp)
+      write(Fixes, *Division,
+            "(" +
+                (isa<IntegerLiteral>(Division->getRHS()->IgnoreImpCasts()) && llvm::isDigit(By.front())
+                     ? plus(textOf(AST, Dividend), Divisor - 1)
+                     : asOperand(textOf(AST, Dividend)) + " + " + By + " - 1") +
+                ") / " + By);
+  }
+}
+
+/// A static local keeps the value of the first call.
+static void addUnfrozen(Plan &Fixes, const Expr &Value) {
+  for (const DeclRefExpr *Name : nodesIn<DeclRefExpr>(&Value)) {
+    const VarDecl *Local = namedVariable(Name);
+    if (!Local || !Local->isLocalVarDecl() || !Local->hasInit())
+      continue;
+    const std::optional<Span> Keyword = spanOf(Local->getASTContext(), Local->getBeginLoc());
+    if (!Local->isStaticLocal() && usesOf(*Local, Local->getInit()).empty())
+      addUnfrozen(Fixes, *Local->getInit());
+    else if (Keyword && Keyword->text() == "static" &&
+             !constantValue(*Local->getInit(), Local->getASTContext()))
+      Fixes.add({Keyword->remove()}, Keyword->where(),
+                "remove 'static', so that each call computes its own size");
+  }
+}
+
+/// A formula is in the names of the launch, so it can stand only in the function that has them, and
+/// only for a value that no other launch shares.
+void ByteCount::addFormula(Plan &Fixes, llvm::ArrayRef<SizeFormula> Needed) const {
+  const std::optional<std::string> Bytes = spellBytes(Needed, Words);
+  if (!Bytes)
+    return;
+  const VarDecl *Local = namedVariable(&Passed);
+  if (Local && Local->isLocalVarDecl() && &originOf(Passed) != &Passed &&
+      launchesWith(*Local, Host) == 1)
+    write(Fixes, *privateDefinitionsOf(Passed, Request.ast()).front(), *Bytes);
+  write(Fixes, Passed, *Bytes);
+}
+
+void ByteCount::addMends(Plan &Fixes, const Footprint &Touched,
+                         llvm::ArrayRef<SizeFormula> Needed) const {
+  const uint64_t Given = Request.Witness.Values.DynamicBytes.value_or(0);
+  addUnfrozen(Fixes, Passed);
+  addRoundings(Fixes);
+  addUnits(Fixes, Touched);
+  addFormula(Fixes, Needed);
+  if (const Expr &Whole = originOf(Passed); Given != 0 && Touched.DynamicBytes % Given == 0 &&
+                                            Touched.DynamicBytes / Given <= MaxFactor)
+    write(Fixes, Whole,
+          std::to_string(Touched.DynamicBytes / Given) + " * " +
+              asOperand(textOf(Request.ast(), Whole)));
+}
+
+} // namespace smem::fixes

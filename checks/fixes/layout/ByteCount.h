@@ -1,0 +1,38 @@
+// Mends the author's own byte count, where it is computed.
+#pragma once
+
+#include "checks/explore/sizes/NeededSizes.h"
+#include "checks/fixes/Proposal.h"
+
+namespace smem::fixes {
+
+class ByteCount {
+public:
+  /// `Passed` is the count as `Host` hands it on. `Words` are those of that place.
+  ByteCount(const FixRequest &Request, const clang::FunctionDecl &Host, const clang::Expr &Passed,
+            Vocabulary Words)
+      : Request(Request), Host(Host), Passed(Passed), Words(std::move(Words)) {}
+
+  /// Small changes first, and then `Needed` in place of the count. All are left to be confirmed at
+  /// the edges of the guards.
+  void addMends(Plan &Fixes, const Footprint &Touched, llvm::ArrayRef<SizeFormula> Needed) const;
+
+private:
+  /// What `Value` is computed from and nothing else uses, or else `Value` itself.
+  const clang::Expr &originOf(const clang::Expr &Value) const;
+  /// `Root` and everything under it, through the definitions that serve only as byte counts.
+  std::vector<const clang::Expr *> partsOf(const clang::Expr &Root) const;
+  bool hasUnit(const clang::Expr &Value) const;
+  std::string unitOf(const Partition &Through) const;
+  void write(Plan &Fixes, const clang::Expr &Part, const std::string &Code) const;
+  void addUnits(Plan &Fixes, const Footprint &Touched) const;
+  void addRoundings(Plan &Fixes) const;
+  void addFormula(Plan &Fixes, llvm::ArrayRef<SizeFormula> Needed) const;
+
+  const FixRequest &Request;
+  const clang::FunctionDecl &Host;
+  const clang::Expr &Passed;
+  Vocabulary Words;
+};
+
+} // namespace smem::fixes

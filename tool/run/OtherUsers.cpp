@@ -1,0 +1,106 @@
+#include "tool/run/OtherUsers.h"
+#include "checks/model/Libraries.h"
+#include "tool/project/Tree.h"
+#include "tool/support/Paths.h"
+#include "llvm/ADT/STLExtras.h"
+#include <map>
+#include <set>
+
+namespace smem::tool {
+
+using llvm::Error;
+using llvm::Expected;
+
+/// A run that only prints its fixes waits for no more files than these.
+static constexpr size_t MaxUsersForNotes = 2;
+
+/// The files that are compiled as CUDA in the projects of the edited files.
+static Expected<std::vector<const Unit *>> unitsAround(llvm::ArrayRef<Edit> Fix, Project &Sources) {
+  std::set<std::string> Files;
+  for (const Edit &Change : Fix)
+    for (const std::string &File : Sources.includes().projectFilesOf(Change.File))
+      Files.insert(File);
+  std::vector<const Unit *> Units;
+  for (const std::string &File : Files) {
+    Expected<bool> IsBuilt = kindOf(File) == FileKind::OtherSource
+                                 ? Sources.isBuiltAsCuda(File)
+                                 : Expected<bool>(kindOf(File) == FileKind::CudaSource);
+    if (!IsBuilt)
+      return IsBuilt.takeError();
+    if (!*IsBuilt)
+      continue;
+    Expected<const Unit &> Planned = Sources.unitFor(File);
+    if (!Planned)
+      return Planned.takeError();
+    Units.push_back(&*Planned);
+  }
+  return Units;
+}
+
+static bool linksTo(const Unit &Other, const Finding &Fault, Project &Sources) {
+  return llvm::any_of(Fault.FixedSymbols, [&](const std::string &Name) {
+    const auto Has = [&](llvm::StringSet<> Outline::*Names) {
+      return llvm::any_of(Other.Files.keys(), [&](llvm::StringRef File) {
+        return (Sources.includes().outlineOf(File).*Names).contains(Name);
+      });
+    };
+    return Has(&Outline::Declared) && !Has(&Outline::Defined);
+  });
+}
+
+/// The jobs of other files that read what `Fault`'s fix edits. Withdraws a fix that no job can vet.
+static Expected<std::vector<const Job *>> usersOf(Finding &Fault, Project &Sources) {
+  Expected<std::vector<const Unit *>> Units = unitsAround(Fault.Fix, Sources);
+  if (!Units)
+    return Units.takeError();
+  std::vector<const Job *> Users;
+  for (const Unit *Other : *Units) {
+    const bool Includes = llvm::any_of(
+        Fault.Fix, [&](const Edit &Change) { return Other->Files.contains(realPath(Change.File)); });
+    if (Includes ? Other->Jobs.empty() || !Other->Problem.empty() : linksTo(*Other, Fault, Sources)) {
+      Fault.withdrawFix("no automatic fix: '" + displayPath(Other->File) +
+                          "' uses the same code, and the edit could not be checked there");
+      return std::vector<const Job *>();
+    }
+    const bool HasConfirmed =
+        Other->Jobs.size() == 1 && llvm::is_contained(Fault.ConfirmedIn, realPath(Other->File));
+    if (Includes && !HasConfirmed)
+      llvm::append_range(Users, llvm::make_pointer_range(Other->Jobs));
+  }
+  if (Users.size() > MaxUsersForNotes && Users.front()->Options.FixesAreOnlyNotes) {
+    Fault.withdrawFix(FixTakesLonger.str());
+    Users.clear();
+  }
+  return Users;
+}
+
+Error withdrawUnsuitableFixes(std::vector<Finding> &Findings, llvm::ArrayRef<std::string> Inputs,
+                              Project &Sources, JobRunner Run) {
+  std::vector<Job> Jobs;
+  std::map<const Job *, size_t> Positions;
+  for (Finding &Fault : Findings) {
+    if (llvm::any_of(Fault.Fix, [&](const Edit &Change) {
+          return llvm::all_of(Inputs, [&](const std::string &Named) {
+            return isLibraryFile(Change.File, absoluteFrom(currentDirectory(), Named));
+          });
+        }))
+      Fault.withdrawFix("no automatic fix: this is a library's code; name its folder to have it fixed");
+    Expected<std::vector<const Job *>> Users = usersOf(Fault, Sources);
+    if (!Users)
+      return Users.takeError();
+    for (const Job *User : *Users) {
+      const auto [Position, IsNew] = Positions.try_emplace(User, Jobs.size());
+      (IsNew ? Jobs.emplace_back(*User) : Jobs[Position->second]).FixesToVet.push_back(Fault);
+    }
+  }
+  const std::vector<std::optional<FileReport>> Reports = Run(Jobs);
+  for (const auto &[Work, Report] : llvm::zip_equal(Jobs, Reports))
+    for (const Finding &Refused : Report ? Report->Findings : Work.FixesToVet)
+      for (Finding &Fault : Findings)
+        if (Fault.Fix == Refused.Fix)
+          Fault.withdrawFix("no automatic fix: the edit that suits this file would not suit '" +
+                              displayPath(Work.Request.File) + "', which uses the same code");
+  return Error::success();
+}
+
+} // namespace smem::tool
