@@ -14,6 +14,8 @@ namespace smem {
 static constexpr uint64_t StepsForNotes = 200'000'000;
 static constexpr uint64_t StepsPerParse = 15'000'000;
 static constexpr uint64_t StepsPerInstance = 500'000;
+/// For all instantiations and launches of one kernel: some fifteen seconds.
+static constexpr uint64_t StepsInFull = 1'500'000'000;
 
 static ParseRequest forHostPass(ParseRequest Request) {
   Request.IsHostPass = true;
@@ -128,6 +130,29 @@ std::optional<Analysis> Reanalysis::withEdits(llvm::ArrayRef<Edit> Edits) {
   if (EditedParse->errorCount() > Original.ParseErrors)
     return std::nullopt;
   return analyze(*Edited, std::move(Kernels));
+}
+
+std::optional<std::vector<Location>> Reanalysis::racesInFull(llvm::ArrayRef<Edit> Edits,
+                                                             const std::string &Kernel) {
+  const auto IsCutShort = [&](const KernelOutcome &Each) {
+    return Each.Name == Kernel && Each.IsCutShort;
+  };
+  std::vector<Location> Races;
+  if (llvm::none_of(Before.Kernels, IsCutShort))
+    return Races;
+  StepsSpent += StepsInFull;
+  if (isCutShort() || TooLargeToRun.contains(Kernel) || !parse(Edits))
+    return std::nullopt;
+  const Repetition InFull{{Kernel}, {}, StepsInFull};
+  const TargetReport After = analyzeTarget(*Edited, confirmationOptions(Options), &InFull);
+  if (llvm::any_of(After.Kernels, IsCutShort)) {
+    TooLargeToRun.insert(Kernel);
+    return std::nullopt;
+  }
+  for (const ObservedFault &Fault : After.Faults)
+    if (lacksOrder(Fault.Described.Id) && !Fault.IsExcused)
+      Races.push_back(Fault.Described.Where);
+  return Races;
 }
 
 Analysis Reanalysis::unedited(const std::string &Kernel) { return analyze(Unedited, {Kernel}); }

@@ -26,6 +26,8 @@ public:
 
   const Analysis &original() const { return Original; }
   std::optional<Analysis> withEdits(llvm::ArrayRef<Edit> Edits) override;
+  std::optional<std::vector<Location>> racesInFull(llvm::ArrayRef<Edit> Edits,
+                                                   const std::string &Kernel) override;
   Analysis unedited(const std::string &Kernel) override;
   bool suitsAllUsers(llvm::ArrayRef<Edit> Edits) override;
   bool isCutShort() const override;
@@ -48,6 +50,7 @@ private:
   std::vector<Edit> LastEdits;
   std::unique_ptr<ParsedFile> EditedParse;
   std::optional<TargetCode> Edited;
+  std::set<std::string> TooLargeToRun;
   std::optional<unsigned> HostErrors; ///< With no edits; counted on first need.
 };
 

@@ -112,7 +112,8 @@ private:
       return Code.launchesOf(*Found.Instances[Index].Definition);
     };
     KernelFamily Family{Found.Where, unseenPartsOf(Found), {}, Found.Instances.size(), Lower,
-                        Launches, Repeated ? pastOf(Found) : nullptr};
+                        Launches, Repeated ? pastOf(Found) : nullptr,
+                        Repeated ? Repeated->StepsInFull : 0};
     for (const clang::FunctionDecl *Definition : Found.PlainInstances)
       if (std::vector<Launch> WithBytes = Code.launchesOf(*Definition); !WithBytes.empty()) {
         auto Subject = std::make_shared<Kernel>();
@@ -145,6 +146,7 @@ private:
                           Kernel.Error && isExplained(Kernel.Error->Where),
                           Kernel.Hidden,
                           Result.Steps,
+                          Result.IsCutShort,
                           std::move(Result.Runs)};
   }
 

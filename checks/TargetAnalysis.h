@@ -17,6 +17,7 @@ struct KernelOutcome {
   bool ExplainedByFinding = false; ///< A finding names the error that it was skipped for.
   HiddenBranches Hidden;
   uint64_t Steps = 0; ///< What its analysis cost.
+  bool IsCutShort = false; ///< The limit on work left instantiations or launches out.
   History Runs;       ///< Only if fixes are wanted.
 
   bool reachesSharedMemory() const { return HasSharedAccess || !Covered.Gaps.empty(); }
@@ -36,6 +37,8 @@ struct TargetReport {
 struct Repetition {
   std::set<std::string> Kernels;         ///< By name. The others are left out.
   llvm::ArrayRef<KernelOutcome> Earlier; ///< Their runs are made again.
+  /// If given, every instantiation and launch is run with little search, as far as these last.
+  uint64_t StepsInFull = 0;
 };
 
 TargetReport analyzeTarget(const TargetCode &Code, const AnalysisOptions &Options,

@@ -41,14 +41,20 @@ static std::optional<Dim3> firstConstantBlock(const Kernel &Subject,
   return std::nullopt;
 }
 
+/// An edit adds steps, and a run that only just ended without them should end with them too.
+static uint64_t stepsPerRun(const WorkLimits &Limits) {
+  const uint64_t Usual = std::min(StepsPerRun, Limits.Kernel);
+  return Limits.ConfirmsEdit ? Usual + Usual / 4 : Usual;
+}
+
 InstanceExplorer::InstanceExplorer(const std::shared_ptr<const KernelCode> &Code,
                                    const AnalysisOptions &Options, WorkLimits Limits, Ledger &Book,
                                    Judge &InTurn)
     : Code(*Code), Options(Options), Limits(Limits), Book(Book), InTurn(InTurn),
       Record(Book.Instances.emplace_back(Code->Subject)), Expected(expectationsOf(*Code)),
-      Simulation(Code, Options, std::min(StepsPerRun, Limits.Kernel)), Aims(*Code) {
+      Simulation(Code, Options, stepsPerRun(Limits)), Aims(*Code) {
   for (const Site &Place : Code->Sites)
-    Record.Sites.push_back({Place.isSync() ? identityOf(*Place.Inst) : 0, Place.isSharedAccess(),
+    Record.Sites.push_back({Place.isSync() || Place.isSharedAccess() ? identityOf(*Place.Inst) : 0, Place.isSharedAccess(),
                             Place.isSync(), Place.MayWriteGlobal,
                             Code->Loops.getLoopFor(Place.Inst->getParent()) != nullptr,
                             Place.Counts});

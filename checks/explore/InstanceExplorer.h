@@ -13,6 +13,7 @@ struct WorkLimits {
   uint64_t Left = 0;            ///< Once these are spent, no further launch is run.
   uint64_t Search = 0;          ///< To reach the instantiation's goals, shared by its launches.
   uint64_t SpentOnVerdicts = 0; ///< By earlier instantiations.
+  bool ConfirmsEdit = false;
 };
 
 /// First, last, middle and so on, so that the first few differ as much as they can.

@@ -39,9 +39,10 @@ public:
 
   KernelResult run() {
     for (const auto [Done, Index] : llvm::enumerate(spreadOrder(Family.Instances))) {
-      if (Result.Steps >= Budget && PastInstances >= (Family.Past ? Family.Past->size() : 0)) {
+      if (Result.Steps >= std::max(Budget, Family.StepsInFull) && PastInstances >= (Family.Past ? Family.Past->size() : 0)) {
         addGap(llvm::formatv("only {0} of its {1} instantiations were run within the limit on work",
                              Done, Family.Instances));
+        Result.IsCutShort = true;
         break;
       }
       if (auto Subject = Family.Lower(Index))
@@ -49,6 +50,7 @@ public:
       else
         addGap(llvm::toString(Subject.takeError()));
     }
+    Result.IsCutShort |= LaunchesRun < LaunchesFound;
     if (LaunchesRun < LaunchesFound)
       addGap(llvm::formatv("only {0} of its {1} launches were run within the limit on work",
                            LaunchesRun, LaunchesFound));
@@ -97,11 +99,11 @@ private:
       llvm::append_range(Book.StaticFindings, checkLimits(Subject, Launches, Options));
       return;
     }
-    InstanceExplorer Explorer(*Code, Options,
-                              {Budget,
-                               std::min(Budget - std::min(Result.Steps, Budget), MaxShares * Share),
-                               Share, SpentOnVerdicts},
-                              Book, InTurn);
+    const auto LeftOf = [&](uint64_t Limit) { return Limit - std::min(Result.Steps, Limit); };
+    const uint64_t ForLaunches =
+        std::max(std::min(LeftOf(Budget), MaxShares * Share), LeftOf(Family.StepsInFull));
+    InstanceExplorer Explorer(*Code, Options, {Budget, ForLaunches, Share, SpentOnVerdicts, WasRun}, Book,
+                              InTurn);
     LaunchesRun += Explorer.explore(Launches, WasRun ? llvm::ArrayRef(Family.Past->at(Subject->Symbol))
                                                      : llvm::ArrayRef<PastLaunch>());
     Result.RepeatsPast &= Explorer.RepeatsPast;

@@ -23,6 +23,7 @@ struct KernelFamily {
   llvm::function_ref<std::vector<Launch>(size_t)> LaunchesOf;
   /// Only to confirm an edit: what was run before it.
   const History *Past = nullptr;
+  uint64_t StepsInFull = 0; ///< Instantiations and launches go on beyond the limit, up to these.
 };
 
 struct KernelResult {
@@ -31,6 +32,7 @@ struct KernelResult {
   bool HasSharedAccess = false; ///< False if every use of shared memory turns out to be dead code.
   std::vector<Layout> Layouts;
   uint64_t Steps = 0;
+  bool IsCutShort = false; ///< The limit on work left instantiations or launches out.
 
   // Only if fixes are wanted or being confirmed.
   std::vector<ObservedFault> Faults;

@@ -36,27 +36,54 @@ public:
         Waits(stepsOf(Request, Effect::WaitGroups)) {
     // With no later access, it is the block's exit that comes too soon.
     const Gap End = Issue.front().at(Issue.front().statements().size());
-    Between = Witness.Second ? stretchesOf(Request, Witness) : std::vector{Stretch{End, End.Index}};
+    Between = Witness.Second ? latestFirst() : std::vector{Stretch{End, End.Index}};
   }
 
   Plan run() {
     if (Witness.Missing == MissingOrder::ProxyFence) {
       for (const Stretch &Gaps : Between)
         addStep(Gaps, Writer.proxyFence());
-    } else if (const std::string Collective = Writer.libraryWait(); !Collective.empty()) {
+    } else if (Writer.isLibraryCopy()) {
       for (const Stretch &Gaps : Between)
-        if (const Gap Place = placeOfWait(Gaps); placeBarrier(Request, Place, Scope::Block))
-          Fixes.insert(Place, Collective);
+        if (const Gap Place = placeOfWait(Gaps); !Writer.libraryWait(Place).empty() && placeBarrier(Request, Place, Scope::Block))
+          Fixes.insert(Place, Writer.libraryWait(Place));
     } else if (Witness.Missing != MissingOrder::MbarrierWait) {
+      if (Witness.Second && lacksOnlyBarrier())
+        llvm::append_range(Fixes.Options, llvm::ArrayRef(planBlockBarrier(Request).Options).take_front(2));
       mendCommits();
       mendWaits();
-      for (const Stretch &Gaps : Between)
-        addWait(Gaps);
+      addWaits();
     }
     return std::move(Fixes);
   }
 
 private:
+  /// The later a wait stands, the more work overlaps the copy. Where a barrier leads up to the
+  /// access already, the wait needs none of its own.
+  std::vector<Stretch> latestFirst() const {
+    const std::vector<Gap> Access = gapsAlong(Request.pathOf(*Witness.Second));
+    std::multimap<std::pair<bool, bool>, Stretch, std::greater<>> Ranked;
+    for (const Stretch &Gaps : bestStretches(Request)) {
+      const bool LeadsUp = llvm::is_contained(Access, Gaps.First.at(Gaps.Last));
+      Ranked.emplace(std::pair(LeadsUp, LeadsUp && isBarrier(placeOfWait(Gaps).next(), Scope::Warp)),
+                     Gaps);
+    }
+    std::vector<Stretch> All;
+    llvm::append_range(All, llvm::make_second_range(Ranked));
+    return All;
+  }
+
+  /// With no barrier, a thread can run rounds ahead of the others, and then seems to lack a wait.
+  bool lacksOnlyBarrier() const {
+    return llvm::any_of(Waits, [&](const Step &Wait) { return liesBetween(Wait); }) &&
+           llvm::any_of(Request.Related, [](const Evidence *Race) {
+             return Race->Missing == MissingOrder::None;
+           }) &&
+           llvm::none_of(Between, [](const Stretch &Gaps) {
+             return holdsBarrier(Gaps.First, Scope::Block, Gaps.First.Index, Gaps.Last);
+           });
+  }
+
   bool isCommitted() const { return Witness.Committed > Witness.Group; }
   bool liesBetween(const Step &Existing) const {
     return llvm::any_of(Between, [&](const Stretch &Gaps) {
@@ -104,10 +131,10 @@ private:
       if (Level == Issue.end())
         continue;
       const Gap Place = placeOfCommit(*Level);
-      if (Own.Index < Level->Index || Own.Index > Place.Index)
+      if (Own.Index < Level->Index ? !isCommitted() : Own.Index > Place.Index)
         Fixes.move(Own, Place);
       // A round that copies nothing has to commit too, or the count of a wait is one short.
-      else if (const std::optional<Gap> Outer = beforeOwningIf(Own); Outer && isCommitted())
+      else if (const std::optional<Gap> Outer = beforeOwningIf(Own); Outer && Own.Index > Level->Index)
         Fixes.move(Own, Outer->at(Outer->Index + 1));
     }
     for (const Step &Wait : Waits)
@@ -160,13 +187,14 @@ private:
       Fixes.insert(Place, Guarded + "\n" + Barrier->Barrier);
   }
 
-  void addWait(const Stretch &Gaps) {
-    const bool MayWaitForAll = !wouldSerialize(Gaps.First);
-    for (const int64_t Pending : countsBelow(INT64_MAX))
-      if (Pending != 0 || MayWaitForAll)
-        addStep(Gaps, Writer.wait(spellCount(Pending)));
-    if (MayWaitForAll && !isCommitted())
-      addStep(Gaps, Writer.waitForAll());
+  void addWaits() {
+    for (const Stretch &Gaps : llvm::ArrayRef(Between).take_front())
+      for (const int64_t Pending : countsBelow(INT64_MAX))
+        if (Pending != 0)
+          addStep(Gaps, Writer.wait(spellCount(Pending)));
+    for (const Stretch &Gaps : Between)
+      if (!wouldSerialize(Gaps.First))
+        addStep(Gaps, isCommitted() ? Writer.wait("0") : Writer.waitForAll());
   }
 
   const FixRequest &Request;

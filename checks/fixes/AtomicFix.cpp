@@ -199,7 +199,7 @@ Plan planAtomic(const FixRequest &Request) {
     const CodePath Path = Access ? Request.pathOf(*Access) : CodePath();
     const std::vector<Gap> Levels = gapsAlong(Path);
     if (Levels.empty() || alsoRunsOnHost(Levels.back().function()) ||
-        Levels.back().function().isConstexprSpecified())
+        isConstexprFunction(Levels.back().function()))
       continue;
     for (const PathNode &Outer :
          llvm::reverse(llvm::drop_begin(Path, Levels.back().Block.size() - 1)))

@@ -71,6 +71,28 @@ static bool isSkippedByAnInstantiation(const Gap &Place) {
          });
 }
 
+/// Of an `if constexpr` that picks the barrier for each instantiation, this one's arm may lack it.
+static void addToBareArms(Plan &Fixes, const FixRequest &Request, const Stretch &Gaps, Scope Group) {
+  for (Gap Place = Gaps.First; Place.Index < Gaps.Last; ++Place.Index) {
+    const auto *If = dyn_cast<IfStmt>(Place.next());
+    const auto Taken = If ? If->getNondiscardedCase(Request.ast()) : std::nullopt;
+    if (!Taken || !isa_and_present<CompoundStmt>(*Taken) || !Request.Flow.sitesOf(Place).empty())
+      continue;
+    const std::vector<const IfStmt *> Written =
+        nodesIn<IfStmt>(Place.function().getTemplateInstantiationPattern()
+                            ? Place.function().getTemplateInstantiationPattern()->getBody()
+                            : nullptr);
+    const auto Own = std::ranges::find(Written, If->getIfLoc(), &IfStmt::getIfLoc);
+    const auto Barrier = placeBarrier(Request, Place, Group);
+    if (Own == Written.end() || !Barrier || Barrier->AfterExit ||
+        !anyNode(*Own, [](const Stmt &Node) { return barrierScope(&Node).has_value(); }))
+      continue;
+    Gap Arm{Place.Block};
+    llvm::append_values(Arm.Block, PathNode{If, &Place.function()}, PathNode{*Taken, &Place.function()});
+    Fixes.insert(Arm.at(Arm.statements().size()), Barrier->Barrier);
+  }
+}
+
 /// A helper that ends in a wait is where its copies are published, for each of its callers.
 static void addAfterWaits(Plan &Fixes, const FixRequest &Request, const Stretch &Gaps, Scope Group) {
   for (Gap Place = Gaps.First; Place.Index < Gaps.Last; ++Place.Index) {
@@ -87,6 +109,22 @@ static void addAfterWaits(Plan &Fixes, const FixRequest &Request, const Stretch 
     if (!Sites.empty() && Sites.back()->Spec.Kind == Effect::WaitGroups)
       addBarrier(Fixes, Request, End, Group);
   }
+}
+
+/// Whether `Place` is in the body of a loop that reads and writes shared memory with no sync, and
+/// that no run took round twice. Its rounds may then race with each other unseen, across warps too.
+static bool isInUntestedLoop(const FixRequest &Request, const Gap &Place) {
+  const std::vector<Gap> Levels = gapsDownTo(Place);
+  if (!Request.Witness.LacksSecondRound || Levels.size() < 2 || !isLoop(*Place.owner()))
+    return false;
+  const std::vector<const Site *> Sites = Request.Flow.sitesOf(Levels[Levels.size() - 2]);
+  const auto Has = [&](const llvm::Value *MemoryUse::*Way) {
+    return llvm::any_of(Sites, [&](const Site *Each) {
+      return Each->isSharedAccess() && !Each->Inst->isAtomic() && memoryUseOf(*Each->Inst).*Way;
+    });
+  };
+  return Has(&MemoryUse::Reads) && Has(&MemoryUse::Writes) &&
+         llvm::none_of(Sites, std::mem_fn(&Site::isSync));
 }
 
 static Plan planBarrier(const FixRequest &Request, Scope Group) {
@@ -115,15 +153,22 @@ static Plan planBarrier(const FixRequest &Request, Scope Group) {
   if (InOneStatement && SplitFirst)
     addSplitUpdate(Fixes, Request, Writer.back(), Group);
   const std::vector<Stretch> Between = bestStretches(Request);
+  for (const Stretch &Gaps : Between)
+    if (isInUntestedLoop(Request, Gaps.First))
+      addBarrier(Fixes, Request, Gaps.settle(Gaps.Last), std::max(Group, Scope::Block));
   const size_t Before = Fixes.Options.size();
   for (const Stretch &Gaps : Between) {
     if (Gaps.IsInner && isSkippedByAnInstantiation(Gaps.First))
       addBarrier(Fixes, Request, Gaps.settle(Gaps.Last), Group);
     addAfterWaits(Fixes, Request, Gaps, Group);
+    addToBareArms(Fixes, Request, Gaps, Group);
   }
   Fixes.mustSufficeFrom(Before);
   for (const Stretch &Gaps : Between) {
+    const size_t First = Fixes.Options.size();
     addBarriers(Fixes, Request, Gaps, Group);
+    if (First < Fixes.Options.size() && Gaps.IsInner && !Gaps.IsInOwnLoop)
+      Fixes.Options[First].IsInHelper = endsInBody(Gaps.First.Block);
     if (InOneStatement && !SplitFirst)
       addSplitUpdate(Fixes, Request, Writer.back(), Group);
   }
@@ -145,16 +190,21 @@ Plan planWarpBarrier(const FixRequest &Request) {
   const KernelCode &Code = *Request.Flow.Code;
   const bool IsForAnyBlock = volume(Request.Witness.Values.Block) <= WarpSize &&
                              Code.uses(Effect::Barrier) && !Code.uses(Effect::WarpSync);
-  // The same pair of accesses may also meet across warps.
-  const bool CrossesWarps = llvm::any_of(Request.Related, [&](const Evidence *Race) {
-    return Race->First->Thread / WarpSize != Race->Second->Thread / WarpSize &&
-           Race->First->Stack == Request.Witness.First->Stack &&
-           Race->Second->Stack == Request.Witness.Second->Stack;
-  });
-  Plan Fixes = planBarrier(Request, IsForAnyBlock || CrossesWarps ? Scope::Block : Scope::Warp);
-  if (!CrossesWarps)
-    llvm::append_range(Fixes.Options,
-                       planBarrier(Request, IsForAnyBlock ? Scope::Warp : Scope::Block).Options);
+  // A race between warps that needs a barrier at the same place leaves a narrower one no use.
+  std::vector<Stretch> Own = stretchesOf(Request, Request.Witness);
+  const bool CrossesWarps =
+      !Own.empty() && llvm::any_of(Request.Related, [&](const Evidence *Race) {
+        return Race->First->Thread / WarpSize != Race->Second->Thread / WarpSize &&
+               narrow(Own.front(), stretchesOf(Request, *Race));
+      });
+  Plan ForBlock = planBarrier(Request, Scope::Block);
+  if (CrossesWarps)
+    return ForBlock;
+  Plan Fixes = planBarrier(Request, Scope::Warp);
+  for (Proposal &Option : Fixes.Options)
+    Option.IsForWarp = true;
+  Fixes.Options.insert(IsForAnyBlock ? Fixes.Options.begin() : Fixes.Options.end(),
+                       ForBlock.Options.begin(), ForBlock.Options.end());
   return Fixes;
 }
 

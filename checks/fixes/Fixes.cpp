@@ -37,11 +37,12 @@ private:
   using Choice = std::pair<Task *, Repair>;
 
   Plan planFor(const Finding &Fault, llvm::ArrayRef<Finding> Related, const Places &Source) const;
-  void dropNeedless(Repair &Parts, const FaultKey &Target);
+  void shorten(const Task &Open, Repair &Parts);
   std::vector<Task *> nextWave();
   void confirmTogether(llvm::ArrayRef<Task *> Wave);
   void confirmAlone(Task &Open);
-  bool search(const Plan &Proposed, std::vector<FaultKey> Targets, Repair &Parts);
+  bool search(const Task &Open, const Plan &Proposed, std::vector<FaultKey> Targets, Repair &Parts);
+  bool isConfirmed(const Task &Open, const Repair &Parts, const EditOutcome &Outcome);
   const EditOutcome *attempt(const Repair &Parts);
   bool cures(const EditOutcome *Outcome, llvm::ArrayRef<FaultKey> Targets) const;
   void accept(llvm::ArrayRef<Choice> Chosen, const EditOutcome &Outcome);
@@ -95,6 +96,11 @@ bool Repairer::cures(const EditOutcome *Outcome, llvm::ArrayRef<FaultKey> Target
          llvm::none_of(Cured, Remains);
 }
 
+bool Repairer::isConfirmed(const Task &Open, const Repair &Parts, const EditOutcome &Outcome) {
+  return Judge.isClean(Outcome) && (llvm::none_of(Parts, std::mem_fn(&Proposal::IsForWarp)) ||
+                                    Judge.isGoneEverywhere(Outcome, Open.Fault->Kernel, Open.Key));
+}
+
 /// Gives each finding that is now gone the edits for its kernel, or else all that were chosen.
 void Repairer::accept(llvm::ArrayRef<Choice> Chosen, const EditOutcome &Outcome) {
   Accepted = Outcome.Source.applied();
@@ -146,7 +152,9 @@ void Repairer::confirmTogether(llvm::ArrayRef<Task *> Wave) {
       return Outcome->Present.contains(Made.first->Key) ||
              std::ranges::count(Outcome->Owed, Made.first->Fault->Kernel, &Finding::Kernel) != 0;
     });
-    if (Failed == 0 && Judge.isClean(*Outcome))
+    if (Failed == 0 && llvm::all_of(Chosen, [&](const Choice &Made) {
+          return isConfirmed(*Made.first, Made.second, *Outcome);
+        }))
       accept(Chosen, *Outcome);
     if (Failed == 0)
       return;
@@ -165,20 +173,21 @@ static const Finding &nextToMend(llvm::ArrayRef<Finding> Owed) {
 }
 
 /// Extends `Parts`, depth first, until `Targets` and all that they hid are gone.
-bool Repairer::search(const Plan &Proposed, std::vector<FaultKey> Targets, Repair &Parts) {
+bool Repairer::search(const Task &Open, const Plan &Proposed, std::vector<FaultKey> Targets,
+                      Repair &Parts) {
   for (const Proposal &Option : Proposed.Options) {
     if (Judge.tries() >= LastTry)
       return false;
     Parts.push_back(Option);
     const EditOutcome *Outcome = attempt(Parts);
-    if (cures(Outcome, Targets) && Judge.isClean(*Outcome))
+    if (cures(Outcome, Targets) && isConfirmed(Open, Parts, *Outcome))
       return true;
     const auto HasFix = [](const Finding &Fault) { return infoOf(Fault.Id).HasFix; };
     if (cures(Outcome, Targets) && !Option.MustSuffice && !Outcome->Owed.empty() &&
         llvm::all_of(Outcome->Owed, HasFix)) {
       const Finding &Next = nextToMend(Outcome->Owed);
       Targets.push_back(keyOf(Next, Outcome->Source));
-      if (search(planFor(Next, Outcome->Owed, Outcome->Source), Targets, Parts))
+      if (search(Open, planFor(Next, Outcome->Owed, Outcome->Source), Targets, Parts))
         return true;
       Targets.pop_back();
     }
@@ -187,22 +196,28 @@ bool Repairer::search(const Plan &Proposed, std::vector<FaultKey> Targets, Repai
   return false;
 }
 
-/// A later barrier may have made the first one needless.
-void Repairer::dropNeedless(Repair &Parts, const FaultKey &Target) {
-  while (Parts.size() > 1 && lacksOrder(Target.first)) {
-    const Repair Fewer(Parts.begin() + 1, Parts.end());
+/// A later barrier may have made the first one needless, and one in a helper may do for them all.
+void Repairer::shorten(const Task &Open, Repair &Parts) {
+  const auto TakeIfEnough = [&](const Repair &Fewer) {
     const EditOutcome *Outcome = attempt(Fewer);
-    if (!cures(Outcome, Target) || !Judge.isClean(*Outcome))
+    const bool IsEnough = cures(Outcome, Open.Key) && isConfirmed(Open, Fewer, *Outcome);
+    if (IsEnough)
+      Parts = Fewer;
+    return IsEnough;
+  };
+  for (const Proposal &Option : Open.Proposed.Options)
+    if (Parts.size() > 1 && Option.IsInHelper)
+      TakeIfEnough({Option});
+  while (Parts.size() > 1 && lacksOrder(Open.Key.first))
+    if (!TakeIfEnough({Parts.begin() + 1, Parts.end()}))
       break;
-    Parts = Fewer;
-  }
 }
 
 void Repairer::confirmAlone(Task &Open) {
   LastTry = Judge.tries() + MaxTriesPerFault;
   Repair Parts;
-  if (search(Open.Proposed, {Open.Key}, Parts)) {
-    dropNeedless(Parts, Open.Key);
+  if (search(Open, Open.Proposed, {Open.Key}, Parts)) {
+    shorten(Open, Parts);
     accept(Choice(&Open, Parts), *attempt(Parts));
   }
   Open.Settled = true;

@@ -70,10 +70,7 @@ Plan planLaunchSize(const FixRequest &Request) {
   if (Site->Bytes)
     ByteCount(Request, Site->host(), *Site->Bytes, Words).addMends(Fixes, Touched, Needed);
   const std::optional<std::string> Bytes = spellBytes(Needed, Words);
-  if (!Bytes)
-    return Fixes;
-  Fixes.ByHand = Note{Site->Statement.where(), "launch with '" + *Bytes + "' bytes"};
-  if (Site->Bytes)
+  if (!Bytes || Site->Bytes)
     return Fixes;
   const std::vector<Edit> Added = addByteCount(*Site, *Bytes);
   Fixes.add(Added, Site->Statement.where(), "launch with '" + *Bytes + "' bytes");

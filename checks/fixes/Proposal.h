@@ -26,6 +26,8 @@ struct Proposal {
   Note Summary;
   /// It is cheaper than the next option only if it needs no further edit.
   bool MustSuffice = false;
+  bool IsInHelper = false; ///< It may serve several calls that would each need an edit.
+  bool IsForWarp = false; ///< It is right only if no instantiation or launch crosses warps.
 };
 
 struct Plan {

@@ -199,6 +199,29 @@ static void lowerExits(Function &Body) {
   }
 }
 
+/// The arms that trap assert that another is meant.
+static void foldDoomedArms(SwitchInst &Choice, function_ref<bool(const BasicBlock *)> IsDoomed) {
+  IRBuilder<> B(&Choice);
+  const bool DefaultIsDoomed = IsDoomed(Choice.getDefaultDest());
+  Value *UnlikeDefault = B.getFalse();
+  for (auto Case = Choice.case_begin(); Case != Choice.case_end();) {
+    const bool CaseIsDoomed = IsDoomed(Case->getCaseSuccessor());
+    if (CaseIsDoomed != DefaultIsDoomed)
+      UnlikeDefault =
+          B.CreateOr(B.CreateICmpEQ(Choice.getCondition(), Case->getCaseValue()), UnlikeDefault);
+    if (CaseIsDoomed)
+      Case->getCaseSuccessor()->removePredecessor(Choice.getParent());
+    Case = CaseIsDoomed ? Choice.removeCase(Case) : std::next(Case);
+  }
+  emitEffect(B, {Effect::Assume}, DefaultIsDoomed ? UnlikeDefault : B.CreateNot(UnlikeDefault),
+             B.getVoidTy());
+  if (!DefaultIsDoomed)
+    return;
+  Choice.getDefaultDest()->removePredecessor(Choice.getParent());
+  Choice.setDefaultDest(Choice.case_begin()->getCaseSuccessor());
+  Choice.removeCase(Choice.case_begin());
+}
+
 /// Left as branches, assertions would make all the code after them conditional.
 static void foldAssertions(Function &Body) {
   SmallPtrSet<const BasicBlock *, 8> Doomed;
@@ -209,6 +232,8 @@ static void foldAssertions(Function &Body) {
       Doomed.insert(Block);
       continue;
     }
+    if (auto *Choice = dyn_cast<SwitchInst>(End); Choice && any_of(successors(Block), IsDoomed))
+      foldDoomedArms(*Choice, IsDoomed);
     auto *Branch = dyn_cast<BranchInst>(End);
     if (!Branch || none_of(successors(Block), IsDoomed))
       continue;

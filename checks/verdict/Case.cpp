@@ -1,4 +1,5 @@
 #include "checks/verdict/Case.h"
+#include "llvm/ADT/STLExtras.h"
 
 namespace smem {
 
@@ -21,6 +22,19 @@ static Basis causesOf(const Case &Given) {
 bool Case::restsOnGuess() const {
   return (causesOf(*this) & basis::Guess) != 0 || values().BlockGuessed ||
          (Seen->Id == Check::LaunchSize && values().BytesGuessed);
+}
+
+bool Case::isEmptyProblem() const {
+  return values().BytesGuessed && values().DynamicBytes == 0 &&
+         llvm::is_contained(llvm::make_second_range(scenario().Guesses), 0);
+}
+
+bool Case::ranOnceInLoop(SiteId Site) const {
+  return Instance->Sites[Site].IsInLoop && llvm::all_of(launch().Trials, [&](const Trial &Made) {
+           return llvm::all_of(Made.Runs, [&](const Run &Each) {
+             return Each.Stats[Site].Executions <= Each.Stats[Site].Threads;
+           });
+         });
 }
 
 bool Case::restsOnInput() const {

@@ -42,6 +42,10 @@ struct Case {
   FaultKey key() const;
   bool restsOnGuess() const;
   bool restsOnInput() const;
+  /// A size of zero leaves the launch no bytes. Few kernels are meant for that.
+  bool isEmptyProblem() const;
+  /// Whether the site is in a loop, and no thread of any run of the launch came to it twice.
+  bool ranOnceInLoop(SiteId Site) const;
 };
 
 /// Asks for a scenario and a fill to be tried.

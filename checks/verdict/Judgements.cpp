@@ -10,7 +10,8 @@ static auto weaknessOf(const Judgement &Witness) {
   const Case &Given = Witness.Of;
   return std::tuple(Witness.Ruled.Result, !Witness.Ruled.Needs, Given.restsOnGuess(),
                     (Given.Seen->On.Address & basis::Guess) != 0, Given.restsOnInput(),
-                    Given.Seen->AfterLeftLoop, Given.From->End == Ending::Rejected);
+                    Given.Seen->AfterLeftLoop, Given.From->End == Ending::Rejected,
+                    Given.isEmptyProblem());
 }
 
 /// In the order first seen, with uninitialised reads last: those are costly to confirm, and the

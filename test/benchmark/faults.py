@@ -36,6 +36,7 @@ def byte_counts(source: Source) -> Iterator[tuple[int, int]]:
         for _ in ("grid", "block"):
             start = source.find_outside_brackets(",", start) + 1
         if start < end:
+            start += len(source.code[start:end]) - len(source.code[start:end].lstrip())
             yield start, min(end, source.find_outside_brackets(",", start))
     for field in _BYTES_FIELD.finditer(source.code):
         yield field.end(), source.find_outside_brackets("[;,}]", field.end())

@@ -89,13 +89,21 @@ class Plot:
         self.linter.run(self.root, f"--write-baseline={self.baseline}", file)
         self.sow(fault)
         unrepaired = {name: source.text for name, source in self.changed().items()}
-        outcomes = [self.repair(file, planted)]
+        outcome = self.repair(file, planted)
         after = self.changed()
+        if unrepaired == {name: source.text for name, source in after.items()}:
+            return ["not repaired"], ""
+        outcomes = [outcome]
         before = {name: self.project.sources[name] for name in after}
-        if fault.kind == "barrier" and outcomes[0].startswith("repaired"):
+        if fault.kind == "barrier" and outcome.startswith("repaired"):
             outcomes.append(cost_of(fault, before, after))
-        is_edited = unrepaired != {name: source.text for name, source in after.items()}
-        return outcomes, patch_of(before, after) if is_edited and COSTS[0] not in outcomes else ""
+        if COSTS[-1] in outcomes:
+            # A race that the author left may share a cause with the planted one, and be mended too.
+            self.restore()
+            self.linter.run(self.root, "--fix", file)
+            before = {name: Source(self.root / name) for name in after}
+            outcomes[-1] = cost_of(fault, before, after)
+        return outcomes, "" if COSTS[0] in outcomes else patch_of(before, after)
 
     def try_out(self, fault: Fault, harmless: bool, fix: bool) -> list[str]:
         """Plant the fault, print and return what comes of it, and restore the copy."""

@@ -51,8 +51,14 @@ static std::optional<std::string> nameNumber(int64_t Value, int64_t Slack,
 static std::optional<std::string> spellTerm(const SizeTerm &Term, const Vocabulary &Words) {
   // Padding of one element in 16 is the most that tiles commonly have.
   const int64_t Slack = Term.Inputs.empty() ? Term.Factor / 16 : 0;
-  std::string Factor =
-      nameNumber(Term.Factor, Slack, Words.Constants).value_or(std::to_string(Term.Factor));
+  const std::optional<std::string> Named = nameNumber(Term.Factor, Slack, Words.Constants);
+  // A second buffer is the same in each instantiation, unless a constant may have given the two.
+  const bool IsFixed =
+      Term.Factor == 1 ||
+      (Term.Factor == 2 && std::ranges::count(Words.Constants, 2, &NamedConstant::Value) == 0);
+  if (Words.NumbersVary && !Named && !IsFixed)
+    return std::nullopt;
+  std::string Factor = Named.value_or(std::to_string(Term.Factor));
   if (Term.Inputs.empty())
     return Factor;
 

@@ -42,6 +42,8 @@ struct Vocabulary {
   bool OnHost = true;
   std::vector<NamedConstant> Constants;
   std::map<std::string, std::string> Types; ///< From `float` to `T`, inside a template.
+  /// The place serves several instantiations, so a bare number may be right for only one.
+  bool NumbersVary = false;
 };
 
 /// `Expression` as an operand of `*`: in parentheses, unless it needs none.

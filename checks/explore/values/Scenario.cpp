@@ -283,12 +283,13 @@ LaunchValues planLaunch(const KernelCode &Code, const BlockExpectations &Expecte
 AdmittedBlocks blocksOf(const KernelCode &Code, llvm::ArrayRef<Launch> Launches) {
   const BlockExpectations Expected = expectationsOf(Code);
   llvm::SetVector<Dim3, std::vector<Dim3>, std::set<Dim3>> Typical;
-  AdmittedBlocks Blocks;
+  AdmittedBlocks Blocks{.AreAll = true};
   for (Launch Source : Launches) {
     applyBlockSize(*Code.Subject, Source);
     for (auto [MayExceed, Side] : llvm::zip_equal(Blocks.MayExceedOne, Source.Block))
       MayExceed |= Source.Site.empty() || Side.Value.asConstant() != 1;
     const bool IsOpen = !threadsOf(Source).asConstant();
+    Blocks.AreAll &= !IsOpen && !Source.Site.empty();
     const auto Chosen = IsOpen ? chooseAssignments(Source, {{}, likelyValues(Code, Source)}, 1)
                                : std::vector<std::vector<int64_t>>(1);
     if (Dim3 Shape{}; !Source.Site.empty() && !Chosen.empty()) {

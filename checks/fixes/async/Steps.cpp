@@ -76,13 +76,20 @@ static const CallExpr *findCall(const Stmt *Root, llvm::StringRef Name) {
   return nullptr;
 }
 
-/// It is told by the copy's first or last argument.
-std::string StepWriter::libraryWait() const {
+bool StepWriter::isLibraryCopy() const {
   const CallExpr *Copy = findCall(Issue.next(), "memcpy_async");
-  if (!Copy || Copy->getNumArgs() == 0)
-    return "";
+  return Copy && Copy->getNumArgs() != 0;
+}
+
+/// It is told by the copy's first or last argument.
+std::string StepWriter::libraryWait(const Gap &Place) const {
+  const CallExpr *Copy = findCall(Issue.next(), "memcpy_async");
   const ASTContext &AST = Issue.ast();
   const Expr &Last = *Copy->getArg(Copy->getNumArgs() - 1);
+  const bool IsTracked = llvm::is_contained<llvm::StringRef>({"pipeline", "barrier"},
+                                                             className(Last.getType()));
+  if (!isVisibleAt(IsTracked ? Last : *Copy->getArg(0), Place))
+    return "";
   if (className(Last.getType()) == "pipeline")
     return asOperand(textOf(AST, Last)) + ".consumer_wait();";
   if (className(Last.getType()) == "barrier")

@@ -25,8 +25,9 @@ class StepWriter {
 public:
   StepWriter(const FixRequest &Request, Gap Issue) : Request(Request), Issue(std::move(Issue)) {}
 
-  /// The collective wait that belongs to a library's `memcpy_async`; empty for any other operation.
-  std::string libraryWait() const;
+  bool isLibraryCopy() const;
+  /// The collective wait that belongs to such a `memcpy_async`; empty if `Place` cannot name it.
+  std::string libraryWait(const Gap &Place) const;
   std::string commit() const;
   std::string wait(const std::string &Pending) const;
   /// Also for what has not been committed.

@@ -14,7 +14,10 @@ static std::optional<Scope> groupScope(QualType Group) {
     return Scope::Block;
   if (Name == "cluster_group")
     return Scope::Cluster;
-  return Name == "thread_block_tile" ? std::optional(Scope::Warp) : std::nullopt;
+  // A `thread_group` is mostly a tile whose size is no constant.
+  const bool IsPartOfWarp = llvm::is_contained<llvm::StringRef>(
+      {"thread_block_tile", "coalesced_group", "thread_group"}, Name);
+  return IsPartOfWarp ? std::optional(Scope::Warp) : std::nullopt;
 }
 
 /// The one statement of a user's function that gives no result; else null.
@@ -145,11 +148,18 @@ static bool isOnlyAfterExit(const FixRequest &Request, const Gap &Place,
 
 static std::string spellWarpBarrier(const FixRequest &Request, const Gap &Place,
                                     const llvm::BasicBlock &At) {
-  for (const Stmt *Statement : Place.statements())
-    if (barrierScope(Statement) == Scope::Warp)
-      if (std::string Copy = copyBarrier(Place, Scope::Warp, Statement); !Copy.empty())
-        return Copy;
   Convergence &Threads = Request.Flow.threads();
+  // A barrier of this block or of one around it names the right lanes, if the same ones get here.
+  const std::vector<Gap> Levels = gapsDownTo(Place);
+  for (const Gap &Level : llvm::reverse(Levels)) {
+    const llvm::BasicBlock *Outer = Request.Flow.blockAt(Level);
+    if (!Outer || Threads.ofWarp(*Outer, nullptr).Splits != Threads.ofWarp(At, nullptr).Splits)
+      break;
+    for (const Stmt *Statement : Level.statements())
+      if (barrierScope(Statement) == Scope::Warp)
+        if (std::string Copy = copyBarrier(Place, Scope::Warp, Statement); !Copy.empty())
+          return Copy;
+  }
   std::optional<uint32_t> Lanes = Threads.lanesAt(At);
   if (const std::string Mask = Lanes == AllLanes ? "" : ownMask(Place, Lanes); !Mask.empty())
     return "__syncwarp(" + Mask + ");";
@@ -169,7 +179,10 @@ static std::string spellWarpBarrier(const FixRequest &Request, const Gap &Place,
 
 std::optional<Placement> placeBarrier(const FixRequest &Request, const Gap &Place, Scope Group) {
   const llvm::BasicBlock *At = Request.Flow.blockAt(Place);
-  if (!At)
+  // Nobody expects `a += b` to wait for other threads.
+  const FunctionDecl &Function = Place.function();
+  if (!At || isConstexprFunction(Function) ||
+      (Function.isOverloadedOperator() && Function.getOverloadedOperator() != OO_Call))
     return std::nullopt;
   const auto ArrivalAt = [&](const llvm::BasicBlock &Block) {
     return Request.Flow.threads().ofBlock(Block);
@@ -179,9 +192,9 @@ std::optional<Placement> placeBarrier(const FixRequest &Request, const Gap &Plac
     return std::nullopt;
   const std::string Barrier =
       Group == Scope::Warp ? spellWarpBarrier(Request, Place, *At) : spellBarrier(Place, Group);
-  if (Barrier.empty() || Place.function().isConstexprSpecified())
+  if (Barrier.empty())
     return std::nullopt;
-  return Placement{onlyOnDevice(Barrier, Place.function()), AfterExit};
+  return Placement{onlyOnDevice(Barrier, Function), AfterExit};
 }
 
 } // namespace smem::fixes

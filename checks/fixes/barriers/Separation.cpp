@@ -51,19 +51,23 @@ std::vector<Stretch> stretchesOf(const FixRequest &Request, const Evidence &Race
   const bool Ordered = holdsBarrier(Low, Scope::Block, Low.Index, High.Index);
   All.insert(Ordered ? All.begin() : All.end(), InNextPass.begin(), InNextPass.end());
   for (size_t Level = Shared; Level < std::max(From.size(), To.size()); ++Level) {
+    const auto HasLoop = [&](llvm::ArrayRef<Gap> Levels) {
+      return llvm::any_of(Levels.slice(Shared, Level + 1 - Shared),
+                          [](const Gap &Inner) { return isLoop(*Inner.owner()); });
+    };
     if (Level < From.size())
-      All.push_back(after(From[Level], true));
+      All.emplace_back(after(From[Level], true)).IsInOwnLoop = HasLoop(From);
     if (Level < To.size())
-      All.push_back(before(To[Level], true));
+      All.emplace_back(before(To[Level], true)).IsInOwnLoop = HasLoop(To);
   }
   std::erase_if(All, [](const Stretch &Gaps) { return Gaps.First.Index > Gaps.Last; });
   return All;
 }
 
-/// Narrows `Gaps` to its part that one of `Others` has too, if there is any.
-static bool narrow(Stretch &Gaps, llvm::ArrayRef<Stretch> Others) {
+bool narrow(Stretch &Gaps, llvm::ArrayRef<Stretch> Others) {
+  // A helper's block is the same place, whichever call leads there.
   const auto *Common = llvm::find_if(Others, [&](const Stretch &Other) {
-    return Other.First.Block == Gaps.First.Block && Other.First.Index <= Gaps.Last &&
+    return Other.First.Block.back() == Gaps.First.Block.back() && Other.First.Index <= Gaps.Last &&
            Gaps.First.Index <= Other.Last;
   });
   if (Common == Others.end())
@@ -84,7 +88,14 @@ std::vector<Stretch> bestStretches(const FixRequest &Request) {
     Stretch Common = Whole;
     const size_t Served = llvm::count_if(
         OfRelated, [&](llvm::ArrayRef<Stretch> Others) { return narrow(Common, Others); });
-    ByRacesServed.emplace(Served, Common);
+    // A place in a further loop may run far more often, so it gains only if some race needs one there.
+    const bool IsNeeded =
+        !Whole.IsInOwnLoop || llvm::any_of(OfRelated, [&](llvm::ArrayRef<Stretch> Others) {
+          return llvm::any_of(Others, [&](const Stretch &Other) {
+            return !Other.IsInner && Other.First.Block.back() == Whole.First.Block.back();
+          });
+        });
+    ByRacesServed.emplace(IsNeeded ? Served : 0, Common);
     if (Common.First != Whole.First || Common.Last != Whole.Last)
       ByRacesServed.emplace(0, Whole);
   }

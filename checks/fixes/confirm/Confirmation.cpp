@@ -101,10 +101,13 @@ bool Confirmation::isBroughtIn(const ObservedFault &Fault, const FaultKey &Key,
   const bool MendsLayout = llvm::any_of(Original.Report.Findings, [&](const Finding &Own) {
     return isAboutLayout(Own.Id) && (Own.Kernel.empty() || Own.Kernel == Described.Kernel);
   });
+  const bool IsInNewText =
+      Edited.isNew(Described.Where) ||
+      llvm::any_of(Described.Notes, [&](const Note &Detail) { return Edited.isNew(Detail.Where); });
   const bool MayComeFromEdit =
-      Key.first == Check::DivergentBarrier || Key.first == Check::ExitBeforeBarrier ||
+      (IsInNewText && llvm::is_contained({Check::DivergentBarrier, Check::ExitBeforeBarrier,
+                                          Check::WriteRace}, Key.first)) ||
       (lacksOrder(Key.first) && !Fault.IsExcused) ||
-      (Key.first == Check::WriteRace && Edited.isNew(Described.Where)) ||
       (isAboutLayout(Key.first) && MendsLayout && !needsUnboundedRoom(Described));
   if (!MayComeFromEdit || Known.contains(Key))
     return false;
@@ -116,8 +119,7 @@ bool Confirmation::isBroughtIn(const ObservedFault &Fault, const FaultKey &Key,
 }
 
 bool Confirmation::isUncovered(const Finding &Fault, const FaultKey &Key) {
-  const bool Counts = !Fault.Possible || (Fault.Id == Check::Limit && !needsUnboundedRoom(Fault));
-  if (!Counts || Fault.Id == Check::ExitBeforeBarrier || Reported.contains(Key))
+  if (Fault.Id == Check::ExitBeforeBarrier || Reported.contains(Key))
     return false;
   // The finding of another kernel stood for this one, if they share the helper at fault.
   const bool WasHidden = llvm::any_of(Reported, [&](const FaultKey &Other) {
@@ -143,7 +145,9 @@ void Confirmation::judge(const Analysis &After, EditOutcome &Outcome) {
     const FaultKey Key = keyOf(Fault, Outcome.Source);
     if (!Fault.Possible || !ReportedByDefault.contains(Key))
       Gone.erase(Key);
-    Note(Fault, Key, Fault.Possible, isUncovered(Fault, Key));
+    // What a run shows to be possible is among the faults too, unless it counts for nothing.
+    if (!Fault.Possible || Fault.Id == Check::Limit)
+      Note(Fault, Key, Fault.Possible, isUncovered(Fault, Key));
   }
   std::set<size_t> Silenced;
   for (const auto &[Key, Fault] : Known)
@@ -182,6 +186,14 @@ const EditOutcome *Confirmation::attempt(const std::vector<Edit> &Edits) {
     judge(*After, Outcome);
   trace(Outcome, After ? After->RepeatsPast : true);
   return &Outcome;
+}
+
+bool Confirmation::isGoneEverywhere(const EditOutcome &Outcome, const std::string &Kernel,
+                                    const FaultKey &Race) {
+  const auto Remaining = Again.racesInFull(Outcome.Source.applied(), Kernel);
+  return Remaining && llvm::none_of(*Remaining, [&](const Location &Where) {
+           return Outcome.Source.find(Where) == Race.second.front();
+         });
 }
 
 bool Confirmation::isClean(const EditOutcome &Outcome) {

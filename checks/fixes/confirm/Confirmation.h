@@ -35,6 +35,8 @@ public:
   const EditOutcome *attempt(const std::vector<Edit> &Edits);
   /// Whether nothing stands against the edits of an outcome of `attempt`.
   bool isClean(const EditOutcome &Outcome);
+  /// Whether `Race` is also gone in the instantiations and launches that were not run before.
+  bool isGoneEverywhere(const EditOutcome &Outcome, const std::string &Kernel, const FaultKey &Race);
   unsigned tries() const { return Outcomes.size(); }
   /// The other faults that have the same cause as a finding, and are not excused.
   std::vector<Finding> relatedTo(const FaultKey &Key) const;

@@ -26,12 +26,13 @@ static bool isConvergent(const Instruction &Barrier, bool IsInKernel, Convergenc
 
 bool areNewInstructionsSafe(const KernelCode &Code, ArrayRef<Launch> Launches,
                             const Places &Edited) {
-  std::vector<const Instruction *> Barriers;
-  std::vector<bool> IsInKernel;
+  DenseSet<const Instruction *> Added;
+  std::vector<std::pair<const Instruction *, bool>> Barriers;
   for (const Instruction &Inst : instructions(*Code.Subject->Body)) {
     const bool IsAtomic = isa<AtomicRMWInst, AtomicCmpXchgInst>(Inst);
-    if (!IsAtomic && !is_contained({Effect::Barrier, Effect::WarpSync, Effect::ClusterWait},
-                                   effectKindOf(Inst)))
+    const bool IsBarrier =
+        is_contained({Effect::Barrier, Effect::WarpSync, Effect::ClusterWait}, effectKindOf(Inst));
+    if (!IsAtomic && !IsBarrier && !(Inst.isTerminator() && Inst.getNumSuccessors() > 1))
       continue;
     const CallStack Stack = callStackOf(Inst, *Code.Subject);
     const auto IsNew = [&](const Frame &Call) { return !Call.InLibrary && Edited.isNew(Call.Where); };
@@ -39,18 +40,17 @@ bool areNewInstructionsSafe(const KernelCode &Code, ArrayRef<Launch> Launches,
       continue;
     if (IsAtomic && Code.Pointers.mayBeLocal(Inst.getOperand(0)))
       return false;
-    if (!IsAtomic) {
-      Barriers.push_back(&Inst);
-      IsInKernel.push_back(IsNew(Stack.back()));
-    }
+    if (IsBarrier)
+      Barriers.emplace_back(&Inst, IsNew(Stack.back()));
+    if (IsBarrier || Stack.front().InLibrary)
+      Added.insert(&Inst);
   }
   if (Barriers.empty())
     return true;
-  Convergence Threads(Code, blocksOf(Code, Launches), Barriers);
-  for (const auto [Index, Barrier] : enumerate(Barriers))
-    if (!isConvergent(*Barrier, IsInKernel[Index], Threads))
-      return false;
-  return true;
+  Convergence Threads(Code, blocksOf(Code, Launches), std::move(Added));
+  return all_of(Barriers, [&](const auto &Barrier) {
+    return isConvergent(*Barrier.first, /*IsInKernel=*/Barrier.second, Threads);
+  });
 }
 
 } // namespace smem::fixes

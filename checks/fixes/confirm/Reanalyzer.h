@@ -21,7 +21,11 @@ public:
 
   /// Repeats every run that was made before the edits. Empty if the analysis fails outright.
   virtual std::optional<Analysis> withEdits(llvm::ArrayRef<Edit> Edits) = 0;
-  /// The same for one kernel as it is.
+  /// Where races remain with the edits once every instantiation and launch of `Kernel` has run.
+  /// None are listed if all had run already; empty if there are too many to run.
+  virtual std::optional<std::vector<Location>> racesInFull(llvm::ArrayRef<Edit> Edits,
+                                                           const std::string &Kernel) = 0;
+  /// As `withEdits`, for one kernel as it is.
   virtual Analysis unedited(const std::string &Kernel) = 0;
   /// What no run shows: whether the edits suit all code of the file that they reach, on every
   /// input, in the host pass and for the other targets.

@@ -158,7 +158,7 @@ void ByteCount::addMends(Plan &Fixes, const Footprint &Touched,
   addRoundings(Fixes);
   addUnits(Fixes, Touched);
   addFormula(Fixes, Needed);
-  if (const Expr &Whole = originOf(Passed); Given != 0 && Touched.DynamicBytes % Given == 0 &&
+  if (const Expr &Whole = originOf(Passed); Given != 0 && !asDivision(Whole) && Touched.DynamicBytes % Given == 0 &&
                                             Touched.DynamicBytes / Given <= MaxFactor)
     write(Fixes, Whole,
           std::to_string(Touched.DynamicBytes / Given) + " * " +

@@ -122,10 +122,7 @@ std::optional<std::string> Carver::addressAfter(const Declared &Earlier, const D
   const std::optional<std::string> Count =
       spellCount(*Size, kernelVocabulary(Request.Kernel, InKernel ? Later.Variable->getLocation()
                                                                   : SourceLocation()));
-  // A bare number would be right for this instantiation of a template only.
-  int64_t Number = 0;
-  if (!Count || (!Request.Witness.Subject->TemplateIntegers.empty() &&
-                 !llvm::StringRef(*Count).getAsInteger(10, Number) && Number > 2))
+  if (!Count)
     return std::nullopt;
 
   std::string Address = Earlier.name() + " + " + (IsAligned ? *Count : roundedUp(*Count, Multiple));

@@ -20,10 +20,8 @@ static bool isLaunchBytes(const Stmt &Parent, const Stmt &Part) {
     return llvm::is_contained<llvm::StringRef>({"dynamicSmemBytes", "sharedMemBytes"},
                                                Member->getMemberDecl()->getName());
   const auto *Call = dyn_cast<CallExpr>(&Parent);
-  const llvm::StringRef Name = Call ? calleeName(*Call) : "";
-  const unsigned Position = Name.contains("Configur") ? 2 : 4;
-  return (Name.contains("Configur") || Name.starts_with("cudaLaunch")) &&
-         Position < Call->getNumArgs() && Call->getArg(Position) == &Part;
+  const std::optional<unsigned> Position = Call ? positionOfBytes(*Call) : std::nullopt;
+  return Position && *Position < Call->getNumArgs() && Call->getArg(*Position) == &Part;
 }
 
 static bool isLimit(const Expr &Value, const ASTContext &AST) {

@@ -64,6 +64,14 @@ static const Stmt *blockAssignment(const FunctionDecl &Host, const CallExpr &Lau
   return Stores.size() == 1 ? Stores.front() : nullptr;
 }
 
+std::optional<unsigned> positionOfBytes(const CallExpr &Call) {
+  // In a lambda, chevrons may stand for `cudaLaunchDevice`, whose first two arguments are Clang's.
+  const llvm::StringRef Name = calleeName(Call);
+  if (Name.starts_with("cudaLaunch"))
+    return 4;
+  return Name.contains("Configur") ? std::optional(2) : std::nullopt;
+}
+
 std::optional<LaunchSite> findLaunchSite(const FixRequest &Request) {
   if (!Request.hasLaunch())
     return std::nullopt;
@@ -82,10 +90,10 @@ std::optional<LaunchSite> findLaunchSite(const FixRequest &Request) {
   }
   const auto *Chevrons = dyn_cast<CUDAKernelCallExpr>(Call);
   const CallExpr &Arguments = Chevrons ? *Chevrons->getConfig() : *Call;
-  const unsigned Position = Chevrons ? 2 : 4;
+  const unsigned Position = positionOfBytes(Arguments).value_or(UINT_MAX);
   if (Arguments.getNumArgs() < Position)
     return std::nullopt;
-  Site.Block = Arguments.getArg(Chevrons ? 1 : 2);
+  Site.Block = Arguments.getArg(Chevrons ? Position - 1 : 2);
   Site.BeforeBytes = Arguments.getArg(Position - 1);
   if (Arguments.getNumArgs() > Position && !Arguments.getArg(Position)->isDefaultArgument())
     Site.Bytes = Arguments.getArg(Position);

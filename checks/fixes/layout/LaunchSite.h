@@ -20,6 +20,9 @@ struct LaunchSite {
 /// The launch of the request's witness, as it is written: never in an instantiation.
 std::optional<LaunchSite> findLaunchSite(const FixRequest &Request);
 
+/// Among the arguments of a launch's call, or of the call that its chevrons stand for.
+std::optional<unsigned> positionOfBytes(const clang::CallExpr &Call);
+
 /// Gives `Bytes` to a launch that has no count. No edits if that would be inside a macro.
 std::vector<Edit> addByteCount(const LaunchSite &Site, const std::string &Bytes);
 

@@ -150,6 +150,8 @@ std::vector<Edit> insertAt(const Gap &Place, llvm::StringRef Code) {
     After = After.slice(LineEnd, LineEnd);
   }
   const bool LikeNext = Place.next() && Next->startsLine();
+  if (Place.statements().empty())
+    return {After.replace("\n" + Code.str(), Next->indent().str() + indentUnit(Place.function()))};
   return {After.replace("\n" + Code.str(), (LikeNext ? Next : Previous)->indent())};
 }
 

@@ -2,6 +2,7 @@
 #include "checks/fixes/source/SourceText.h"
 #include "checks/fixes/source/Syntax.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/TypeLoc.h"
@@ -102,6 +103,10 @@ bool alsoRunsOnHost(const FunctionDecl &Function) {
          (Host && Outer && Outer->hasAttr<CUDADeviceAttr>() && alsoRunsOnHost(*Outer));
 }
 
+bool isConstexprFunction(const FunctionDecl &Function) {
+  return Function.isConstexprSpecified() && !isLambdaCallOperator(&Function);
+}
+
 std::string onlyOnDevice(const std::string &Code, const FunctionDecl &Function) {
   return alsoRunsOnHost(Function) ? "#ifdef __CUDA_ARCH__\n" + Code + "\n#endif" : Code;
 }
@@ -154,8 +159,19 @@ static void addConstants(Vocabulary &Words, const FunctionDecl &Kernel, SourceLo
         addConstant(Words, textOf(AST, *Name), constantValue(*Name, AST));
 }
 
+/// Whether a template argument is a number, or a class that may hold some.
+static bool takesSizesFromTemplate(const FunctionDecl &Kernel) {
+  const TemplateArgumentList *Actual = Kernel.getTemplateSpecializationArgs();
+  return Actual && llvm::any_of(Actual->asArray(), [](const TemplateArgument &Given) {
+           if (Given.getKind() == TemplateArgument::Integral)
+             return !Given.getIntegralType()->isBooleanType();
+           return Given.getKind() != TemplateArgument::Type ||
+                  isa_and_present<ClassTemplateSpecializationDecl>(Given.getAsType()->getAsRecordDecl());
+         });
+}
+
 Vocabulary kernelVocabulary(const FunctionDecl &Kernel, SourceLocation Place) {
-  Vocabulary Words{/*OnHost=*/false};
+  Vocabulary Words{.OnHost = false, .NumbersVary = takesSizesFromTemplate(Kernel)};
   addConstants(Words, Kernel, Place);
   return Words;
 }
@@ -192,7 +208,11 @@ llvm::ArrayRef<TemplateArgumentLoc> writtenArguments(const FunctionDecl &Kernel,
 Vocabulary hostVocabulary(const FunctionDecl &Kernel, const FunctionDecl &Host,
                           const Stmt &Launch) {
   const ASTContext &AST = Kernel.getASTContext();
-  Vocabulary Words;
+  Vocabulary Words{.NumbersVary = Host.isTemplated() && takesSizesFromTemplate(Kernel) &&
+                                  anyNode(&Launch, [](const Stmt &Node) {
+                                    const auto *Value = dyn_cast<Expr>(&Node);
+                                    return Value && Value->isTypeDependent();
+                                  })};
   const TemplateArgumentList *Actual = Kernel.getTemplateSpecializationArgs();
   for (const auto [Written, Given] :
        llvm::zip(writtenArguments(Kernel, Launch),

@@ -20,6 +20,8 @@ bool isVisibleAt(const clang::Stmt &Code, const Gap &Place);
 
 /// Whether nvcc compiles `Function` for the host too.
 bool alsoRunsOnHost(const clang::FunctionDecl &Function);
+/// Whether the author has declared it so. It can then hold no barrier and no atomic.
+bool isConstexprFunction(const clang::FunctionDecl &Function);
 /// `Code`, kept from the host pass if `Function` needs that.
 std::string onlyOnDevice(const std::string &Code, const clang::FunctionDecl &Function);
 

@@ -36,10 +36,10 @@ static bool meetsLanes(const Site &Place, const Value *Mask) {
 }
 
 Convergence::Convergence(const KernelCode &Code, AdmittedBlocks Given,
-                         ArrayRef<const Instruction *> Added)
-    : Code(Code), Blocks(std::move(Given)), InBlock(divergenceInBlock(Code, Blocks)) {
+                         DenseSet<const Instruction *> New)
+    : Code(Code), Blocks(std::move(Given)), Added(std::move(New)), InBlock(divergenceInBlock(Code, Blocks)) {
   for (const Site &Place : Code.Sites) {
-    if (is_contained(Added, Place.Inst))
+    if (Added.contains(Place.Inst))
       continue;
     OwnSites.push_back(&Place);
     if (meetsWholeBlock(Place))
@@ -58,6 +58,7 @@ Convergence::Decisions Convergence::decisionsFor(const BasicBlock &Place) const 
   AddControllers(Place);
   for (size_t Next = 0; Next != All.size(); ++Next)
     AddControllers(*All[Next].first);
+  All.remove_if([&](const Decision &Each) { return Added.contains(Each.first->getTerminator()); });
   return All;
 }
 

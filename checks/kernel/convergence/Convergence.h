@@ -17,9 +17,10 @@ struct Arrival {
 /// kernel needs that already.
 class Convergence {
 public:
-  /// `Added` are barriers that show nothing of the kind, since an edit has put them in.
+  /// `Added` are barriers that show nothing of the kind, since an edit has put them in, and the
+  /// branches that a library takes on its way to them.
   Convergence(const KernelCode &Code, AdmittedBlocks Blocks,
-              llvm::ArrayRef<const llvm::Instruction *> Added = {});
+              llvm::DenseSet<const llvm::Instruction *> Added = {});
 
   bool isUniform(const llvm::Value &Number) const { return !InBlock.Values.contains(&Number); }
   Arrival ofBlock(const llvm::BasicBlock &Place) const;
@@ -42,6 +43,7 @@ private:
 
   const KernelCode &Code;
   AdmittedBlocks Blocks;
+  llvm::DenseSet<const llvm::Instruction *> Added;
   std::vector<const Site *> OwnSites;
   Decisions UnderBarriers;
   Divergence InBlock;

@@ -140,21 +140,43 @@ bool namesAllLanes(const Value *Mask) {
   return Number && Number->getValue().countr_one() >= WarpSize;
 }
 
+/// The divergent values that branches are computed from.
+static SetVector<const Instruction *> valuesThatDecide(const KernelCode &Code,
+                                                       const Divergence &Found) {
+  SetVector<const Instruction *> Deciding;
+  for (const BasicBlock &Block : *Code.Subject->Body)
+    if (Found.Branches.contains(&Block))
+      Deciding.insert(Block.getTerminator());
+  for (size_t Next = 0; Next != Deciding.size(); ++Next)
+    for (const Value *Operand : Deciding[Next]->operand_values())
+      if (Found.Values.contains(Operand))
+        Deciding.insert(cast<Instruction>(Operand));
+  return Deciding;
+}
+
 Divergence divergenceInBlock(const KernelCode &Code, const AdmittedBlocks &Blocks) {
-  return propagateThroughLocals(Code, Blocks, {});
+  Divergence Found = propagateThroughLocals(Code, Blocks, {});
+  if (!Blocks.AreAll)
+    return Found;
+  // `threadIdx.x / N` numbers the teams of a block that may have only one. A comparison that
+  // happens to hold in every thread stays divergent, since it is there for the day that it does not.
+  DenseSet<const Value *> Uniform;
+  for (const Instruction *Inst : valuesThatDecide(Code, Found))
+    if (Inst->isIntDivRem() || Inst->isShift())
+      Uniform.insert(Inst);
+  for (const Dim3 &Block : Blocks.Typical) {
+    LaneValues Lanes(Found.Values, Block, 0);
+    for (const Value *Number : to_vector(Uniform))
+      if (const LaneValues::Result &Own = Lanes.of(*Number);
+          Own.ByThread.empty() || Own.IsSampled || !all_equal(Own.ByThread))
+        Uniform.erase(Number);
+  }
+  return Uniform.empty() ? Found : propagateThroughLocals(Code, Blocks, Uniform);
 }
 
 Divergence divergenceInWarp(const KernelCode &Code, const AdmittedBlocks &Blocks,
                             const Divergence &InBlock) {
-  SetVector<const Instruction *> Deciding;
-  for (const BasicBlock &Block : *Code.Subject->Body)
-    if (InBlock.Branches.contains(&Block))
-      Deciding.insert(Block.getTerminator());
-  for (size_t Next = 0; Next != Deciding.size(); ++Next)
-    for (const Value *Operand : Deciding[Next]->operand_values())
-      if (InBlock.Values.contains(Operand))
-        Deciding.insert(cast<Instruction>(Operand));
-
+  const SetVector<const Instruction *> Deciding = valuesThatDecide(Code, InBlock);
   // Arithmetic such as `threadIdx.x / 32` takes the lane out of the thread's index.
   constexpr unsigned Samples = 3;
   DenseSet<const Value *> Uniform(Deciding.begin(), Deciding.end());
@@ -165,6 +187,9 @@ Divergence divergenceInWarp(const KernelCode &Code, const AdmittedBlocks &Blocks
         if (Uniform.contains(Inst) && !Lanes.of(*Inst).agreesInEachWarp())
           Uniform.erase(Inst);
     }
+  for (const Instruction &Inst : instructions(*Code.Subject->Body))
+    if (!InBlock.Values.contains(&Inst) && (Inst.isIntDivRem() || Inst.isShift()))
+      Uniform.insert(&Inst);
   Uniform.insert_range(make_filter_range(
       Deciding, [](const Instruction *Inst) { return givesWarpOneValue(*Inst); }));
   return propagateThroughLocals(Code, Blocks, Uniform);

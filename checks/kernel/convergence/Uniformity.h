@@ -9,6 +9,7 @@ namespace smem {
 struct AdmittedBlocks {
   std::vector<Dim3> Typical; ///< One for each launch that differs.
   std::array<bool, 3> MayExceedOne{};
+  bool AreAll = false; ///< No launch leaves its block open.
 };
 
 struct Divergence {
