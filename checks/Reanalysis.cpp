@@ -2,6 +2,7 @@
 #include "checks/Statuses.h"
 #include "checks/fixes/confirm/Confirmation.h"
 #include "checks/fixes/confirm/NewInstructions.h"
+#include "checks/frontend/dialect/Conditionals.h"
 #include "checks/frontend/lowering/DefinitionGraph.h"
 #include "checks/frontend/lowering/PassDependence.h"
 #include "checks/kernel/KernelCode.h"
@@ -160,16 +161,19 @@ Analysis Reanalysis::unedited(const std::string &Kernel) { return analyze(Unedit
 /// Every instantiation counts: also one with no shared memory, and one that was not run.
 bool Reanalysis::suitsKernels(llvm::ArrayRef<Edit> Edits) {
   std::set<std::string> Users;
+  std::set<std::string> Callers;
   for (const FoundKernel &Kernel : Unedited.Kernels) {
-    if (!runs(Kernel, Edits))
-      continue;
-    Users.insert(Kernel.Name);
-    // How a kernel that does not compile calls an edited helper cannot be told.
-    const auto IsInHelper = [&](const Edit &Change) {
-      return runs(Kernel, Change) && !holds(Kernel.Code.front(), Change);
-    };
-    if (Kernel.Error && Kernel.Instances.empty() && llvm::any_of(Edits, IsInHelper))
-      return false;
+    for (const Edit &Change : Edits) {
+      if (!runs(Kernel, Change))
+        continue;
+      Users.insert(Kernel.Name);
+      if (holds(Kernel.Code.front(), Change))
+        continue;
+      Callers.insert(Kernel.Name);
+      // How a kernel that does not compile calls an edited helper cannot be told.
+      if (Kernel.Error && Kernel.Instances.empty())
+        return false;
+    }
   }
   const fixes::Places Source(Unedited.Parsed.ast(), Edits);
   DefinitionGraph Graph(*EditedParse);
@@ -186,7 +190,8 @@ bool Reanalysis::suitsKernels(llvm::ArrayRef<Edit> Edits) {
           lowerKernel(Instance, EditedParse->ast(), EditedParse->preprocessor()));
       const auto Code = Lowered ? llvm::expectedToOptional(KernelCode::create(*Lowered)) : std::nullopt;
       if (isCutShort() || !Code ||
-          !fixes::areNewInstructionsSafe(**Code, Edited->launchesOf(*Instance.Definition), Source))
+          !fixes::areNewInstructionsSafe(**Code, Edited->launchesOf(*Instance.Definition), Source,
+ Callers.contains(Kernel.Name)))
         return false;
     }
   }
@@ -210,8 +215,23 @@ bool Reanalysis::suitsHostPass(llvm::ArrayRef<Edit> Edits) {
   return Errors <= HostErrors.value_or(0);
 }
 
+/// Whether a branch that a macro of the build switches off names an edited helper.
+static bool hasHiddenCaller(ParsedFile &Parsed, llvm::ArrayRef<Edit> Edits) {
+  const fixes::Places Source(Parsed.ast(), {});
+  const Conditionals &Directives = Parsed.conditionals();
+  return llvm::any_of(Edits, [&](const Edit &Change) {
+    const clang::FunctionDecl *Helper = Source.functionAround(Source.startOf(Change));
+    return Helper && Helper->hasAttr<clang::CUDADeviceAttr>() && Helper->getIdentifier() &&
+           llvm::any_of(Directives.branches(), [&](const Branch &Guarded) {
+             return Guarded.WasSkipped && Guarded.Body.mentions(Helper->getName()) &&
+                    !Directives.isForAnotherPlatform(Guarded) &&
+                    !Directives.dependenceOf(Guarded).OpenMacro.empty();
+           });
+  });
+}
+
 bool Reanalysis::suitsAllUsers(llvm::ArrayRef<Edit> Edits) {
-  if (!parse(Edits) || !suitsKernels(Edits) || !suitsHostPass(Edits))
+  if (hasHiddenCaller(Unedited.Parsed, Edits) || !parse(Edits) || !suitsKernels(Edits) || !suitsHostPass(Edits))
     return false;
   return llvm::all_of(OtherTargets, [&](const std::string &Target) {
     StepsSpent += 2 * StepsPerParse;

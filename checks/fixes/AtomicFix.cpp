@@ -58,8 +58,10 @@ static std::optional<Operation> arithmetic(BinaryOperatorKind Operator, const Ex
     if (Type->isSpecificBuiltinType(BuiltinType::Int) ||
         Type->isSpecificBuiltinType(BuiltinType::UInt))
       return Operation{"Sub", Operand};
+    if (!Value)
+      return Operation{"Add", "-1"};
     // Negated before it is converted, an unsigned operand would wrap round in its own width.
-    if (Value && hasTypeOf(*Value, Target, Function))
+    if (hasTypeOf(*Value, Target, Function))
       return Operation{"Add", "-(" + Operand + ")"};
     if (TypeName.empty() || Operand.empty())
       return std::nullopt;

@@ -1,12 +1,12 @@
 // smem-missing-sync and smem-warp-sync: puts a barrier between two accesses.
 #include "checks/fixes/Proposal.h"
+#include "checks/fixes/barriers/Arms.h"
 #include "checks/fixes/barriers/Hoisting.h"
 #include "checks/fixes/barriers/Relocation.h"
 #include "checks/fixes/barriers/Separation.h"
 #include "checks/fixes/barriers/SplitUpdate.h"
 #include "checks/fixes/source/Syntax.h"
 #include "clang/AST/ASTLambda.h"
-#include "clang/AST/DeclTemplate.h"
 
 using namespace clang;
 
@@ -57,43 +57,7 @@ static void addBarriers(Plan &Fixes, const FixRequest &Request, const Stretch &G
   addBarrier(Fixes, Request, Latest, Group, /*AllowExits=*/true);
 }
 
-/// Whether `Place` is in an arm that the template's arguments select, and some instantiation of the
-/// file does not take. The runs then show whether that one can do without the barrier.
-static bool isSkippedByAnInstantiation(const Gap &Place) {
-  const auto *If = dyn_cast_if_present<IfStmt>(Place.owner());
-  const FunctionTemplateDecl *Template = Place.function().getPrimaryTemplate();
-  const auto Own = If && Template ? constantValue(*If->getCond(), Place.ast()) : std::nullopt;
-  return Own && llvm::any_of(Template->specializations(), [&](const FunctionDecl *Instance) {
-           return llvm::any_of(nodesIn<IfStmt>(Instance->getBody()), [&](const IfStmt *Other) {
-             return Other->getIfLoc() == If->getIfLoc() &&
-                    constantValue(*Other->getCond(), Place.ast()).value_or(*Own) != *Own;
-           });
-         });
-}
-
-/// Of an `if constexpr` that picks the barrier for each instantiation, this one's arm may lack it.
-static void addToBareArms(Plan &Fixes, const FixRequest &Request, const Stretch &Gaps, Scope Group) {
-  for (Gap Place = Gaps.First; Place.Index < Gaps.Last; ++Place.Index) {
-    const auto *If = dyn_cast<IfStmt>(Place.next());
-    const auto Taken = If ? If->getNondiscardedCase(Request.ast()) : std::nullopt;
-    if (!Taken || !isa_and_present<CompoundStmt>(*Taken) || !Request.Flow.sitesOf(Place).empty())
-      continue;
-    const std::vector<const IfStmt *> Written =
-        nodesIn<IfStmt>(Place.function().getTemplateInstantiationPattern()
-                            ? Place.function().getTemplateInstantiationPattern()->getBody()
-                            : nullptr);
-    const auto Own = std::ranges::find(Written, If->getIfLoc(), &IfStmt::getIfLoc);
-    const auto Barrier = placeBarrier(Request, Place, Group);
-    if (Own == Written.end() || !Barrier || Barrier->AfterExit ||
-        !anyNode(*Own, [](const Stmt &Node) { return barrierScope(&Node).has_value(); }))
-      continue;
-    Gap Arm{Place.Block};
-    llvm::append_values(Arm.Block, PathNode{If, &Place.function()}, PathNode{*Taken, &Place.function()});
-    Fixes.insert(Arm.at(Arm.statements().size()), Barrier->Barrier);
-  }
-}
-
-/// A helper that ends in a wait is where its copies are published, for each of its callers.
+/// A lambda that ends in a wait is where its copies are published, for each of its callers.
 static void addAfterWaits(Plan &Fixes, const FixRequest &Request, const Stretch &Gaps, Scope Group) {
   for (Gap Place = Gaps.First; Place.Index < Gaps.Last; ++Place.Index) {
     const CallExpr *Call = asCall(Place.next());
@@ -158,10 +122,12 @@ static Plan planBarrier(const FixRequest &Request, Scope Group) {
       addBarrier(Fixes, Request, Gaps.settle(Gaps.Last), std::max(Group, Scope::Block));
   const size_t Before = Fixes.Options.size();
   for (const Stretch &Gaps : Between) {
-    if (Gaps.IsInner && isSkippedByAnInstantiation(Gaps.First))
+    if (isArmOfItsOwn(Request, Gaps))
       addBarrier(Fixes, Request, Gaps.settle(Gaps.Last), Group);
     addAfterWaits(Fixes, Request, Gaps, Group);
-    addToBareArms(Fixes, Request, Gaps, Group);
+    if (const auto Arm = bareArmIn(Request, Gaps))
+      if (const auto Barrier = placeBarrier(Request, Arm->second, Group); Barrier && !Barrier->AfterExit)
+        Fixes.insert(Arm->first, Barrier->Barrier);
   }
   Fixes.mustSufficeFrom(Before);
   for (const Stretch &Gaps : Between) {

@@ -25,10 +25,13 @@ static bool isConvergent(const Instruction &Barrier, bool IsInKernel, Convergenc
 }
 
 bool areNewInstructionsSafe(const KernelCode &Code, ArrayRef<Launch> Launches,
-                            const Places &Edited) {
+                            const Places &Edited, bool EditsHelper) {
   DenseSet<const Instruction *> Added;
   std::vector<std::pair<const Instruction *, bool>> Barriers;
+  bool HasCalls = false;
+  bool HasNew = false;
   for (const Instruction &Inst : instructions(*Code.Subject->Body)) {
+    HasCalls |= is_contained({Effect::Call, Effect::Unmodelled}, effectKindOf(Inst));
     const bool IsAtomic = isa<AtomicRMWInst, AtomicCmpXchgInst>(Inst);
     const bool IsBarrier =
         is_contained({Effect::Barrier, Effect::WarpSync, Effect::ClusterWait}, effectKindOf(Inst));
@@ -38,6 +41,7 @@ bool areNewInstructionsSafe(const KernelCode &Code, ArrayRef<Launch> Launches,
     const auto IsNew = [&](const Frame &Call) { return !Call.InLibrary && Edited.isNew(Call.Where); };
     if (none_of(Stack, IsNew))
       continue;
+    HasNew = true;
     if (IsAtomic && Code.Pointers.mayBeLocal(Inst.getOperand(0)))
       return false;
     if (IsBarrier)
@@ -45,6 +49,9 @@ bool areNewInstructionsSafe(const KernelCode &Code, ArrayRef<Launch> Launches,
     if (IsBarrier || Stack.front().InLibrary)
       Added.insert(&Inst);
   }
+  // The edit may be behind a recursive or an indirect call, where nothing can be told of it.
+  if (!HasNew && HasCalls && EditsHelper)
+    return false;
   if (Barriers.empty())
     return true;
   Convergence Threads(Code, blocksOf(Code, Launches), std::move(Added));

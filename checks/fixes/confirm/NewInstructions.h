@@ -13,6 +13,6 @@ namespace smem::fixes {
 /// `Code` is lowered from the text of `Edited`. False if only some of the threads that a new
 /// barrier waits for may reach it, or if a new atomic may act on a local.
 bool areNewInstructionsSafe(const KernelCode &Code, llvm::ArrayRef<Launch> Launches,
-                            const Places &Edited);
+                            const Places &Edited, bool EditsHelper);
 
 } // namespace smem::fixes
