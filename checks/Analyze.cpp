@@ -24,8 +24,8 @@ bool mayDependOnTarget(const ParseError &Error) {
 class FileAnalysis {
 public:
   FileAnalysis(const ParseRequest &Request, const AnalysisOptions &Options)
-      : Parsing(Request), Options(Options),
-        Named(Options.compiledTargets()), HasToolkit(!Request.Toolkit.empty()) {}
+      : Parsing(Request), Options(Options), Named(Options.compiledTargets()),
+        HasToolkit(!Request.Toolkit.empty()) {}
 
   llvm::Expected<FileReport> vet(llvm::ArrayRef<Finding> Fixed) {
     auto Parsed = parseFirst();
@@ -141,7 +141,8 @@ private:
         Others.insert(Other);
     if (Named.empty())
       Others = {FirstTarget, nextTarget(Report, Target).Target};
-    std::erase_if(Others, [&](const std::string &Other) { return Other.empty() || Other == Target; });
+    std::erase_if(Others,
+                  [&](const std::string &Other) { return Other.empty() || Other == Target; });
     return {Others.begin(), Others.end()};
   }
 
@@ -160,9 +161,9 @@ private:
         Found.Fix.clear(); // They are only proposals.
     } else if (!Report.Findings.empty()) {
       Reanalysis Again(Parsing, Code, Report, Options, otherTargets(Code, Report), StepsOnFixes);
-      Report.Findings = withFixes(
-          Again.original(), Parsed->ast(), Again,
-          {Options.SeesOneFile, Parsed->preprocessor().isMacroDefined("__CUDACC_RDC__")});
+      Report.Findings =
+          withFixes(Again.original(), Parsed->ast(), Again,
+                    {Options.SeesOneFile, Parsed->preprocessor().isMacroDefined("__CUDACC_RDC__")});
     }
     return Report;
   }

@@ -58,8 +58,9 @@ static std::set<std::string> kernelsAffected(const TargetCode &Code, llvm::Array
   const fixes::Places Source(Code.Parsed.ast(), {});
   const bool BearsOnAll = llvm::any_of(Edits, [&](const Edit &Change) {
     const clang::FunctionDecl *Around = Source.functionAround(Source.startOf(Change));
-    return Source.startOf(Change).isValid() && (!Around || (!Around->hasAttr<clang::CUDADeviceAttr>() &&
-                                                            !Around->hasAttr<clang::CUDAGlobalAttr>()));
+    return Source.startOf(Change).isValid() &&
+           (!Around || (!Around->hasAttr<clang::CUDADeviceAttr>() &&
+                        !Around->hasAttr<clang::CUDAGlobalAttr>()));
   });
   std::set<std::string> Names;
   for (const FoundKernel &Kernel : Code.Kernels)
@@ -105,7 +106,8 @@ bool Reanalysis::parse(llvm::ArrayRef<Edit> Edits) {
   StepsSpent += StepsPerParse;
   TargetRequest Request = Unedited.Request;
   Request.OnlyKernels = kernelsToRepeat(Unedited, Before, Edits);
-  EditedParse = llvm::expectedToOptional(Parsing.Device.parse(Request.Target, Edits)).value_or(nullptr);
+  EditedParse =
+      llvm::expectedToOptional(Parsing.Device.parse(Request.Target, Edits)).value_or(nullptr);
   if (EditedParse)
     Edited.emplace(*EditedParse, Request, [&] { return Parsing.forHost(Request.Target, Edits); });
   return Edited.has_value();
@@ -188,10 +190,11 @@ bool Reanalysis::suitsKernels(llvm::ArrayRef<Edit> Edits) {
     for (const KernelInstance &Instance : Instances) {
       const auto Lowered = llvm::expectedToOptional(
           lowerKernel(Instance, EditedParse->ast(), EditedParse->preprocessor()));
-      const auto Code = Lowered ? llvm::expectedToOptional(KernelCode::create(*Lowered)) : std::nullopt;
+      const auto Code =
+          Lowered ? llvm::expectedToOptional(KernelCode::create(*Lowered)) : std::nullopt;
       if (isCutShort() || !Code ||
           !fixes::areNewInstructionsSafe(**Code, Edited->launchesOf(*Instance.Definition), Source,
- Callers.contains(Kernel.Name)))
+                                         Callers.contains(Kernel.Name)))
         return false;
     }
   }
@@ -231,7 +234,8 @@ static bool hasHiddenCaller(ParsedFile &Parsed, llvm::ArrayRef<Edit> Edits) {
 }
 
 bool Reanalysis::suitsAllUsers(llvm::ArrayRef<Edit> Edits) {
-  if (hasHiddenCaller(Unedited.Parsed, Edits) || !parse(Edits) || !suitsKernels(Edits) || !suitsHostPass(Edits))
+  if (hasHiddenCaller(Unedited.Parsed, Edits) || !parse(Edits) || !suitsKernels(Edits) ||
+      !suitsHostPass(Edits))
     return false;
   return llvm::all_of(OtherTargets, [&](const std::string &Target) {
     StepsSpent += 2 * StepsPerParse;

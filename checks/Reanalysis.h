@@ -54,7 +54,8 @@ private:
   std::optional<unsigned> HostErrors; ///< With no edits; counted on first need.
 };
 
-/// Whether edits that were confirmed elsewhere do no harm to `Code`, and leave no fault at `Mended`.
+/// Whether edits that were confirmed elsewhere do no harm to `Code`, and leave no fault at
+/// `Mended`.
 bool suitsFile(Parsers &Parsing, const TargetCode &Code, const AnalysisOptions &Options,
                std::vector<std::string> OtherTargets, llvm::ArrayRef<Edit> Edits,
                const Location &Mended);

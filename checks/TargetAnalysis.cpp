@@ -111,8 +111,13 @@ private:
     const auto Launches = [&](size_t Index) {
       return Code.launchesOf(*Found.Instances[Index].Definition);
     };
-    KernelFamily Family{Found.Where, unseenPartsOf(Found), {}, Found.Instances.size(), Lower,
-                        Launches, Repeated ? pastOf(Found) : nullptr,
+    KernelFamily Family{Found.Where,
+                        unseenPartsOf(Found),
+                        {},
+                        Found.Instances.size(),
+                        Lower,
+                        Launches,
+                        Repeated ? pastOf(Found) : nullptr,
                         Repeated ? Repeated->StepsInFull : 0};
     for (const clang::FunctionDecl *Definition : Found.PlainInstances)
       if (std::vector<Launch> WithBytes = Code.launchesOf(*Definition); !WithBytes.empty()) {
@@ -135,19 +140,20 @@ private:
     llvm::append_range(Report.Layouts, Result.Layouts);
     for (Finding &Found : Result.Findings)
       report(std::move(Found), Kernel);
-    llvm::copy_if(Result.Faults, std::back_inserter(Report.Faults), [&](const ObservedFault &Fault) {
-      return !followsFromDeclaration(Fault.Described, Kernel);
-    });
+    llvm::copy_if(Result.Faults, std::back_inserter(Report.Faults),
+                  [&](const ObservedFault &Fault) {
+                    return !followsFromDeclaration(Fault.Described, Kernel);
+                  });
     Report.RepeatsPast &= Result.RepeatsPast;
     return {Kernel.Name,
-                          Kernel.Where,
-                          std::move(Result.Covered),
-                          Result.HasSharedAccess,
-                          Kernel.Error && isExplained(Kernel.Error->Where),
-                          Kernel.Hidden,
-                          Result.Steps,
-                          Result.IsCutShort,
-                          std::move(Result.Runs)};
+            Kernel.Where,
+            std::move(Result.Covered),
+            Result.HasSharedAccess,
+            Kernel.Error && isExplained(Kernel.Error->Where),
+            Kernel.Hidden,
+            Result.Steps,
+            Result.IsCutShort,
+            std::move(Result.Runs)};
   }
 
   bool followsFromDeclaration(const Finding &Found, const FoundKernel &Kernel) const {

@@ -16,9 +16,9 @@ struct KernelOutcome {
   bool HasSharedAccess = false;
   bool ExplainedByFinding = false; ///< A finding names the error that it was skipped for.
   HiddenBranches Hidden;
-  uint64_t Steps = 0; ///< What its analysis cost.
+  uint64_t Steps = 0;      ///< What its analysis cost.
   bool IsCutShort = false; ///< The limit on work left instantiations or launches out.
-  History Runs;       ///< Only if fixes are wanted.
+  History Runs;            ///< Only if fixes are wanted.
 
   bool reachesSharedMemory() const { return HasSharedAccess || !Covered.Gaps.empty(); }
 };

@@ -54,8 +54,8 @@ InstanceExplorer::InstanceExplorer(const std::shared_ptr<const KernelCode> &Code
       Record(Book.Instances.emplace_back(Code->Subject)), Expected(expectationsOf(*Code)),
       Simulation(Code, Options, stepsPerRun(Limits)), Aims(*Code) {
   for (const Site &Place : Code->Sites)
-    Record.Sites.push_back({Place.isSync() || Place.isSharedAccess() ? identityOf(*Place.Inst) : 0, Place.isSharedAccess(),
-                            Place.isSync(), Place.MayWriteGlobal,
+    Record.Sites.push_back({Place.isSync() || Place.isSharedAccess() ? identityOf(*Place.Inst) : 0,
+                            Place.isSharedAccess(), Place.isSync(), Place.MayWriteGlobal,
                             Code->Loops.getLoopFor(Place.Inst->getParent()) != nullptr,
                             Place.Counts});
   Record.NeedsManyWarps = Expected.ManyWarps;

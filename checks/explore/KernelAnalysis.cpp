@@ -39,7 +39,8 @@ public:
 
   KernelResult run() {
     for (const auto [Done, Index] : llvm::enumerate(spreadOrder(Family.Instances))) {
-      if (Result.Steps >= std::max(Budget, Family.StepsInFull) && PastInstances >= (Family.Past ? Family.Past->size() : 0)) {
+      if (Result.Steps >= std::max(Budget, Family.StepsInFull) &&
+          PastInstances >= (Family.Past ? Family.Past->size() : 0)) {
         addGap(llvm::formatv("only {0} of its {1} instantiations were run within the limit on work",
                              Done, Family.Instances));
         Result.IsCutShort = true;
@@ -102,10 +103,11 @@ private:
     const auto LeftOf = [&](uint64_t Limit) { return Limit - std::min(Result.Steps, Limit); };
     const uint64_t ForLaunches =
         std::max(std::min(LeftOf(Budget), MaxShares * Share), LeftOf(Family.StepsInFull));
-    InstanceExplorer Explorer(*Code, Options, {Budget, ForLaunches, Share, SpentOnVerdicts, WasRun}, Book,
-                              InTurn);
-    LaunchesRun += Explorer.explore(Launches, WasRun ? llvm::ArrayRef(Family.Past->at(Subject->Symbol))
-                                                     : llvm::ArrayRef<PastLaunch>());
+    InstanceExplorer Explorer(*Code, Options, {Budget, ForLaunches, Share, SpentOnVerdicts, WasRun},
+                              Book, InTurn);
+    LaunchesRun +=
+        Explorer.explore(Launches, WasRun ? llvm::ArrayRef(Family.Past->at(Subject->Symbol))
+                                          : llvm::ArrayRef<PastLaunch>());
     Result.RepeatsPast &= Explorer.RepeatsPast;
     LaunchesFound += Launches.size();
     Result.Steps += Explorer.stepsSpent();

@@ -19,7 +19,8 @@ std::string reduced(llvm::StringRef Text, int64_t Amount) {
   if (!Text.getAsInteger(10, Number))
     return std::to_string(Number - Amount);
   if (const auto [Head, Tail] = Text.rsplit('-');
-      !Tail.trim().getAsInteger(10, Number) && Head.find_first_of("<>&|^?") == llvm::StringRef::npos)
+      !Tail.trim().getAsInteger(10, Number) &&
+      Head.find_first_of("<>&|^?") == llvm::StringRef::npos)
     return Head.rtrim().str() + " - " + std::to_string(Number + Amount);
   return asOperand(Text.str()) + " - " + std::to_string(Amount);
 }
@@ -44,12 +45,11 @@ public:
       for (const Stretch &Gaps : Between)
         addStep(Gaps, Writer.proxyFence());
     } else if (Writer.isLibraryCopy()) {
-      for (const Stretch &Gaps : Between)
-        if (const Gap Place = placeOfWait(Gaps); !Writer.libraryWait(Place).empty() && placeBarrier(Request, Place, Scope::Block))
-          Fixes.insert(Place, Writer.libraryWait(Place));
+      addLibraryWaits();
     } else if (Witness.Missing != MissingOrder::MbarrierWait) {
       if (Witness.Second && lacksOnlyBarrier())
-        llvm::append_range(Fixes.Options, llvm::ArrayRef(planBlockBarrier(Request).Options).take_front(2));
+        llvm::append_range(Fixes.Options,
+                           llvm::ArrayRef(planBlockBarrier(Request).Options).take_front(2));
       mendCommits();
       mendWaits();
       addWaits();
@@ -65,8 +65,8 @@ private:
     std::multimap<std::pair<bool, bool>, Stretch, std::greater<>> Ranked;
     for (const Stretch &Gaps : bestStretches(Request)) {
       const bool LeadsUp = llvm::is_contained(Access, Gaps.First.at(Gaps.Last));
-      Ranked.emplace(std::pair(LeadsUp, LeadsUp && isBarrier(placeOfWait(Gaps).next(), Scope::Warp)),
-                     Gaps);
+      Ranked.emplace(
+          std::pair(LeadsUp, LeadsUp && isBarrier(placeOfWait(Gaps).next(), Scope::Warp)), Gaps);
     }
     std::vector<Stretch> All;
     llvm::append_range(All, llvm::make_second_range(Ranked));
@@ -76,9 +76,8 @@ private:
   /// With no barrier, a thread can run rounds ahead of the others, and then seems to lack a wait.
   bool lacksOnlyBarrier() const {
     return llvm::any_of(Waits, [&](const Step &Wait) { return liesBetween(Wait); }) &&
-           llvm::any_of(Request.Related, [](const Evidence *Race) {
-             return Race->Missing == MissingOrder::None;
-           }) &&
+           llvm::any_of(Request.Related,
+                        [](const Evidence *Race) { return Race->Missing == MissingOrder::None; }) &&
            llvm::none_of(Between, [](const Stretch &Gaps) {
              return holdsBarrier(Gaps.First, Scope::Block, Gaps.First.Index, Gaps.Last);
            });
@@ -134,7 +133,8 @@ private:
       if (Own.Index < Level->Index ? !isCommitted() : Own.Index > Place.Index)
         Fixes.move(Own, Place);
       // A round that copies nothing has to commit too, or the count of a wait is one short.
-      else if (const std::optional<Gap> Outer = beforeOwningIf(Own); Outer && Own.Index > Level->Index)
+      else if (const std::optional<Gap> Outer = beforeOwningIf(Own);
+               Outer && Own.Index > Level->Index)
         Fixes.move(Own, Outer->at(Outer->Index + 1));
     }
     for (const Step &Wait : Waits)
@@ -153,7 +153,8 @@ private:
       for (const int64_t Pending : Count ? countsBelow(Wait.Pending) : std::vector<int64_t>()) {
         const std::string Text = reduced(Count->text(), Wait.Pending - Pending);
         if (Pending != 0 || !wouldSerialize(Wait.Statement))
-          Fixes.add({Count->replace(Text)}, Count->where(), "leave only " + Text + " groups pending");
+          Fixes.add({Count->replace(Text)}, Count->where(),
+                    "leave only " + Text + " groups pending");
       }
     }
   }
@@ -185,6 +186,19 @@ private:
                                  ? std::nullopt
                                  : placeBarrier(Request, Place, Scope::Block))
       Fixes.insert(Place, Guarded + "\n" + Barrier->Barrier);
+  }
+
+  /// Each such wait takes a stage or a phase. A second one for the same copies would put the
+  /// author's out of step, and stop the pipeline.
+  void addLibraryWaits() {
+    for (const Stretch &Gaps : Between)
+      for (Gap Place = Gaps.First; Place.Index < Gaps.Last; ++Place.Index)
+        if (textOf(Request.ast(), *Place.next()) + ";" == Writer.libraryWait(Place))
+          return;
+    for (const Stretch &Gaps : Between)
+      if (const Gap Place = placeOfWait(Gaps);
+          !Writer.libraryWait(Place).empty() && placeBarrier(Request, Place, Scope::Block))
+        Fixes.insert(Place, Writer.libraryWait(Place));
   }
 
   void addWaits() {

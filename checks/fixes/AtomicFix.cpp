@@ -154,7 +154,8 @@ static std::optional<Operation> operationOf(const Expr &Update, const FunctionDe
   if (Assignment->isCompoundAssignmentOp())
     return arithmetic(BinaryOperator::getOpForCompoundAssignment(Assignment->getOpcode()),
                       Assignment->getRHS(), Target, Function);
-  return changesAnything(Target) ? std::nullopt : fromValue(Target, *Assignment->getRHS(), Function);
+  return changesAnything(Target) ? std::nullopt
+                                 : fromValue(Target, *Assignment->getRHS(), Function);
 }
 
 static std::string spellCall(const Operation &Atomic, const Expr &Target, const ASTContext &AST) {
@@ -177,9 +178,8 @@ static void addAtomic(Plan &Fixes, const Gap &Statement, const Expr &Update) {
   const auto *Assignment = dyn_cast<BinaryOperator>(&Update);
   if (BeforeIf && !ResultIsUsed && Statement.statements().size() == 1 && Assignment &&
       Assignment->getOpcode() == BO_Assign)
-    if (const auto Keep =
-            extremum(*conditionOf(*BeforeIf->next()), Target, *Assignment->getRHS(),
-                     Statement.function()))
+    if (const auto Keep = extremum(*conditionOf(*BeforeIf->next()), Target, *Assignment->getRHS(),
+                                   Statement.function()))
       if (const std::string Call = spellCall(*Keep, Target, AST); !Call.empty())
         Fixes.add(replaceAt(*BeforeIf, Call + ";"), BeforeIf->where(), "use '" + Call + "'");
 

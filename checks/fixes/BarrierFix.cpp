@@ -58,7 +58,8 @@ static void addBarriers(Plan &Fixes, const FixRequest &Request, const Stretch &G
 }
 
 /// A lambda that ends in a wait is where its copies are published, for each of its callers.
-static void addAfterWaits(Plan &Fixes, const FixRequest &Request, const Stretch &Gaps, Scope Group) {
+static void addAfterWaits(Plan &Fixes, const FixRequest &Request, const Stretch &Gaps,
+                          Scope Group) {
   for (Gap Place = Gaps.First; Place.Index < Gaps.Last; ++Place.Index) {
     const CallExpr *Call = asCall(Place.next());
     const FunctionDecl *Helper = Call ? Call->getDirectCallee() : nullptr;
@@ -117,16 +118,23 @@ static Plan planBarrier(const FixRequest &Request, Scope Group) {
   if (InOneStatement && SplitFirst)
     addSplitUpdate(Fixes, Request, Writer.back(), Group);
   const std::vector<Stretch> Between = bestStretches(Request);
+  const size_t Before = Fixes.Options.size();
   for (const Stretch &Gaps : Between)
     if (isInUntestedLoop(Request, Gaps.First))
       addBarrier(Fixes, Request, Gaps.settle(Gaps.Last), std::max(Group, Scope::Block));
-  const size_t Before = Fixes.Options.size();
+  // Any other place would be confirmed too, and leave the later rounds as they are.
+  if (Fixes.Options.size() != Before) {
+    if (InOneStatement && !SplitFirst)
+      addSplitUpdate(Fixes, Request, Writer.back(), std::max(Group, Scope::Block));
+    return Fixes;
+  }
   for (const Stretch &Gaps : Between) {
     if (isArmOfItsOwn(Request, Gaps))
       addBarrier(Fixes, Request, Gaps.settle(Gaps.Last), Group);
     addAfterWaits(Fixes, Request, Gaps, Group);
     if (const auto Arm = bareArmIn(Request, Gaps))
-      if (const auto Barrier = placeBarrier(Request, Arm->second, Group); Barrier && !Barrier->AfterExit)
+      if (const auto Barrier = placeBarrier(Request, Arm->second, Group);
+          Barrier && !Barrier->AfterExit)
         Fixes.insert(Arm->first, Barrier->Barrier);
   }
   Fixes.mustSufficeFrom(Before);

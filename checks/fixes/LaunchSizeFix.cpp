@@ -38,7 +38,8 @@ static bool isNumberInLauncher(llvm::ArrayRef<SizeFormula> Needed, const FixRequ
   };
   return llvm::all_of(Needed, IsNumber) && Request.Witness.Source->Site.size() > 1 &&
          llvm::any_of(Site.host().parameters(), [](const ParmVarDecl *Parameter) {
-           return Parameter->getType()->isIntegerType() || className(Parameter->getType()) == "dim3";
+           return Parameter->getType()->isIntegerType() ||
+                  className(Parameter->getType()) == "dim3";
          });
 }
 

@@ -76,8 +76,8 @@ static void addMendedOptIns(Plan &Fixes, const LaunchSite &Site, const std::stri
   }
 }
 
-/// Template arguments that the launch deduces have to be written out, and in a template by the names
-/// of its parameters. Empty if one has no such name.
+/// Template arguments that the launch deduces have to be written out, and in a template by the
+/// names of its parameters. Empty if one has no such name.
 static std::string spellKernel(const FixRequest &Request, const LaunchSite &Site) {
   const std::string &Written = Request.Witness.Source->KernelSpelling;
   const TemplateArgumentList *Actual = Request.Kernel.getTemplateSpecializationArgs();
@@ -86,7 +86,8 @@ static std::string spellKernel(const FixRequest &Request, const LaunchSite &Site
       writtenArguments(Request.Kernel, *Site.Call).size() >= Actual->size())
     return Written;
   const Vocabulary Words = hostVocabulary(Request.Kernel, Site.host(), *Site.Call);
-  const bool IsDependent = llvm::any_of(Site.Call->arguments(), std::mem_fn(&Expr::isTypeDependent));
+  const bool IsDependent =
+      llvm::any_of(Site.Call->arguments(), std::mem_fn(&Expr::isTypeDependent));
   std::vector<std::string> Arguments;
   if (const llvm::StringRef Given = Explicit.rsplit('>').first.trim(); !Given.empty())
     Arguments.push_back(Given.str());

@@ -70,8 +70,8 @@ static bool losesValue(const FixRequest &Request) {
   if (!BothStore(&Own) || isFill(Request, *Own.First))
     return false;
   return llvm::all_of(Request.Related, [&](const Evidence *Race) {
-    return BothStore(Race) || (Race->First->Stack != Own.First->Stack &&
-                               Race->Second->Stack != Own.Second->Stack);
+    return BothStore(Race) ||
+           (Race->First->Stack != Own.First->Stack && Race->Second->Stack != Own.Second->Stack);
   });
 }
 
@@ -82,8 +82,7 @@ Plan planFor(const Finding &Fault, llvm::ArrayRef<Finding> Related, const Places
     Result.add(Fault.Fix, {}, "");
   const auto *Kind = std::ranges::find(Kinds, Fault.Id, &FixKind::Id);
   if (Kind == std::end(Kinds) || !Fault.Witness || !Fault.Witness->Subject ||
-      (Fault.Id != Check::Limit && !Fault.Witness->Source) ||
-      needsUnboundedRoom(Fault))
+      (Fault.Id != Check::Limit && !Fault.Witness->Source) || needsUnboundedRoom(Fault))
     return Result;
   const Evidence &Witness = *Fault.Witness;
   if (const clang::FunctionDecl *Instance = findInstance(*Witness.Subject, Source)) {

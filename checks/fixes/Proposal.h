@@ -27,7 +27,7 @@ struct Proposal {
   /// It is cheaper than the next option only if it needs no further edit.
   bool MustSuffice = false;
   bool IsInHelper = false; ///< It may serve several calls that would each need an edit.
-  bool IsForWarp = false; ///< It is right only if no instantiation or launch crosses warps.
+  bool IsForWarp = false;  ///< It is right only if no instantiation or launch crosses warps.
 };
 
 struct Plan {

@@ -55,7 +55,7 @@ struct Evidence {
   /// For a missing wait: the group of the operation, from zero, and how many had been committed.
   uint32_t Group = 0;
   uint32_t Committed = 0;
-  /// An access of the race is in a loop that open values control, and no run made it twice.
+  /// An access of the race is in a loop, and no thread of any run made it twice.
   bool LacksSecondRound = false;
   bool RestsOnInput = false; ///< It takes input that the program may never be given.
 };

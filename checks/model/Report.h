@@ -12,7 +12,7 @@ struct AnalysisOptions {
   bool StrictAlias = false; ///< `smem-extern-alias.Strict`.
   bool WantFixes = true;
   bool FixesAreOnlyNotes = false; ///< Nothing will apply them, so the search for them is brief.
-  bool SeesOneFile = false; ///< Nothing will check a fix against the project's other files.
+  bool SeesOneFile = false;       ///< Nothing will check a fix against the project's other files.
   bool WantLayouts = false;
   std::vector<std::string> Targets; ///< As in `sm_90a`; empty if the build names none.
   /// Those that set `__CUDA_ARCH__`, as `arch=compute_75` does for `code=sm_86`; empty if the same.

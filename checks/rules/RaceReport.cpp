@@ -184,7 +184,8 @@ void RaceReport::report(const Conflict &Found) {
     // The thread that comes too early is the one to count by, unless it lags behind that group.
     const uint32_t Own = State.Threads[Second.Thread].groupsCommitted(Wait);
     Seen.Facts.Group = State.Transfers[First.Transfer].Group;
-    Seen.Facts.Committed = Own > Seen.Facts.Group ? Own : State.Threads[First.Thread].groupsCommitted(Wait);
+    Seen.Facts.Committed =
+        Own > Seen.Facts.Group ? Own : State.Threads[First.Thread].groupsCommitted(Wait);
   }
   Seen.Message = word(Seen, First.Thread, Second.Thread, Pair.IsUpdate);
   if (Id != Check::WriteRace) {

@@ -168,9 +168,10 @@ static bool explains(const Candidate &Cause, const Candidate &Effect) {
           Earlier.Id == Check::ClusterLifetime);
 }
 
-/// `Cause` and what it explains, which is taken from `Rest`. The races of one array that link up with
-/// it, as the steps of a reduction do, count as its own.
-static std::vector<const Judgement *> takeGroup(const Candidate &Cause, std::vector<Candidate> &Rest) {
+/// `Cause` and what it explains, which is taken from `Rest`. The races of one array that link up
+/// with it, as the steps of a reduction do, count as its own.
+static std::vector<const Judgement *> takeGroup(const Candidate &Cause,
+                                                std::vector<Candidate> &Rest) {
   std::vector<Candidate> Group{Cause};
   for (size_t Next = 0; Next != Group.size(); ++Next) {
     const Candidate Member = Group[Next];

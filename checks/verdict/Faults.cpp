@@ -33,7 +33,9 @@ std::vector<ObservedFault> faultsAmong(llvm::ArrayRef<Judgement> All) {
     llvm::append_range(Groups, groupByCause(All, [&](const Judgement &Each) {
                          const Check Id = Each.Of.Seen->Id;
                          return Each.Ruled.Result != Outcome::Dismiss && isRace(Id) == OfRaces &&
-                                (Each.Ruled.Result == Outcome::Report || !Each.Of.isEmptyProblem()) && !claimsAbsence(Id) && Id != Check::BankConflict;
+                                (Each.Ruled.Result == Outcome::Report ||
+                                 !Each.Of.isEmptyProblem()) &&
+                                !claimsAbsence(Id) && Id != Check::BankConflict;
                        }));
   std::vector<ObservedFault> Faults;
   for (const std::vector<const Judgement *> &Group : Groups) {

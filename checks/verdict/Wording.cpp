@@ -70,8 +70,8 @@ Finding findingOf(const Judgement &Judged) {
   Facts.Source = Given.launch().Source;
   Facts.Values = Given.values();
   Facts.RestsOnInput = IsPossible && Given.restsOnInput();
-  Facts.LacksSecondRound = isRace(Seen.Id) && (Seen.On.Control & basis::Uncertain) != 0 &&
-                           (Given.ranOnceInLoop(Seen.Site) || Given.ranOnceInLoop(Seen.OtherSite));
+  Facts.LacksSecondRound =
+      isRace(Seen.Id) && (Given.ranOnceInLoop(Seen.Site) || Given.ranOnceInLoop(Seen.OtherSite));
 
   Finding Result{Seen.Id,
                  standsAtLaunch(Seen.Id) ? userLocation(Facts.Source->Site) : Seen.Where,

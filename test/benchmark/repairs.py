@@ -21,7 +21,9 @@ class Barrier:
 def loops_around(source: Source, offset: int) -> int:
     count = 0
     for head in _LOOP_HEAD.finditer(source.code, 0, offset):
-        body = head.end() if head[0] == "do" else source.find_outside_brackets(r"\)", head.end()) + 1
+        body = (
+            head.end() if head[0] == "do" else source.find_outside_brackets(r"\)", head.end()) + 1
+        )
         end = source.find_outside_brackets("[{;]", body)
         if source.code.startswith("{", end):
             end = source.find_outside_brackets("}", end + 1)

@@ -9,6 +9,7 @@
 #include "tool/support/Messages.h"
 #include "tool/support/Paths.h"
 #include "tool/support/SourceFiles.h"
+#include "llvm/Support/Program.h"
 #include <map>
 
 namespace smem::tool {
@@ -53,9 +54,14 @@ static void keepFindings(LintResult &Result, std::vector<Finding> New) {
 
 static void printPatch(const Changes &All) {
   llvm::outs() << unifiedDiff(All);
-  if (const std::string Base = patchBase(All); Base != realPath(currentDirectory()))
-    printNote("git applies no patch to files outside the current folder; pipe this one to \"git -C '" +
-              Base + "' apply\"");
+  if (const std::string Base = patchBase(All); Base != realPath(currentDirectory())) {
+    std::string Quoted;
+    llvm::raw_string_ostream Stream(Quoted);
+    llvm::sys::printArg(Stream, Base, /*Quote=*/false);
+    printNote(
+        "git applies no patch to files outside the current folder; pipe this one to 'git -C " +
+        Quoted + " apply'");
+  }
 }
 
 static Error checkCombination(const llvm::opt::InputArgList &Options, const LintRequest &Request) {

@@ -179,7 +179,8 @@ Expected<LintResult> lint(const LintRequest &Request) {
   if (Request.DropKnown)
     Request.DropKnown(Result);
   if (llvm::Error Failure = withdrawUnsuitableFixes(
-          Result.Report.Findings, Request.Paths.empty() ? std::vector<std::string>{"."} : Request.Paths, **Sources,
+          Result.Report.Findings,
+          Request.Paths.empty() ? std::vector<std::string>{"."} : Request.Paths, **Sources,
           [&](llvm::ArrayRef<Job> Jobs) { return Linting.vet(Jobs); }))
     return Failure;
   return Result;

@@ -55,11 +55,13 @@ static Expected<std::vector<const Job *>> usersOf(Finding &Fault, Project &Sourc
     return Units.takeError();
   std::vector<const Job *> Users;
   for (const Unit *Other : *Units) {
-    const bool Includes = llvm::any_of(
-        Fault.Fix, [&](const Edit &Change) { return Other->Files.contains(realPath(Change.File)); });
-    if (Includes ? Other->Jobs.empty() || !Other->Problem.empty() : linksTo(*Other, Fault, Sources)) {
+    const bool Includes = llvm::any_of(Fault.Fix, [&](const Edit &Change) {
+      return Other->Files.contains(realPath(Change.File));
+    });
+    if (Includes ? Other->Jobs.empty() || !Other->Problem.empty()
+                 : linksTo(*Other, Fault, Sources)) {
       Fault.withdrawFix("no automatic fix: '" + displayPath(Other->File) +
-                          "' uses the same code, and the edit could not be checked there");
+                        "' uses the same code, and the edit could not be checked there");
       return std::vector<const Job *>();
     }
     const bool HasConfirmed =
@@ -84,7 +86,8 @@ Error withdrawUnsuitableFixes(std::vector<Finding> &Findings, llvm::ArrayRef<std
             return isLibraryFile(Change.File, absoluteFrom(currentDirectory(), Named));
           });
         }))
-      Fault.withdrawFix("no automatic fix: this is a library's code; name its folder to have it fixed");
+      Fault.withdrawFix(
+          "no automatic fix: this is a library's code; name its folder to have it fixed");
     Expected<std::vector<const Job *>> Users = usersOf(Fault, Sources);
     if (!Users)
       return Users.takeError();
@@ -99,7 +102,7 @@ Error withdrawUnsuitableFixes(std::vector<Finding> &Findings, llvm::ArrayRef<std
       for (Finding &Fault : Findings)
         if (Fault.Fix == Refused.Fix)
           Fault.withdrawFix("no automatic fix: the edit that suits this file would not suit '" +
-                              displayPath(Work.Request.File) + "', which uses the same code");
+                            displayPath(Work.Request.File) + "', which uses the same code");
   return Error::success();
 }
 

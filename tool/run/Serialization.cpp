@@ -18,8 +18,8 @@ namespace smem::tool {
 SERIALIZED_FIELDS(Location, File, Line, Column)
 SERIALIZED_FIELDS(Note, Where, Message)
 SERIALIZED_FIELDS(Edit, File, Offset, Length, Text, Fingerprint)
-SERIALIZED_FIELDS(Finding, Id, Where, Message, Kernel, Variable, Notes, Possible, Fix, FixNotes, FixedSymbols, ConfirmedIn, MacroLines,
-                  Witness)
+SERIALIZED_FIELDS(Finding, Id, Where, Message, Kernel, Variable, Notes, Possible, Fix, FixNotes,
+                  FixedSymbols, ConfirmedIn, MacroLines, Witness)
 SERIALIZED_FIELDS(KernelReport, Name, Where, Status, Reasons, Through)
 SERIALIZED_FIELDS(Region, Name, Type, Where, IsDynamic, Offset, Size, Alignment)
 SERIALIZED_FIELDS(Phase, From, To, Written, Read)

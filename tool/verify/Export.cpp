@@ -85,7 +85,8 @@ static llvm::Expected<std::string> exportProgram(const Program &Subject, LintReq
   std::vector<std::string> TargetFlags;
   for (const StringRef Target : Request.Project.Analysis.Targets) {
     const std::string Virtual = "compute_" + Target.split('_').second.str();
-    TargetFlags.push_back("-gencode=arch=" + Virtual + ",code=[" + Target.str() + "," + Virtual + "]");
+    TargetFlags.push_back("-gencode=arch=" + Virtual + ",code=[" + Target.str() + "," + Virtual +
+                          "]");
   }
   if (!Subject.Target.empty() && TargetFlags.empty())
     Request.Project.Analysis.Targets = {Subject.Target};

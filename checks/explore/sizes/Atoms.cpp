@@ -104,8 +104,8 @@ bool Atoms::isNonNegative(const Polynomial &Sum) {
 std::optional<Polynomial> Atoms::larger(const Polynomial &Left, const Polynomial &Right) {
   const bool LeftSuffices = isNonNegative(Left - Right);
   const bool RightSuffices = isNonNegative(Right - Left);
-  // Of two that the launch makes equal, the shorter reads better. A kernel that needs a parameter to
-  // equal a side of its block means the parameter, whose atom comes later.
+  // Of two that the launch makes equal, the shorter reads better. A kernel that needs a parameter
+  // to equal a side of its block means the parameter, whose atom comes later.
   const auto Merit = [](const Polynomial &Sum) {
     return std::tuple(!Sum.asConstant(), -std::ssize(Sum.Terms), Sum.Terms);
   };
@@ -123,7 +123,8 @@ SizeInput Atoms::nameOf(size_t Slot) const {
     if (Side == Slot || (Given && !Given->Spelling.empty() && Slot >= BlockSlots &&
                          hostValue(Side)->Spelling == Given->Spelling))
       Name.AsBlock = std::string("blockDim.") + "xyz"[Side];
-  Name.InKernel = Slot < BlockSlots ? Name.AsBlock : Witness.Subject->Fields[Slot - BlockSlots].Name;
+  Name.InKernel =
+      Slot < BlockSlots ? Name.AsBlock : Witness.Subject->Fields[Slot - BlockSlots].Name;
   return Name;
 }
 

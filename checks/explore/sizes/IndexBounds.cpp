@@ -144,7 +144,8 @@ std::vector<Polynomial> IndexBounds::ownBounds(const Value &Variable, int64_t Si
   if (Spec.Variant == Mode::Lane)
     return UpTo(WarpSize - 1);
   if (isa<ZExtInst>(Inst) && Inst->getOperand(0)->getType()->getScalarSizeInBits() < 32)
-    return UpTo(static_cast<int64_t>(maxUIntN(Inst->getOperand(0)->getType()->getScalarSizeInBits())));
+    return UpTo(
+        static_cast<int64_t>(maxUIntN(Inst->getOperand(0)->getType()->getScalarSizeInBits())));
   if (Inst->getOpcode() == Instruction::And && Known.isNonNegative(Operand(1)))
     return UpTo(Operand(1));
   if (match(Inst, m_IRem(m_Value(), m_Value())) &&
@@ -175,7 +176,9 @@ std::optional<Polynomial> IndexBounds::maximize(const Polynomial &Sum, const Fac
     return Sum;
   --StepsLeft;
   const Polynomial Weight = Sum.coefficientOf(Atom);
-  const int64_t Sign = isNonNegative(Weight, Given) ? 1 : isNonNegative(Weight * -1, Given) ? -1 : 0;
+  const int64_t Sign = isNonNegative(Weight, Given)        ? 1
+                       : isNonNegative(Weight * -1, Given) ? -1
+                                                           : 0;
   if (Sign == 0 || Weight.coefficientOf(Atom) != 0)
     return std::nullopt;
   const Polynomial Own = Polynomial::atom(Atom);
@@ -197,7 +200,8 @@ std::optional<Polynomial> IndexBounds::maximize(const Polynomial &Sum, const Fac
   return Best;
 }
 
-std::optional<Polynomial> IndexBounds::upperBound(const Polynomial &Index, const BasicBlock &Place) {
+std::optional<Polynomial> IndexBounds::upperBound(const Polynomial &Index,
+                                                  const BasicBlock &Place) {
   StepsLeft = MaxSteps;
   return maximize(Index, factsAt(Place));
 }

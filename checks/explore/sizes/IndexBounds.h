@@ -24,7 +24,8 @@ private:
   std::optional<Polynomial> maximize(const Polynomial &Sum, const Facts &Given);
   std::optional<Polynomial> largestOf(llvm::ArrayRef<const llvm::Value *> Choices, int64_t Sign,
                                       const Facts &Given);
-  std::vector<Polynomial> loopBounds(const llvm::PHINode &Counter, int64_t Sign, const Facts &Given);
+  std::vector<Polynomial> loopBounds(const llvm::PHINode &Counter, int64_t Sign,
+                                     const Facts &Given);
   std::vector<Polynomial> ownBounds(const llvm::Value &Variable, int64_t Sign, const Facts &Given);
   bool isNonNegative(const Polynomial &Sum, const Facts &Given);
 

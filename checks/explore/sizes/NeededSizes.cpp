@@ -34,8 +34,8 @@ static const Value *sizeOf(const Instruction &Access) {
 }
 
 NeededSizes::NeededSizes(const Evidence &Witness, const std::shared_ptr<const KernelCode> &Code)
-    : Witness(Witness), Code(*Code), Touched(measureFootprint(Code, Witness.Values)), Known(Witness),
-      Bounds(*Code, Known) {}
+    : Witness(Witness), Code(*Code), Touched(measureFootprint(Code, Witness.Values)),
+      Known(Witness), Bounds(*Code, Known) {}
 
 std::optional<NeededSizes::Address> NeededSizes::trace(const Value &Pointer) {
   const Kernel &Subject = *Code.Subject;
@@ -69,7 +69,8 @@ std::optional<NeededSizes::Address> NeededSizes::trace(const Value &Pointer) {
 
 std::optional<Polynomial> NeededSizes::furthestEnd(unsigned Variable, Filter Counts,
                                                    bool FromStart) {
-  const PointsTo::Object Storage = Code.Pointers.of(Code.Subject->Variables[Variable].Global).front();
+  const PointsTo::Object Storage =
+      Code.Pointers.of(Code.Subject->Variables[Variable].Global).front();
   std::vector<Polynomial> Ends;
   for (const Site &Place : Code.Sites) {
     if (Place.Spec.Kind == Effect::Unmodelled ||
@@ -93,7 +94,8 @@ std::optional<Polynomial> NeededSizes::furthestEnd(unsigned Variable, Filter Cou
     }
   }
   // Two that cannot be compared may both be below a third, so the largest goes first.
-  std::ranges::sort(Ends, std::greater(), [&](const Polynomial &End) { return Known.atWitness(End); });
+  std::ranges::sort(Ends, std::greater(),
+                    [&](const Polynomial &End) { return Known.atWitness(End); });
   std::optional<Polynomial> Furthest = Ends.empty() ? std::nullopt : std::optional(Ends.front());
   for (const Polynomial &End : Ends)
     Furthest = Furthest ? Known.larger(*Furthest, End) : std::nullopt;
@@ -112,7 +114,8 @@ static bool leavesNothingOpen(const Evidence &Witness, const Footprint &Touched)
 
 std::optional<SizeFormula> NeededSizes::formulaFor(std::optional<Polynomial> Bytes,
                                                    const Partition &Unit, int64_t Measured) {
-  if (Bytes && (Known.atWitness(*Bytes) < Measured || Known.atWitness(*Bytes) > MaxWaste * Measured))
+  if (Bytes &&
+      (Known.atWitness(*Bytes) < Measured || Known.atWitness(*Bytes) > MaxWaste * Measured))
     Bytes.reset();
   if (!Bytes && leavesNothingOpen(Witness, *Touched))
     Bytes = Measured;
@@ -121,9 +124,8 @@ std::optional<SizeFormula> NeededSizes::formulaFor(std::optional<Polynomial> Byt
   const auto Size = static_cast<int64_t>(Unit.ElementSize);
   Polynomial Count = Known.quotient(*Bytes + (Size - 1), Size);
   // `tile[y * 16 + x]` ends at `16 * y + x - 16`, which nobody would write for a fixed block.
-  const bool IsContrived =
-      any_of(Count.Terms, [](const auto &Term) { return Term.second < -1; }) ||
-      2 * Count.constantTerm() > Known.atWitness(Count);
+  const bool IsContrived = any_of(Count.Terms, [](const auto &Term) { return Term.second < -1; }) ||
+                           2 * Count.constantTerm() > Known.atWitness(Count);
   if (IsContrived || !Known.spell(Count))
     Count = Known.underLaunch(Count);
   const auto Terms = Known.spell(Count);
@@ -133,7 +135,8 @@ std::optional<SizeFormula> NeededSizes::formulaFor(std::optional<Polynomial> Byt
 }
 
 std::optional<SizeFormula> NeededSizes::elementsOf(const Partition &Through) {
-  const Footprint::Extent *Own = Touched ? findExtent(*Touched, Through.Name, Through.Where) : nullptr;
+  const Footprint::Extent *Own =
+      Touched ? findExtent(*Touched, Through.Name, Through.Where) : nullptr;
   if (!Own)
     return std::nullopt;
   const auto IsOwn = [&](const Address &At) { return At.Within == Own; };

@@ -25,7 +25,8 @@ std::vector<Step> stepsOf(const FixRequest &Request, Effect Kind) {
     const std::vector<Gap> Levels = gapsAlong(
         pathTo(Request.Source, Request.Kernel, callStackOf(*Each.Inst, *Request.Witness.Subject)));
     const auto Own = llvm::find_if(Levels, [&](const Gap &Level) {
-      return isa_and_present<Expr, AsmStmt>(Level.next()) && Request.Flow.sitesOf(Level).size() == 1;
+      return isa_and_present<Expr, AsmStmt>(Level.next()) &&
+             Request.Flow.sitesOf(Level).size() == 1;
     });
     const auto *Count = Kind == Effect::WaitGroups && !Each.Spec.has(flag::Converged)
                             ? dyn_cast<llvm::ConstantInt>(Each.Inst->getOperand(1))
@@ -86,8 +87,8 @@ std::string StepWriter::libraryWait(const Gap &Place) const {
   const CallExpr *Copy = findCall(Issue.next(), "memcpy_async");
   const ASTContext &AST = Issue.ast();
   const Expr &Last = *Copy->getArg(Copy->getNumArgs() - 1);
-  const bool IsTracked = llvm::is_contained<llvm::StringRef>({"pipeline", "barrier"},
-                                                             className(Last.getType()));
+  const bool IsTracked =
+      llvm::is_contained<llvm::StringRef>({"pipeline", "barrier"}, className(Last.getType()));
   if (!isVisibleAt(IsTracked ? Last : *Copy->getArg(0), Place))
     return "";
   if (className(Last.getType()) == "pipeline")
@@ -108,12 +109,15 @@ std::string StepWriter::assembly(const llvm::Twine &Instructions,
   if (!Text || !Text->Buffer.contains("__CUDA_ARCH__"))
     return Code;
   const bool IsForAmpere = Request.Witness.Missing == MissingOrder::CopyWait;
-  return std::string("#if __CUDA_ARCH__ >= ") + (IsForAmpere ? "800\n" : "900\n") + Code + "\n#endif";
+  return std::string("#if __CUDA_ARCH__ >= ") + (IsForAmpere ? "800\n" : "900\n") + Code +
+         "\n#endif";
 }
 
 std::string StepWriter::prefix() const {
   const Mode Queue = queueOf(Request.Witness.Missing);
-  return Queue == Mode::Copies ? "cp.async." : Queue == Mode::Matrices ? "wgmma." : "cp.async.bulk.";
+  return Queue == Mode::Copies     ? "cp.async."
+         : Queue == Mode::Matrices ? "wgmma."
+                                   : "cp.async.bulk.";
 }
 
 /// A function of the file that is just this instruction, with `Count` for its template parameter.

@@ -16,6 +16,8 @@ static const IfStmt *counterpartOf(const IfStmt &If, const FunctionDecl *Functio
 
 static bool isSkippedByAnInstantiation(const IfStmt &If, const FunctionDecl &Function) {
   const ASTContext &AST = Function.getASTContext();
+  if (const auto *Outer = dyn_cast_if_present<FunctionDecl>(Function.getParentFunctionOrMethod()))
+    return isSkippedByAnInstantiation(If, *Outer);
   const FunctionTemplateDecl *Template = Function.getPrimaryTemplate();
   const std::optional<int64_t> Own = Template ? constantValue(*If.getCond(), AST) : std::nullopt;
   return Own && llvm::any_of(Template->specializations(), [&](const FunctionDecl *Instance) {
@@ -24,8 +26,8 @@ static bool isSkippedByAnInstantiation(const IfStmt &If, const FunctionDecl &Fun
          });
 }
 
-/// Whether a thread that skips the statement after `Place` meets no shared access on one side of it,
-/// before a barrier or the kernel's edge.
+/// Whether a thread that skips the statement after `Place` meets no shared access on one side of
+/// it, before a barrier or the kernel's edge.
 static bool isAloneOnSide(const FixRequest &Request, const Gap &Place, bool After) {
   for (Gap Other = Place; After ? Other.at(Other.Index + 1).next() != nullptr : Other.Index != 0;) {
     Other.Index += After ? 1 : -1;
@@ -37,19 +39,28 @@ static bool isAloneOnSide(const FixRequest &Request, const Gap &Place, bool Afte
   return Place.Block.size() == 1;
 }
 
+/// As in `if (k == last)`, directly in the loop that counts `k`.
+static bool isForOneRound(const IfStmt &If, const Stmt *Arm, const Gap &Before) {
+  const auto *Loop = dyn_cast_if_present<ForStmt>(Before.owner());
+  const auto *Test = dyn_cast<BinaryOperator>(If.getCond()->IgnoreParenImpCasts());
+  return Loop && Test && Test->getOpcode() == BO_EQ && Arm == If.getThen() &&
+         llvm::is_contained(variablesIn(Loop->getInit()), namedVariable(Test->getLHS()));
+}
+
 bool isArmOfItsOwn(const FixRequest &Request, const Stretch &Gaps) {
   const auto *If = dyn_cast_if_present<IfStmt>(Gaps.First.owner());
   if (!If || !Gaps.IsInner || Gaps.IsInOwnLoop)
     return false;
   const FunctionDecl &Function = Gaps.First.function();
-  if (isSkippedByAnInstantiation(*If, Function))
+  const std::vector<Gap> Levels = gapsDownTo(Gaps.First);
+  const Gap &Before = Levels[Levels.size() - 2];
+  if (isSkippedByAnInstantiation(*If, Function) ||
+      isForOneRound(*If, Gaps.First.Block.back().Node, Before))
     return true;
   const IfStmt *Written = counterpartOf(*If, Function.getTemplateInstantiationPattern());
-  const std::vector<Gap> Levels = gapsDownTo(Gaps.First);
   const bool LeadsToSecond = Gaps.First.Index == 0;
-  return Written && Written->isConstexpr() && !Written->getElse() &&
-         Levels[Levels.size() - 2].next() == If &&
-         isAloneOnSide(Request, Levels[Levels.size() - 2], /*After=*/LeadsToSecond);
+  return Written && Written->isConstexpr() && !Written->getElse() && Before.next() == If &&
+         isAloneOnSide(Request, Before, /*After=*/LeadsToSecond);
 }
 
 std::optional<std::pair<Gap, Gap>> bareArmIn(const FixRequest &Request, const Stretch &Gaps) {

@@ -122,8 +122,8 @@ static std::string ownMask(const Gap &Place, std::optional<uint32_t> Lanes) {
       if (Lanes && constantMask(*Call, Place.ast()) == Lanes && !Spell(*Call).empty())
         return Spell(*Call);
   for (const Stmt *Statement : Place.statements())
-    for (const CallExpr *Call : isa<IfStmt>(Statement) ? std::vector<const CallExpr *>()
-                                                       : nodesIn<CallExpr>(Statement))
+    for (const CallExpr *Call :
+         isa<IfStmt>(Statement) ? std::vector<const CallExpr *>() : nodesIn<CallExpr>(Statement))
       if (!constantMask(*Call, Place.ast()) && !Spell(*Call).empty())
         return Spell(*Call);
   return "";
@@ -171,7 +171,8 @@ static std::string spellWarpBarrier(const FixRequest &Request, const Gap &Place,
     return "";
   const std::string Copy =
       copyBarrier(Place, Scope::Warp, Place.function().getBody(), [&](const CallExpr &Call) {
-        const bool IsWrapper = Call.getNumArgs() == 0 && isa<DeclRefExpr>(Call.getCallee()->IgnoreImplicit());
+        const bool IsWrapper =
+            Call.getNumArgs() == 0 && isa<DeclRefExpr>(Call.getCallee()->IgnoreImplicit());
         return IsWrapper || constantMask(Call, Place.ast()) == AllLanes;
       });
   return Copy.empty() ? "__syncwarp();" : Copy;

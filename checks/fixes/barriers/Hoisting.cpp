@@ -79,7 +79,8 @@ static std::optional<std::string> hoistDeclaration(const Gap &Place, const DeclS
     if (NameIsShared || (Variable->hasInit() && Initial.empty()))
       return std::nullopt;
     // What `auto` stands for may differ between instantiations.
-    if (Type->getContainedAutoType() && spellTypeOf(*Variable->getInit()->IgnoreImpCasts(), Place.function()).empty())
+    if (Type->getContainedAutoType() &&
+        spellTypeOf(*Variable->getInit()->IgnoreImpCasts(), Place.function()).empty())
       return std::nullopt;
     const std::string Name = Variable->getNameAsString();
     Declarations.push_back(spellType(Type, Place.function()) + " " + Name + "{};");

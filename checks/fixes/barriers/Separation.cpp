@@ -88,7 +88,8 @@ std::vector<Stretch> bestStretches(const FixRequest &Request) {
     Stretch Common = Whole;
     const size_t Served = llvm::count_if(
         OfRelated, [&](llvm::ArrayRef<Stretch> Others) { return narrow(Common, Others); });
-    // A place in a further loop may run far more often, so it gains only if some race needs one there.
+    // A place in a further loop may run far more often, so it gains only if some race needs one
+    // there.
     const bool IsNeeded =
         !Whole.IsInOwnLoop || llvm::any_of(OfRelated, [&](llvm::ArrayRef<Stretch> Others) {
           return llvm::any_of(Others, [&](const Stretch &Other) {

@@ -9,7 +9,7 @@ namespace smem::fixes {
 struct Stretch {
   Gap First;
   size_t Last = 0;
-  bool IsInner = false; ///< It is inside a statement or a helper that holds only one access.
+  bool IsInner = false;     ///< It is inside a statement or a helper that holds only one access.
   bool IsInOwnLoop = false; ///< A loop there goes round it.
 
   /// `Index`, moved up past statements that touch no memory.

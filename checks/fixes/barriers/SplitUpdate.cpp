@@ -38,8 +38,7 @@ static std::optional<Update> asUpdate(const Stmt *Statement, const FunctionDecl 
   const std::string Type =
       spellTypeOf(*(IsCompound ? Value->IgnoreUnlessSpelledInSource() : Target), Function);
   return Update{nullptr, baseVariable(Target), Right->dedented(),
-                All->slice(All->Begin, Right->Begin).text().rtrim().str() + " ",
-                Type};
+                All->slice(All->Begin, Right->Begin).text().rtrim().str() + " ", Type};
 }
 
 /// The update after `Place`, with or without an `if` around it.
@@ -89,7 +88,8 @@ static std::optional<std::string> splitText(const FixRequest &Request, const Gap
   if (Change.Type.empty() && (Change.Guard || !Declare))
     return std::nullopt;
   if (!Change.Guard)
-    return (Declare ? (Change.Type.empty() ? "const auto" : Change.Type) + " " : "") + Read + "\n" + Barrier + "\n" + Write;
+    return (Declare ? (Change.Type.empty() ? "const auto" : Change.Type) + " " : "") + Read + "\n" +
+           Barrier + "\n" + Write;
   const auto Condition =
       repeatCondition(*Change.Guard->getCond(), *Change.Guard, Place.function(), Request.Source);
   if (!Condition)

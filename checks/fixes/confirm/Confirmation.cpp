@@ -105,8 +105,9 @@ bool Confirmation::isBroughtIn(const ObservedFault &Fault, const FaultKey &Key,
       Edited.isNew(Described.Where) ||
       llvm::any_of(Described.Notes, [&](const Note &Detail) { return Edited.isNew(Detail.Where); });
   const bool MayComeFromEdit =
-      (IsInNewText && llvm::is_contained({Check::DivergentBarrier, Check::ExitBeforeBarrier,
-                                          Check::WriteRace}, Key.first)) ||
+      (IsInNewText &&
+       llvm::is_contained({Check::DivergentBarrier, Check::ExitBeforeBarrier, Check::WriteRace},
+                          Key.first)) ||
       (lacksOrder(Key.first) && !Fault.IsExcused) ||
       (isAboutLayout(Key.first) && MendsLayout && !needsUnboundedRoom(Described));
   if (!MayComeFromEdit || Known.contains(Key))
@@ -118,6 +119,17 @@ bool Confirmation::isBroughtIn(const ObservedFault &Fault, const FaultKey &Key,
   });
 }
 
+/// Launches may share a byte count. An edit to it has to mend all of them.
+bool Confirmation::isStillShort(const Finding &Fault, const FaultKey &Key) {
+  const auto IsUnchanged = [&](const Finding &Own) {
+    return Own.Id == Fault.Id && keyOf(Own, Unedited) == Key &&
+           Own.Witness->Values.DynamicBytes == Fault.Witness->Values.DynamicBytes;
+  };
+  return Fault.Id == Check::LaunchSize && Reported.contains(Key) &&
+         llvm::none_of(Original.Report.Findings, IsUnchanged) &&
+         llvm::none_of(unedited(Fault.Kernel).Report.Findings, IsUnchanged);
+}
+
 bool Confirmation::isUncovered(const Finding &Fault, const FaultKey &Key) {
   if (Fault.Id == Check::ExitBeforeBarrier || Reported.contains(Key))
     return false;
@@ -125,7 +137,8 @@ bool Confirmation::isUncovered(const Finding &Fault, const FaultKey &Key) {
   const bool WasHidden = llvm::any_of(Reported, [&](const FaultKey &Other) {
     return Other.first == Key.first && Other.second.front() == Key.second.front();
   });
-  return WasHidden || llvm::none_of(unedited(Fault.Kernel).Report.Findings, [&](const Finding &Own) {
+  return WasHidden ||
+         llvm::none_of(unedited(Fault.Kernel).Report.Findings, [&](const Finding &Own) {
            return Own.Possible == Fault.Possible && keyOf(Own, Unedited) == Key;
          });
 }
@@ -147,7 +160,7 @@ void Confirmation::judge(const Analysis &After, EditOutcome &Outcome) {
       Gone.erase(Key);
     // What a run shows to be possible is among the faults too, unless it counts for nothing.
     if (!Fault.Possible || Fault.Id == Check::Limit)
-      Note(Fault, Key, Fault.Possible, isUncovered(Fault, Key));
+      Note(Fault, Key, Fault.Possible, isUncovered(Fault, Key) || isStillShort(Fault, Key));
   }
   std::set<size_t> Silenced;
   for (const auto &[Key, Fault] : Known)
@@ -164,7 +177,9 @@ static void trace(const EditOutcome &Outcome, bool RepeatsPast) {
   if (!isTracing())
     return;
   for (const Edit &Change : Outcome.Source.applied())
-    llvm::errs() << "edit at " << Outcome.Source.startOf(Change).printToString(Outcome.Source.ast().getSourceManager())
+    llvm::errs() << "edit at "
+                 << Outcome.Source.startOf(Change).printToString(
+                        Outcome.Source.ast().getSourceManager())
                  << ": '" << quotable(Change.Text) << "'\n";
   if (Outcome.Breaks)
     llvm::errs() << (RepeatsPast ? "  parses or is analysed worse\n" : "  a run no longer ends\n");

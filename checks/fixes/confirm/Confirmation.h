@@ -36,7 +36,8 @@ public:
   /// Whether nothing stands against the edits of an outcome of `attempt`.
   bool isClean(const EditOutcome &Outcome);
   /// Whether `Race` is also gone in the instantiations and launches that were not run before.
-  bool isGoneEverywhere(const EditOutcome &Outcome, const std::string &Kernel, const FaultKey &Race);
+  bool isGoneEverywhere(const EditOutcome &Outcome, const std::string &Kernel,
+                        const FaultKey &Race);
   unsigned tries() const { return Outcomes.size(); }
   /// The other faults that have the same cause as a finding, and are not excused.
   std::vector<Finding> relatedTo(const FaultKey &Key) const;
@@ -51,6 +52,7 @@ private:
   bool isLeftOver(const ObservedFault &Fault, const FaultKey &Key,
                   const std::set<size_t> &Silenced) const;
   bool isBroughtIn(const ObservedFault &Fault, const FaultKey &Key, const Places &Edited);
+  bool isStillShort(const Finding &Fault, const FaultKey &Key);
   bool isUncovered(const Finding &Fault, const FaultKey &Key);
   void judge(const Analysis &After, EditOutcome &Outcome);
   const Analysis &unedited(const std::string &Kernel);

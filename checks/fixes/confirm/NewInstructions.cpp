@@ -24,8 +24,8 @@ static bool isConvergent(const Instruction &Barrier, bool IsInKernel, Convergenc
          (Fixed && Threads.lanesAt(Place) == static_cast<uint32_t>(Fixed->getZExtValue()));
 }
 
-bool areNewInstructionsSafe(const KernelCode &Code, ArrayRef<Launch> Launches,
-                            const Places &Edited, bool EditsHelper) {
+bool areNewInstructionsSafe(const KernelCode &Code, ArrayRef<Launch> Launches, const Places &Edited,
+                            bool EditsHelper) {
   DenseSet<const Instruction *> Added;
   std::vector<std::pair<const Instruction *, bool>> Barriers;
   bool HasCalls = false;
@@ -38,7 +38,9 @@ bool areNewInstructionsSafe(const KernelCode &Code, ArrayRef<Launch> Launches,
     if (!IsAtomic && !IsBarrier && !(Inst.isTerminator() && Inst.getNumSuccessors() > 1))
       continue;
     const CallStack Stack = callStackOf(Inst, *Code.Subject);
-    const auto IsNew = [&](const Frame &Call) { return !Call.InLibrary && Edited.isNew(Call.Where); };
+    const auto IsNew = [&](const Frame &Call) {
+      return !Call.InLibrary && Edited.isNew(Call.Where);
+    };
     if (none_of(Stack, IsNew))
       continue;
     HasNew = true;

@@ -40,7 +40,8 @@ bool mayEdit(llvm::ArrayRef<Edit> Edits, const Places &Source, Ownership Rights,
   const std::string Main =
       locationOf(Sources, Sources.getLocForStartOfFile(Sources.getMainFileID())).File;
   if (!Rights.IsAlone)
-    return llvm::none_of(Edits, [&](const Edit &Change) { return isLibraryFile(Change.File, Main); });
+    return llvm::none_of(Edits,
+                         [&](const Edit &Change) { return isLibraryFile(Change.File, Main); });
   return Main.ends_with(".cu") &&
          llvm::all_of(Edits, [&](const Edit &Change) { return Change.File == Main; }) &&
          llvm::none_of(linkableFunctionsOf(Edits, Source, MovesPartitions),

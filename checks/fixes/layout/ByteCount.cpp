@@ -110,12 +110,14 @@ void ByteCount::addRoundings(Plan &Fixes) const {
     const bool IsRoundedUp = Sum && Sum->isAdditiveOp() &&
                              llvm::is_contained({int64_t{1}, Divisor - 1},
                                                 constantValue(*Sum->getRHS(), AST).value_or(0));
-    if (Division == OfWhole && (Witness.Values.DynamicBytes.value_or(0) + 1) * Divisor > Witness.NeededBytes)
+    if (Division == OfWhole &&
+        (Witness.Values.DynamicBytes.value_or(0) + 1) * Divisor > Witness.NeededBytes)
       write(Fixes, *Division, textOf(AST, Dividend));
     else if (Division != OfWhole && !IsRoundedUp)
       write(Fixes, *Division,
             "(" +
-                (isa<IntegerLiteral>(Division->getRHS()->IgnoreImpCasts()) && llvm::isDigit(By.front())
+                (isa<IntegerLiteral>(Division->getRHS()->IgnoreImpCasts()) &&
+                         llvm::isDigit(By.front())
                      ? plus(textOf(AST, Dividend), Divisor - 1)
                      : asOperand(textOf(AST, Dividend)) + " + " + By + " - 1") +
                 ") / " + By);
@@ -158,7 +160,8 @@ void ByteCount::addMends(Plan &Fixes, const Footprint &Touched,
   addRoundings(Fixes);
   addUnits(Fixes, Touched);
   addFormula(Fixes, Needed);
-  if (const Expr &Whole = originOf(Passed); Given != 0 && !asDivision(Whole) && Touched.DynamicBytes % Given == 0 &&
+  if (const Expr &Whole = originOf(Passed); Given != 0 && !asDivision(Whole) &&
+                                            Touched.DynamicBytes % Given == 0 &&
                                             Touched.DynamicBytes / Given <= MaxFactor)
     write(Fixes, Whole,
           std::to_string(Touched.DynamicBytes / Given) + " * " +

@@ -43,8 +43,7 @@ std::optional<Declared> Carver::declarationOf(const Footprint::Extent &Extent) c
         if (Variable->getName() == Extent.Through.Name &&
             (covers(Sources, Group->getSourceRange(), Place) || IsSameExtern(*Variable)))
           return Declared{Extent, Variable, statementAround(*Function, *Group)};
-  const auto *Global =
-      dyn_cast_if_present<VarDecl>(Request.Source.declarationAround(Place));
+  const auto *Global = dyn_cast_if_present<VarDecl>(Request.Source.declarationAround(Place));
   return Global ? std::optional(Declared{Extent, Global}) : std::nullopt;
 }
 

@@ -23,7 +23,8 @@ struct Declared {
 
 class Carver {
 public:
-  explicit Carver(const FixRequest &Request) : Request(Request), Sizes(Request.Witness, Request.Flow.Code) {}
+  explicit Carver(const FixRequest &Request)
+      : Request(Request), Sizes(Request.Witness, Request.Flow.Code) {}
 
   NeededSizes &sizes() { return Sizes; }
   std::optional<Declared> declarationOf(const Footprint::Extent &Extent) const;

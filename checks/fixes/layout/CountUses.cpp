@@ -87,8 +87,8 @@ static bool servesWithin(const ValueDecl &Declared, ASTContext &AST, unsigned De
       ++Uses;
     }
   // Outside a function, a name may also size an array or give a template argument.
-  return Owner || countWord(Sources.getBufferData(Sources.getMainFileID()), Declared.getName()) ==
-                      Uses + 1;
+  return Owner ||
+         countWord(Sources.getBufferData(Sources.getMainFileID()), Declared.getName()) == Uses + 1;
 }
 
 bool servesOnlyAsCount(const ValueDecl &Declared, ASTContext &AST) {

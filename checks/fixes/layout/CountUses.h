@@ -11,7 +11,8 @@ bool servesOnlyAsCount(const clang::ValueDecl &Declared, clang::ASTContext &AST)
 
 /// The values that such a variable is given, or that such a function returns, if `Use` names or
 /// calls one; else none.
-std::vector<const clang::Expr *> privateDefinitionsOf(const clang::Expr &Use, clang::ASTContext &AST);
+std::vector<const clang::Expr *> privateDefinitionsOf(const clang::Expr &Use,
+                                                      clang::ASTContext &AST);
 
 /// How many launches of `Host` name `Variable`, or store it in a configuration.
 size_t launchesWith(const clang::VarDecl &Variable, const clang::FunctionDecl &Host);

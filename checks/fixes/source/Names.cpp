@@ -166,7 +166,8 @@ static bool takesSizesFromTemplate(const FunctionDecl &Kernel) {
            if (Given.getKind() == TemplateArgument::Integral)
              return !Given.getIntegralType()->isBooleanType();
            return Given.getKind() != TemplateArgument::Type ||
-                  isa_and_present<ClassTemplateSpecializationDecl>(Given.getAsType()->getAsRecordDecl());
+                  isa_and_present<ClassTemplateSpecializationDecl>(
+                      Given.getAsType()->getAsRecordDecl());
          });
 }
 
@@ -184,7 +185,8 @@ std::vector<NamedConstant> stageCounts(const FunctionDecl &Kernel) {
       addConstant(Words, textOf(AST, *Count), constantValue(*Count, AST));
   };
   for (const VarDecl *Variable : variablesIn(Kernel.getBody()))
-    if (const auto Array = Variable->getTypeSourceInfo()->getTypeLoc().getAsAdjusted<ArrayTypeLoc>();
+    if (const auto Array =
+            Variable->getTypeSourceInfo()->getTypeLoc().getAsAdjusted<ArrayTypeLoc>();
         Array && Variable->hasAttr<CUDASharedAttr>())
       Add(Array.getSizeExpr());
   for (const BinaryOperator *Remainder : nodesIn<BinaryOperator>(Kernel.getBody()))
@@ -193,7 +195,7 @@ std::vector<NamedConstant> stageCounts(const FunctionDecl &Kernel) {
 }
 
 llvm::ArrayRef<TemplateArgumentLoc> writtenArguments(const FunctionDecl &Kernel,
-                                                            const Stmt &Launch) {
+                                                     const Stmt &Launch) {
   for (const Expr *Node : nodesIn<Expr>(&Launch)) {
     if (const auto *Use = dyn_cast<DeclRefExpr>(Node);
         Use && Use->getDecl()->getDeclName() == Kernel.getDeclName())

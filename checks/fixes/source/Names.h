@@ -32,7 +32,8 @@ std::string freshName(llvm::StringRef Wanted, const clang::FunctionDecl &Functio
 /// The named constants that `Kernel` uses and that can be used at `Place`, in device code.
 Vocabulary kernelVocabulary(const clang::FunctionDecl &Kernel, clang::SourceLocation Place);
 
-/// The named constants that `Kernel` takes a remainder by, or sizes an array's first dimension with.
+/// The named constants that `Kernel` takes a remainder by, or sizes an array's first dimension
+/// with.
 std::vector<NamedConstant> stageCounts(const clang::FunctionDecl &Kernel);
 
 /// The template arguments that `Launch` writes after the kernel's name.

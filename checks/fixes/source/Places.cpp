@@ -43,9 +43,8 @@ const Places::EditedFile &Places::fileAt(const std::string &Path) const {
     File.Id = Sources.translateFile(*Found);
   if (!IsNew || File.Id.isInvalid())
     return File;
-  llvm::copy_if(Applied, std::back_inserter(File.Edits), [&](const Edit &Change) {
-    return llvm::sys::fs::equivalent(Change.File, Path);
-  });
+  llvm::copy_if(Applied, std::back_inserter(File.Edits),
+                [&](const Edit &Change) { return llvm::sys::fs::equivalent(Change.File, Path); });
   const std::string Text = applyEdits(Sources.getBufferData(File.Id), File.Edits);
   for (const llvm::StringRef Line : llvm::split(Text, '\n'))
     File.LineStarts.push_back(Line.data() - Text.data());

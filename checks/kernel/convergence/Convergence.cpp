@@ -37,7 +37,8 @@ static bool meetsLanes(const Site &Place, const Value *Mask) {
 
 Convergence::Convergence(const KernelCode &Code, AdmittedBlocks Given,
                          DenseSet<const Instruction *> New)
-    : Code(Code), Blocks(std::move(Given)), Added(std::move(New)), InBlock(divergenceInBlock(Code, Blocks)) {
+    : Code(Code), Blocks(std::move(Given)), Added(std::move(New)),
+      InBlock(divergenceInBlock(Code, Blocks)) {
   for (const Site &Place : Code.Sites) {
     if (Added.contains(Place.Inst))
       continue;

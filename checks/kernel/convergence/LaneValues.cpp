@@ -76,8 +76,9 @@ const LaneValues::Result &LaneValues::of(const Value &Number) {
     // Odd, so that none is a multiple of a warp by chance, and all different after the first.
     const APInt Picked(64, 1 + size_t{2} * Sample * Known.size());
     Computed.ByThread.assign(
-        volume(Block), ConstantInt::get(Number.getType(),
-                                        Picked.zextOrTrunc(Number.getType()->getIntegerBitWidth())));
+        volume(Block),
+        ConstantInt::get(Number.getType(),
+                         Picked.zextOrTrunc(Number.getType()->getIntegerBitWidth())));
     Computed.IsSampled = true;
   }
   return Computed;

@@ -10,7 +10,7 @@ namespace {
 struct Interval {
   DenseSet<PointsTo::Object> Read;
   DenseSet<PointsTo::Object> Written;
-  bool Waits = false;       ///< For asynchronous work that may have started anywhere.
+  bool Waits = false;     ///< For asynchronous work that may have started anywhere.
   bool IsUnknown = false; ///< It takes part in a protocol that is more than reads and writes.
 
   void add(const Site &Place, const KernelCode &Code) {
@@ -22,7 +22,8 @@ struct Interval {
     const MemoryUse Use = memoryUseOf(*Place.Inst);
     for (const auto &[Pointer, Objects] : {std::pair(Use.Reads, &Read), {Use.Writes, &Written}}) {
       IsUnknown |= Pointer && Code.Pointers.of(Pointer).empty();
-      for (const PointsTo::Object Target : Pointer ? Code.Pointers.of(Pointer) : PointsTo::Objects())
+      for (const PointsTo::Object Target :
+           Pointer ? Code.Pointers.of(Pointer) : PointsTo::Objects())
         if (!Code.Pointers.isLocal(Target))
           Objects->insert(Target);
     }
@@ -68,7 +69,8 @@ bool isNeedlessGiven(const Instruction &Barrier, const Instruction &Added, const
     return false;
   if (Before.Waits && (!After.Read.empty() || !After.Written.empty()))
     return false;
-  return none_of(Before.Read, [&](PointsTo::Object Source) { return After.Written.contains(Source); }) &&
+  return none_of(Before.Read,
+                 [&](PointsTo::Object Source) { return After.Written.contains(Source); }) &&
          none_of(Before.Written, [&](PointsTo::Object Target) {
            return After.Read.contains(Target) ||
                   (Target == PointsTo::GlobalMemory && After.Written.contains(Target));

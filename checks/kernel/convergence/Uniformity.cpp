@@ -159,7 +159,8 @@ Divergence divergenceInBlock(const KernelCode &Code, const AdmittedBlocks &Block
   if (!Blocks.AreAll)
     return Found;
   // `threadIdx.x / N` numbers the teams of a block that may have only one. A comparison that
-  // happens to hold in every thread stays divergent, since it is there for the day that it does not.
+  // happens to hold in every thread stays divergent, since it is there for the day that it does
+  // not.
   DenseSet<const Value *> Uniform;
   for (const Instruction *Inst : valuesThatDecide(Code, Found))
     if (Inst->isIntDivRem() || Inst->isShift())

@@ -53,7 +53,8 @@ inline std::function<void()> Kernel;
 inline std::set<std::string> Faults;
 
 inline void watch(const void *Address, Kind How) {
-  const size_t Word = (reinterpret_cast<uintptr_t>(Address) - reinterpret_cast<uintptr_t>(Shared)) / 4;
+  const size_t Word =
+      (reinterpret_cast<uintptr_t>(Address) - reinterpret_cast<uintptr_t>(Shared)) / 4;
   if (!IsWatching || Word >= 2 * StaticWords)
     return;
   IsWatching = false;
@@ -61,8 +62,9 @@ inline void watch(const void *Address, Kind How) {
   if (Word >= StaticWords + DynamicBytes / 4)
     Faults.insert("overrun");
   for (const Access &Past : SinceBarrier[Word]) {
-    const bool IsOrdered = Past.Thread / WarpSize == Own / WarpSize &&
-                           (Past.Thread == Own || Past.Time < Threads[Own].Clock[Past.Thread % WarpSize]);
+    const bool IsOrdered =
+        Past.Thread / WarpSize == Own / WarpSize &&
+        (Past.Thread == Own || Past.Time < Threads[Own].Clock[Past.Thread % WarpSize]);
     if (!IsOrdered && (Past.How != How || How == Kind::Write))
       Faults.insert("race");
   }
@@ -134,7 +136,8 @@ inline bool release() {
   bool Moves = false;
   for (unsigned Id = 0; Id < BlockShape.x; ++Id)
     Moves |= Threads[Id].Now == Thread::AtWarpBarrier && releaseWarp(Id);
-  if (Moves || std::all_of(Threads, End, [](const Thread &Each) { return Each.Now == Thread::Exited; }))
+  if (Moves ||
+      std::all_of(Threads, End, [](const Thread &Each) { return Each.Now == Thread::Exited; }))
     return Moves;
   if (!std::all_of(Threads, End, [](const Thread &Each) {
         return Each.Now == Thread::AtBarrier && Each.Line == Threads[0].Line;
@@ -181,12 +184,15 @@ inline void warpBarrier(unsigned Line, uint32_t Mask = UINT32_MAX) {
 
 } // namespace executor
 
-// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): they are the compiler's.
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): they are the
+// compiler's.
 extern "C" void __sanitizer_cov_load4(void *At) { executor::watch(At, executor::Kind::Read); }
 extern "C" void __sanitizer_cov_store4(void *At) { executor::watch(At, executor::Kind::Write); }
-#define UNUSED_HOOK(Name) extern "C" void __sanitizer_cov_##Name(void *) {}
-UNUSED_HOOK(load1) UNUSED_HOOK(load2) UNUSED_HOOK(load8) UNUSED_HOOK(load16)
-UNUSED_HOOK(store1) UNUSED_HOOK(store2) UNUSED_HOOK(store8) UNUSED_HOOK(store16)
+#define UNUSED_HOOK(Name)                                                                          \
+  extern "C" void __sanitizer_cov_##Name(void *) {}
+UNUSED_HOOK(load1)
+UNUSED_HOOK(load2) UNUSED_HOOK(load8) UNUSED_HOOK(load16) UNUSED_HOOK(store1) UNUSED_HOOK(store2)
+    UNUSED_HOOK(store8) UNUSED_HOOK(store16)
 
 #pragma clang attribute pop
 
@@ -198,4 +204,4 @@ UNUSED_HOOK(store1) UNUSED_HOOK(store2) UNUSED_HOOK(store8) UNUSED_HOOK(store16)
 #define __syncwarp(...) executor::warpBarrier(__LINE__ __VA_OPT__(, ) __VA_ARGS__)
 #define atomicAdd(Place, Operand) executor::atomic(Place, Operand)
 #define atomicSub(Place, Operand) executor::atomic(Place, -(Operand))
-// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
+    // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)

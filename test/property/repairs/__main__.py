@@ -60,7 +60,14 @@ def execute(programs: dict[str, str], folder: Path) -> dict[str, tuple[str, list
         + MAIN % (", ".join(map(str, BLOCKS)), LARGEST_SIZE)
         + f"int main() {{\n{calls}}}\n"
     )
-    flags = ["-std=c++20", "-O1", "-fwrapv", "-w", "-U_FORTIFY_SOURCE", f"-I{Path(__file__).parent}"]
+    flags = [
+        "-std=c++20",
+        "-O1",
+        "-fwrapv",
+        "-w",
+        "-U_FORTIFY_SOURCE",
+        f"-I{Path(__file__).parent}",
+    ]
     flags += ["-fsanitize-coverage=func,trace-loads,trace-stores", "-fno-sanitize-link-runtime"]
     subprocess.run(["clang++", *flags, source, "-o", binary], check=True)
     lines = subprocess.run([binary], check=True, capture_output=True, text=True).stdout
@@ -103,8 +110,12 @@ def main() -> int:
         if right[1] or after[f"right{number}"] != pair.right:
             problems.append(f"right{number}.cu was edited, or has a fault: {right[1]}")
         if is_edited and (fixed != right or not is_faulty or f"wrong{number}" in remaining):
-            problems.append(f"wrong{number}.cu ({pair.fault}) went from {wrong} to {fixed}, not {right}")
-        outcomes[f"repaired {pair.fault}" if is_edited else "left" if is_faulty else "harmless"] += 1
+            problems.append(
+                f"wrong{number}.cu ({pair.fault}) went from {wrong} to {fixed}, not {right}"
+            )
+        outcomes[
+            f"repaired {pair.fault}" if is_edited else "left" if is_faulty else "harmless"
+        ] += 1
     for problem in problems:
         print(options.folder / "linted" / problem, file=sys.stderr)
     for outcome, count in sorted(outcomes.items()):

@@ -34,7 +34,14 @@ class Pair:
 
 def exchange(random: Random, s: str) -> Step:
     peer = random.choice(
-        ["(t + 1) % blockDim.x", "blockDim.x - 1 - t", "(t + n) % blockDim.x", "0", "t ^ 1", "t ^ 16"]
+        [
+            "(t + 1) % blockDim.x",
+            "blockDim.x - 1 - t",
+            "(t + n) % blockDim.x",
+            "0",
+            "t ^ 1",
+            "t ^ 16",
+        ]
     )
     barrier = WARP_BARRIER if "^" in peer else BLOCK_BARRIER
     return Step([f"{s}[t] = v;", barrier, f"v += {s}[{peer}];", BLOCK_BARRIER])
@@ -177,7 +184,12 @@ def draw(seed: int, number: int) -> Pair:
 
     if is_dynamic and random.random() < 0.4:
         counts = {
-            "bytes": [f", 2 * {block}", f", {block} * sizeof(int)", f", 2 * {block} * sizeof(short)", ""],
+            "bytes": [
+                f", 2 * {block}",
+                f", {block} * sizeof(int)",
+                f", 2 * {block} * sizeof(short)",
+                "",
+            ],
             "alias": [f", {block} * sizeof(int)", f", 2 * {block} * sizeof(int)"],
         }
         fault = random.choice(list(counts))
