@@ -149,7 +149,7 @@ void Confirmation::judge(const Analysis &After, EditOutcome &Outcome) {
   const auto Note = [&](const Finding &Fault, const FaultKey &Key, bool IsExcused, bool IsOwed) {
     if (!needsUnboundedRoom(Fault))
       Outcome.Present.insert(Key);
-    if (!IsExcused)
+    if (!IsExcused && infoOf(Fault.Id).HasFix)
       Outcome.Faulty.insert(Key.second.front());
     if (IsOwed && Listed.insert(Key).second)
       Outcome.Owed.push_back(Fault);

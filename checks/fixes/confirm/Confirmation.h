@@ -24,7 +24,8 @@ struct EditOutcome {
   /// What has to be mended too: faults that the edits bring in or uncover, and what is left of a
   /// finding that they silence.
   std::vector<Finding> Owed;
-  std::set<clang::SourceLocation> Faulty; ///< Where the faults that are not excused stand.
+  /// Where faults stand that are not excused, and of a kind that has a fix.
+  std::set<clang::SourceLocation> Faulty;
 };
 
 class Confirmation {
