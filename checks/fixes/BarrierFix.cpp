@@ -76,11 +76,11 @@ static void addAfterWaits(Plan &Fixes, const FixRequest &Request, const Stretch 
   }
 }
 
-/// Whether `Place` is in the body of a loop that reads and writes shared memory with no sync, and
-/// that no run took round twice. Its rounds may then race with each other unseen, across warps too.
-static bool isInUntestedLoop(const FixRequest &Request, const Gap &Place) {
-  const std::vector<Gap> Levels = gapsDownTo(Place);
-  if (!Request.Witness.LacksSecondRound || Levels.size() < 2 || !isLoop(*Place.owner()))
+/// Whether `Gaps` are in the body of a loop that reads and writes shared memory, and that no run took
+/// round twice. Its rounds may then race with each other unseen, across warps too.
+static bool isInUntestedLoop(const FixRequest &Request, const Stretch &Gaps) {
+  const std::vector<Gap> Levels = gapsDownTo(Gaps.First);
+  if (Levels.size() < 2 || !isLoop(*Gaps.First.owner()))
     return false;
   const std::vector<const Site *> Sites = Request.Flow.sitesOf(Levels[Levels.size() - 2]);
   const auto Has = [&](const llvm::Value *MemoryUse::*Way) {
@@ -88,8 +88,17 @@ static bool isInUntestedLoop(const FixRequest &Request, const Gap &Place) {
       return Each->isSharedAccess() && !Each->Inst->isAtomic() && memoryUseOf(*Each->Inst).*Way;
     });
   };
-  return Has(&MemoryUse::Reads) && Has(&MemoryUse::Writes) &&
-         llvm::none_of(Sites, std::mem_fn(&Site::isSync));
+  if (!Has(&MemoryUse::Reads) || !Has(&MemoryUse::Writes))
+    return false;
+  if (llvm::none_of(Sites, std::mem_fn(&Site::isSync)))
+    return Request.Witness.LacksSecondRound;
+  // The jump back stands at the keyword, or at the closing brace of a `do`.
+  const Stmt *Loop = Gaps.First.owner();
+  const SourceLocation Jump = Request.ast().getSourceManager().getExpansionLoc(
+      isa<DoStmt>(Loop) ? cast<DoStmt>(Loop)->getBody()->getEndLoc() : Loop->getBeginLoc());
+  return Gaps.IsInner && llvm::any_of(Request.Witness.UntestedLoops, [&](const Location &Where) {
+           return Request.Source.find(Where) == Jump;
+         });
 }
 
 static Plan planBarrier(const FixRequest &Request, Scope Group) {
@@ -120,7 +129,7 @@ static Plan planBarrier(const FixRequest &Request, Scope Group) {
   const std::vector<Stretch> Between = bestStretches(Request);
   const size_t Before = Fixes.Options.size();
   for (const Stretch &Gaps : Between)
-    if (isInUntestedLoop(Request, Gaps.First))
+    if (isInUntestedLoop(Request, Gaps))
       addBarrier(Fixes, Request, Gaps.settle(Gaps.Last), std::max(Group, Scope::Block));
   // Any other place would be confirmed too, and leave the later rounds as they are.
   if (Fixes.Options.size() != Before) {

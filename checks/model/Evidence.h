@@ -57,6 +57,8 @@ struct Evidence {
   uint32_t Committed = 0;
   /// An access of the race is in a loop, and no thread of any run made it twice.
   bool LacksSecondRound = false;
+  /// The loops with a sync that could go twice round, and did so in no run.
+  std::vector<Location> UntestedLoops;
   bool RestsOnInput = false; ///< It takes input that the program may never be given.
 };
 

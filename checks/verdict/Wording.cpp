@@ -72,6 +72,9 @@ Finding findingOf(const Judgement &Judged) {
   Facts.RestsOnInput = IsPossible && Given.restsOnInput();
   Facts.LacksSecondRound =
       isRace(Seen.Id) && (Given.ranOnceInLoop(Seen.Site) || Given.ranOnceInLoop(Seen.OtherSite));
+  for (const Goal &Aim : Given.Instance->Goals)
+    if (!Aim.IsReached && Aim.IfMissed == GapKind::NoSecondRound)
+      Facts.UntestedLoops.push_back(Aim.Where);
 
   Finding Result{Seen.Id,
                  standsAtLaunch(Seen.Id) ? userLocation(Facts.Source->Site) : Seen.Where,
