@@ -76,8 +76,8 @@ static void addAfterWaits(Plan &Fixes, const FixRequest &Request, const Stretch 
   }
 }
 
-/// Whether `Gaps` are in the body of a loop that reads and writes shared memory, and that no run took
-/// round twice. Its rounds may then race with each other unseen, across warps too.
+/// Whether `Gaps` are in the body of a loop that reads and writes shared memory, and that no run
+/// took round twice. Its rounds may then race with each other unseen, across warps too.
 static bool isInUntestedLoop(const FixRequest &Request, const Stretch &Gaps) {
   const std::vector<Gap> Levels = gapsDownTo(Gaps.First);
   if (Levels.size() < 2 || !isLoop(*Gaps.First.owner()))

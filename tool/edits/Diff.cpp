@@ -92,7 +92,7 @@ std::string patchBase(const Changes &All) {
     return llvm::all_of(llvm::make_first_range(All.Files),
                         [&](llvm::StringRef Path) { return isUnder(Path, Folder); });
   };
-  const std::string Here = realPath(currentDirectory());
+  std::string Here = realPath(currentDirectory());
   if (HoldsAll(Here))
     return Here;
   if (const auto Top = repositoryOf(All.Files.begin()->first); Top && HoldsAll(*Top))

@@ -5,6 +5,7 @@
 #include "tool/verify/Bundled.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 #include <set>
 
@@ -83,11 +84,9 @@ static llvm::Expected<std::string> exportProgram(const Program &Subject, LintReq
   Request.Paths = {Subject.File};
   // The fixes are confirmed for the targets of `--arch`, so the runner has to build for those.
   std::vector<std::string> TargetFlags;
-  for (const StringRef Target : Request.Project.Analysis.Targets) {
-    const std::string Virtual = "compute_" + Target.split('_').second.str();
-    TargetFlags.push_back("-gencode=arch=" + Virtual + ",code=[" + Target.str() + "," + Virtual +
-                          "]");
-  }
+  for (const StringRef Target : Request.Project.Analysis.Targets)
+    TargetFlags.push_back(llvm::formatv("-gencode=arch=compute_{0},code=[sm_{0},compute_{0}]",
+                                        Target.split('_').second));
   if (!Subject.Target.empty() && TargetFlags.empty())
     Request.Project.Analysis.Targets = {Subject.Target};
   llvm::Expected<LintResult> Result = lint(Request);

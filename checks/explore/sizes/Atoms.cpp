@@ -130,7 +130,7 @@ SizeInput Atoms::nameOf(size_t Slot) const {
 
 std::optional<std::vector<SizeTerm>> Atoms::spell(const Polynomial &Sum) const {
   std::vector<SizeTerm> Terms;
-  for (auto [Written, Coefficient] : Sum.Terms) {
+  for (const auto &[Written, Coefficient] : Sum.Terms) {
     // Leaving out what is subtracted errs on the safe side, and cannot wrap round.
     if (Coefficient < 0)
       continue;

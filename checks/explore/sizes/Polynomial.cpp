@@ -75,7 +75,7 @@ Polynomial Polynomial::substitute(llvm::function_ref<Polynomial(unsigned)> Chang
 Polynomial Polynomial::coefficientOf(unsigned Atom) const {
   Polynomial Result;
   Result.IsLost = IsLost;
-  for (auto [Atoms, Coefficient] : Terms) {
+  for (const auto &[Atoms, Coefficient] : Terms) {
     Monomial Rest = Atoms;
     if (const auto Own = llvm::find(Rest, Atom); Own != Rest.end()) {
       Rest.erase(Own);

@@ -36,7 +36,8 @@ private:
       Type = Type->isArrayType() ? Type->getAsArrayTypeUnsafe()->getElementType()
                                  : Type->getPointeeType();
     const CXXRecordDecl *Record = Type->getAsCXXRecordDecl();
-    if (!Record || !(Record = Record->getDefinition()))
+    Record = Record ? Record->getDefinition() : nullptr;
+    if (!Record)
       return false;
     const auto [Entry, IsNew] = Holds.emplace(Record, false);
     if (IsNew)

@@ -94,6 +94,14 @@ static const BinaryOperator *asDivision(const Expr &Value) {
   return Binary && Binary->getOpcode() == BO_Div ? Binary : nullptr;
 }
 
+static std::string roundedUp(const std::string &Dividend, const std::string &Divisor) {
+  int64_t Number = 0;
+  const bool IsNamed = llvm::StringRef(Divisor).rtrim("uUlL").getAsInteger(0, Number);
+  return "(" +
+         (IsNamed ? asOperand(Dividend) + " + " + Divisor + " - 1" : plus(Dividend, Number - 1)) +
+         ") / " + Divisor;
+}
+
 /// A division of the whole count is dropped, and any other is rounded up.
 void ByteCount::addRoundings(Plan &Fixes) const {
   const ASTContext &AST = Request.ast();
@@ -105,7 +113,6 @@ void ByteCount::addRoundings(Plan &Fixes) const {
     if (Divisor < 2)
       continue;
     const Expr &Dividend = *Division->getLHS()->IgnoreParenImpCasts();
-    const std::string By = textOf(AST, *Division->getRHS());
     const auto *Sum = dyn_cast<BinaryOperator>(&Dividend);
     const bool IsRoundedUp = Sum && Sum->isAdditiveOp() &&
                              llvm::is_contained({int64_t{1}, Divisor - 1},
@@ -114,13 +121,7 @@ void ByteCount::addRoundings(Plan &Fixes) const {
         (Witness.Values.DynamicBytes.value_or(0) + 1) * Divisor > Witness.NeededBytes)
       write(Fixes, *Division, textOf(AST, Dividend));
     else if (Division != OfWhole && !IsRoundedUp)
-      write(Fixes, *Division,
-            "(" +
-                (isa<IntegerLiteral>(Division->getRHS()->IgnoreImpCasts()) &&
-                         llvm::isDigit(By.front())
-                     ? plus(textOf(AST, Dividend), Divisor - 1)
-                     : asOperand(textOf(AST, Dividend)) + " + " + By + " - 1") +
-                ") / " + By);
+      write(Fixes, *Division, roundedUp(textOf(AST, Dividend), textOf(AST, *Division->getRHS())));
   }
 }
 

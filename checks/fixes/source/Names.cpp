@@ -67,7 +67,7 @@ bool dependsOnTemplate(const Expr &Value, const FunctionDecl &Function) {
 }
 
 std::string spellTypeOf(const Expr &Value, const FunctionDecl &Function) {
-  const std::string Name = spellType(Value.getType(), Function);
+  std::string Name = spellType(Value.getType(), Function);
   const Expr *Written = patternOf(Value, Function);
   if (!Written || !Written->isTypeDependent())
     return Name;

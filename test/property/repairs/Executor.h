@@ -184,15 +184,18 @@ inline void warpBarrier(unsigned Line, uint32_t Mask = UINT32_MAX) {
 
 } // namespace executor
 
-// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): they are the
-// compiler's.
+// These names are the compiler's.
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
 extern "C" void __sanitizer_cov_load4(void *At) { executor::watch(At, executor::Kind::Read); }
 extern "C" void __sanitizer_cov_store4(void *At) { executor::watch(At, executor::Kind::Write); }
-#define UNUSED_HOOK(Name)                                                                          \
-  extern "C" void __sanitizer_cov_##Name(void *) {}
-UNUSED_HOOK(load1)
-UNUSED_HOOK(load2) UNUSED_HOOK(load8) UNUSED_HOOK(load16) UNUSED_HOOK(store1) UNUSED_HOOK(store2)
-    UNUSED_HOOK(store8) UNUSED_HOOK(store16)
+extern "C" void __sanitizer_cov_load1(void *) {}
+extern "C" void __sanitizer_cov_load2(void *) {}
+extern "C" void __sanitizer_cov_load8(void *) {}
+extern "C" void __sanitizer_cov_load16(void *) {}
+extern "C" void __sanitizer_cov_store1(void *) {}
+extern "C" void __sanitizer_cov_store2(void *) {}
+extern "C" void __sanitizer_cov_store8(void *) {}
+extern "C" void __sanitizer_cov_store16(void *) {}
 
 #pragma clang attribute pop
 
@@ -204,4 +207,4 @@ UNUSED_HOOK(load2) UNUSED_HOOK(load8) UNUSED_HOOK(load16) UNUSED_HOOK(store1) UN
 #define __syncwarp(...) executor::warpBarrier(__LINE__ __VA_OPT__(, ) __VA_ARGS__)
 #define atomicAdd(Place, Operand) executor::atomic(Place, Operand)
 #define atomicSub(Place, Operand) executor::atomic(Place, -(Operand))
-    // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
