@@ -29,7 +29,7 @@ ALLOWED = {
     "checks/frontend/lowering/": LOWERING,
     "checks/frontend/host/": [*LOWERING, "checks/frontend/host/"],
     "checks/frontend/declarations/": [*LOWERING, "checks/frontend/declarations/"],
-    "checks/fixes/": [*LOWERING, "checks/explore/", "checks/fixes/"],
+    "checks/fixes/": [*LOWERING, "checks/kernel/", "checks/explore/", "checks/fixes/"],
     "checks/": ["checks/", "clang/", "clang-tidy/"],
     "tool/support/": SUPPORT,
     "tool/flags/": FLAGS,

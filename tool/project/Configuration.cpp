@@ -5,6 +5,7 @@
 #include "tool/support/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/YAMLParser.h"
 
@@ -92,7 +93,9 @@ struct Provider : clang::tidy::FileOptionsProvider {
 } // namespace
 
 Configuration::Configuration(const ProjectSettings &Settings) : Settings(Settings) {
-  const auto Parse = [this](llvm::MemoryBufferRef File) { return parse(File, Problem); };
+  const auto Parse = [this](llvm::MemoryBufferRef File) {
+    return parse(File, Problems[llvm::sys::path::parent_path(File.getBufferIdentifier())]);
+  };
   Files = std::make_unique<Provider>(Provider::ConfigFileHandlers{{".clang-tidy", Parse}});
 }
 
@@ -100,8 +103,9 @@ Configuration::~Configuration() = default;
 
 llvm::Expected<FileConfiguration> Configuration::of(StringRef File) {
   const ClangTidyOptions Found = Files->getOptions(File);
-  if (!Problem.empty())
-    return llvm::createStringError(Problem);
+  for (const StringRef Folder : ancestorsOf(File))
+    if (const auto Known = Problems.find(Folder); Known != Problems.end() && !Known->second.empty())
+      return llvm::createStringError(Known->second);
   FileConfiguration Result{Settings.Analysis,
                            Found.ExtraArgsBefore.value_or(std::vector<std::string>()),
                            Found.ExtraArgs.value_or(std::vector<std::string>())};

@@ -29,7 +29,7 @@ public:
 private:
   const ProjectSettings &Settings;
   std::unique_ptr<clang::tidy::ClangTidyOptionsProvider> Files;
-  std::string Problem; ///< With the first broken file that the provider met.
+  llvm::StringMap<std::string> Problems; ///< By folder, since each file is parsed only once.
 };
 
 } // namespace smem::tool

@@ -160,4 +160,14 @@ Expected<const Unit &> Project::unitFor(StringRef File) {
   return Planned;
 }
 
+const Unit &Project::unnamedUnitFor(StringRef File) {
+  Expected<const Unit &> Planned = unitFor(File);
+  if (Planned)
+    return *Planned;
+  return BrokenUnits[File] = {File.str(),
+                              {},
+                              llvm::toString(Planned.takeError()),
+                              Includes.follow({File.str()}, /*FindFolders=*/true).Files};
+}
+
 } // namespace smem::tool

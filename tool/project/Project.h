@@ -25,6 +25,9 @@ public:
   /// An error is one that stops the run: a broken database or configuration.
   llvm::Expected<const Unit &> unitFor(llvm::StringRef File);
 
+  /// For a file that was not named. Such an error is then only its `Problem`.
+  const Unit &unnamedUnitFor(llvm::StringRef File);
+
   /// Whether a database compiles this very file as CUDA.
   llvm::Expected<bool> isBuiltAsCuda(llvm::StringRef File);
 
@@ -48,6 +51,7 @@ private:
   llvm::StringMap<std::string> DatabaseByDirectory;
   llvm::StringMap<CompileDatabase> Databases;
   llvm::StringMap<Unit> Units;
+  llvm::StringMap<Unit> BrokenUnits;
 };
 
 } // namespace smem::tool

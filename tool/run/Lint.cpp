@@ -178,11 +178,9 @@ Expected<LintResult> lint(const LintRequest &Request) {
   LintResult Result = Linting.finish(Whole->Failures);
   if (Request.DropKnown)
     Request.DropKnown(Result);
-  if (llvm::Error Failure = withdrawUnsuitableFixes(
-          Result.Report.Findings,
-          Request.Paths.empty() ? std::vector<std::string>{"."} : Request.Paths, **Sources,
-          [&](llvm::ArrayRef<Job> Jobs) { return Linting.vet(Jobs); }))
-    return Failure;
+  withdrawUnsuitableFixes(Result.Report.Findings,
+                          Request.Paths.empty() ? std::vector<std::string>{"."} : Request.Paths,
+                          **Sources, [&](llvm::ArrayRef<Job> Jobs) { return Linting.vet(Jobs); });
   return Result;
 }
 

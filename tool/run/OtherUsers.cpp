@@ -8,32 +8,21 @@
 
 namespace smem::tool {
 
-using llvm::Error;
-using llvm::Expected;
-
 /// A run that only prints its fixes waits for no more files than these.
 static constexpr size_t MaxUsersForNotes = 2;
 
 /// The files that are compiled as CUDA in the projects of the edited files.
-static Expected<std::vector<const Unit *>> unitsAround(llvm::ArrayRef<Edit> Fix, Project &Sources) {
+static std::vector<const Unit *> unitsAround(llvm::ArrayRef<Edit> Fix, Project &Sources) {
   std::set<std::string> Files;
   for (const Edit &Change : Fix)
     for (const std::string &File : Sources.includes().projectFilesOf(Change.File))
       Files.insert(File);
   std::vector<const Unit *> Units;
-  for (const std::string &File : Files) {
-    Expected<bool> IsBuilt = kindOf(File) == FileKind::OtherSource
-                                 ? Sources.isBuiltAsCuda(File)
-                                 : Expected<bool>(kindOf(File) == FileKind::CudaSource);
-    if (!IsBuilt)
-      return IsBuilt.takeError();
-    if (!*IsBuilt)
-      continue;
-    Expected<const Unit &> Planned = Sources.unitFor(File);
-    if (!Planned)
-      return Planned.takeError();
-    Units.push_back(&*Planned);
-  }
+  for (const std::string &File : Files)
+    if (kindOf(File) == FileKind::OtherSource
+            ? llvm::expectedToOptional(Sources.isBuiltAsCuda(File)).value_or(true)
+            : kindOf(File) == FileKind::CudaSource)
+      Units.push_back(&Sources.unnamedUnitFor(File));
   return Units;
 }
 
@@ -49,12 +38,9 @@ static bool linksTo(const Unit &Other, const Finding &Fault, Project &Sources) {
 }
 
 /// The jobs of other files that read what `Fault`'s fix edits. Withdraws a fix that no job can vet.
-static Expected<std::vector<const Job *>> usersOf(Finding &Fault, Project &Sources) {
-  Expected<std::vector<const Unit *>> Units = unitsAround(Fault.Fix, Sources);
-  if (!Units)
-    return Units.takeError();
+static std::vector<const Job *> usersOf(Finding &Fault, Project &Sources) {
   std::vector<const Job *> Users;
-  for (const Unit *Other : *Units) {
+  for (const Unit *Other : unitsAround(Fault.Fix, Sources)) {
     const bool Includes = llvm::any_of(Fault.Fix, [&](const Edit &Change) {
       return Other->Files.contains(realPath(Change.File));
     });
@@ -62,7 +48,7 @@ static Expected<std::vector<const Job *>> usersOf(Finding &Fault, Project &Sourc
                  : linksTo(*Other, Fault, Sources)) {
       Fault.withdrawFix("no automatic fix: '" + displayPath(Other->File) +
                         "' uses the same code, and the edit could not be checked there");
-      return std::vector<const Job *>();
+      return {};
     }
     const bool HasConfirmed =
         Other->Jobs.size() == 1 && llvm::is_contained(Fault.ConfirmedIn, realPath(Other->File));
@@ -76,8 +62,8 @@ static Expected<std::vector<const Job *>> usersOf(Finding &Fault, Project &Sourc
   return Users;
 }
 
-Error withdrawUnsuitableFixes(std::vector<Finding> &Findings, llvm::ArrayRef<std::string> Inputs,
-                              Project &Sources, JobRunner Run) {
+void withdrawUnsuitableFixes(std::vector<Finding> &Findings, llvm::ArrayRef<std::string> Inputs,
+                             Project &Sources, JobRunner Run) {
   std::vector<Job> Jobs;
   std::map<const Job *, size_t> Positions;
   for (Finding &Fault : Findings) {
@@ -88,10 +74,7 @@ Error withdrawUnsuitableFixes(std::vector<Finding> &Findings, llvm::ArrayRef<std
         }))
       Fault.withdrawFix(
           "no automatic fix: this is a library's code; name its folder to have it fixed");
-    Expected<std::vector<const Job *>> Users = usersOf(Fault, Sources);
-    if (!Users)
-      return Users.takeError();
-    for (const Job *User : *Users) {
+    for (const Job *User : usersOf(Fault, Sources)) {
       const auto [Position, IsNew] = Positions.try_emplace(User, Jobs.size());
       (IsNew ? Jobs.emplace_back(*User) : Jobs[Position->second]).FixesToVet.push_back(Fault);
     }
@@ -103,7 +86,6 @@ Error withdrawUnsuitableFixes(std::vector<Finding> &Findings, llvm::ArrayRef<std
         if (Fault.Fix == Refused.Fix)
           Fault.withdrawFix("no automatic fix: the edit that suits this file would not suit '" +
                             displayPath(Work.Request.File) + "', which uses the same code");
-  return Error::success();
 }
 
 } // namespace smem::tool

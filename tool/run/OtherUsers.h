@@ -11,8 +11,7 @@ using JobRunner =
 
 /// Puts a note in place of each fix that edits a library, or that does not suit another file which
 /// includes or links to what it edits. `Inputs` are the paths that the user named.
-llvm::Error withdrawUnsuitableFixes(std::vector<Finding> &Findings,
-                                    llvm::ArrayRef<std::string> Inputs, Project &Sources,
-                                    JobRunner Run);
+void withdrawUnsuitableFixes(std::vector<Finding> &Findings, llvm::ArrayRef<std::string> Inputs,
+                             Project &Sources, JobRunner Run);
 
 } // namespace smem::tool

@@ -38,7 +38,7 @@ TEST(Merge, AFixMustHoldInEveryFile) {
   const Edit LaunchA{"/a.cu", 5, 1, "2 * n"};
   const Edit LaunchB{"/b.cu", 7, 1, "2 * m"};
   EXPECT_THAT(mergedFix({Header, LaunchA}, {Header, LaunchB}),
-              ElementsAre(Header, LaunchA, LaunchB));
+              ElementsAre(LaunchA, LaunchB, Header));
   EXPECT_TRUE(mergedFix({Header}, {}).empty());
   EXPECT_TRUE(mergedFix({Header}, {{"/k.cuh", 10, 0, "carve otherwise"}}).empty());
 }
