@@ -158,6 +158,10 @@ static bool explains(const Candidate &Cause, const Candidate &Effect) {
   if (Earlier.Id == Check::DivergentBarrier)
     return (isRace(Later.Id) || Later.Id == Check::UninitializedRead) &&
            Later.BarriersPassed >= Earlier.BarriersPassed;
+  // Too few bytes at one launch say nothing of what the kernel does under another.
+  if (Earlier.Id == Check::LaunchSize &&
+      Cause.Key.Other != userLocation(Effect.Judged->Of.launch().Source->Site))
+    return false;
   if (!isRace(Later.Id))
     return sharesStorage(Cause, Effect);
   // Two names for the same bytes race with each other, and a wrong index races where it is used.

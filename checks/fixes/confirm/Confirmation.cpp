@@ -84,7 +84,10 @@ bool Confirmation::analysesLess(const FileReport &After) {
 /// Whether it is part of a finding that the edits have silenced.
 bool Confirmation::isLeftOver(const ObservedFault &Fault, const FaultKey &Key,
                               const std::set<size_t> &Silenced) const {
-  if ((!isRace(Key.first) && !isAboutLayout(Key.first)) || needsUnboundedRoom(Fault.Described))
+  // An overrun that more bytes turn into a read of unwritten ones is not mended.
+  const bool ReadsGarbage = Key.first == Check::UninitializedRead && Fault.Level == Tier::Default;
+  if ((!isRace(Key.first) && !isAboutLayout(Key.first) && !ReadsGarbage) ||
+      needsUnboundedRoom(Fault.Described))
     return false;
   return llvm::any_of(llvm::make_range(Known.equal_range(Key)), [&](const auto &Entry) {
     const KnownFault &Before = Entry.second;
