@@ -82,7 +82,8 @@ private:
   }
 
   void analyze(const std::shared_ptr<const Kernel> &Subject, size_t Index, size_t InstancesLeft) {
-    const uint64_t Share = (Budget - std::min(Result.Steps, Budget)) / InstancesLeft;
+    const auto LeftOf = [&](uint64_t Limit) { return Limit - std::min(Result.Steps, Limit); };
+    const uint64_t Share = LeftOf(Budget) / InstancesLeft;
     const bool WasRun = Family.Past && Family.Past->contains(Subject->Symbol);
     PastInstances += WasRun ? 1 : 0;
     Result.Steps += Subject->Body->getInstructionCount() * StepsPerInstruction;
@@ -100,7 +101,6 @@ private:
       llvm::append_range(Book.StaticFindings, checkLimits(Subject, Launches, Options));
       return;
     }
-    const auto LeftOf = [&](uint64_t Limit) { return Limit - std::min(Result.Steps, Limit); };
     const uint64_t ForLaunches =
         std::max(std::min(LeftOf(Budget), MaxShares * Share), LeftOf(Family.StepsInFull));
     InstanceExplorer Explorer(*Code, Options, {Budget, ForLaunches, Share, SpentOnVerdicts, WasRun},

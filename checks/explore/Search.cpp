@@ -124,10 +124,9 @@ private:
         Runs.Simulation.code().Subject->CubBlock)
       return;
     Scenario Smallest = Record.Scenarios[Overran->ScenarioIndex];
-    const Dim3 Block = Smallest.Values.Block;
     const uint32_t First = Overran->Stats[overrunOf(*Overran)->Site].FirstThread;
-    Smallest.Values.Block = {First % Block[0] + 1, First / Block[0] % Block[1] + 1,
-                             First / Block[0] / Block[1] + 1};
+    const auto [X, Y, Z] = coordinatesOf(First, Smallest.Values.Block);
+    Smallest.Values.Block = {X + 1, Y + 1, Z + 1};
     Record.Scenarios.push_back(std::move(Smallest));
     Runs.run({Record.Scenarios.size() - 1, Overran->Input}, /*IsChallenge=*/true);
   }

@@ -115,7 +115,7 @@ static std::vector<Dim3> innerBlocks(const Dim3 &Grid, llvm::ArrayRef<int64_t> N
       if (Number < Grid[Axis])
         Blocks.emplace_back()[Axis] = Number;
   for (uint32_t Index = 0; Index < std::min(volume(Grid), MaxBlocks); ++Index)
-    Blocks.push_back({Index % Grid[0], Index / Grid[0] % Grid[1], Index / Grid[0] / Grid[1]});
+    Blocks.push_back(coordinatesOf(Index, Grid));
   return Blocks;
 }
 

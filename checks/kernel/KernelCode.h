@@ -24,6 +24,9 @@ public:
   SiteId siteOf(const llvm::Instruction &Inst) const { return SiteIds.lookup_or(&Inst, NoSite); }
   /// The blocks whose branches decide directly whether `Block` runs.
   llvm::ArrayRef<const llvm::BasicBlock *> controllersOf(const llvm::BasicBlock &Block) const;
+  /// Adds those, and the blocks that decide it indirectly.
+  void addGuards(const llvm::BasicBlock &Block,
+                 llvm::DenseSet<const llvm::BasicBlock *> &Guards) const;
   /// Where the paths from `Block` meet again; null if only at the kernel's end.
   const llvm::BasicBlock *joinOf(const llvm::BasicBlock &Block) const;
   bool uses(Effect Kind) const;
@@ -50,8 +53,6 @@ public:
 private:
   void findControllers();
   void findSites();
-  void addGuards(const llvm::BasicBlock &Block,
-                 llvm::DenseSet<const llvm::BasicBlock *> &Guards) const;
 
   llvm::DenseMap<const llvm::Instruction *, SiteId> SiteIds;
   mutable std::map<const llvm::Loop *, LoopShape> Shapes;

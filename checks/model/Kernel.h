@@ -21,6 +21,11 @@ using Dim3 = std::array<uint32_t, 3>;
 
 inline uint64_t volume(const Dim3 &Shape) { return uint64_t{Shape[0]} * Shape[1] * Shape[2]; }
 
+/// Of the thread or block with this linear index.
+inline Dim3 coordinatesOf(uint32_t Index, const Dim3 &Shape) {
+  return {Index % Shape[0], Index / Shape[0] % Shape[1], Index / Shape[0] / Shape[1]};
+}
+
 struct SharedVariable {
   const llvm::GlobalVariable *Global = nullptr;
   std::string Name;

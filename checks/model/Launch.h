@@ -16,13 +16,6 @@ struct Unknown {
   std::vector<int64_t> ByGpu;
 };
 
-/// Bytes of a source file. An empty span is a place to insert at.
-struct SourceSpan {
-  std::string File;
-  unsigned Offset = 0;
-  unsigned Length = 0;
-};
-
 /// A value of a launch, with the way it is written in the function that launches.
 struct HostValue {
   HostExpr Value;

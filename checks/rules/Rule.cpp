@@ -38,11 +38,11 @@ std::string Rule::nameThread(Agent Thread) const {
   const Dim3 &Block = State.Spec.Values.Block;
   const unsigned Index = State.indexInBlock(Thread);
   std::string Name = "thread " + std::to_string(Index);
+  const auto [X, Y, Z] = coordinatesOf(Index, Block);
   if (Block[2] > 1)
-    Name = llvm::formatv("thread ({0}, {1}, {2})", Index % Block[0], Index / Block[0] % Block[1],
-                         Index / Block[0] / Block[1]);
+    Name = llvm::formatv("thread ({0}, {1}, {2})", X, Y, Z);
   else if (Block[1] > 1)
-    Name = llvm::formatv("thread ({0}, {1})", Index % Block[0], Index / Block[0]);
+    Name = llvm::formatv("thread ({0}, {1})", X, Y);
   return State.Blocks > 1 ? Name + " of block " + std::to_string(State.rankOf(Thread)) : Name;
 }
 

@@ -113,8 +113,14 @@ std::string StepWriter::assembly(const llvm::Twine &Instructions,
          "\n#endif";
 }
 
+Mode StepWriter::queue() const { return queueOf(Request.Witness.Missing); }
+
+bool StepWriter::usesPrimitives() const {
+  return findCall(Issue.next(), "__pipeline_memcpy_async") != nullptr;
+}
+
 std::string StepWriter::prefix() const {
-  const Mode Queue = queueOf(Request.Witness.Missing);
+  const Mode Queue = queue();
   return Queue == Mode::Copies     ? "cp.async."
          : Queue == Mode::Matrices ? "wgmma."
                                    : "cp.async.bulk.";
@@ -143,28 +149,28 @@ std::string StepWriter::callOfWrapper(const std::string &Instruction,
 }
 
 std::string StepWriter::commit() const {
-  if (findCall(Issue.next(), "__pipeline_memcpy_async"))
+  if (usesPrimitives())
     return "__pipeline_commit();";
   const std::string Instruction = prefix() + "commit_group";
   const std::string Own = callOfWrapper(Instruction, "");
-  return Own.empty() ? assembly(Instruction + (prefix() == "wgmma." ? ".sync.aligned;" : ";"))
+  return Own.empty() ? assembly(Instruction + (queue() == Mode::Matrices ? ".sync.aligned;" : ";"))
                      : Own;
 }
 
 std::string StepWriter::wait(const std::string &Pending) const {
-  if (findCall(Issue.next(), "__pipeline_memcpy_async"))
+  if (usesPrimitives())
     return "__pipeline_wait_prior(" + Pending + ");";
   std::string Instruction = prefix() + "wait_group";
   if (std::string Own = callOfWrapper(Instruction, Pending); !Own.empty())
     return Own;
-  Instruction += prefix() == "wgmma." ? ".sync.aligned " : " ";
+  Instruction += queue() == Mode::Matrices ? ".sync.aligned " : " ";
   if (llvm::all_of(Pending, llvm::isDigit))
     return assembly(Instruction + Pending + ";");
   return assembly(Instruction + "%0;", "\"n\"(" + Pending + ") ");
 }
 
 std::string StepWriter::waitForAll() const {
-  if (prefix() != "cp.async." || findCall(Issue.next(), "__pipeline_memcpy_async"))
+  if (queue() != Mode::Copies || usesPrimitives())
     return commit() + "\n" + wait("0");
   if (std::string Own = callOfWrapper("cp.async.wait_all", ""); !Own.empty())
     return Own;

@@ -36,6 +36,9 @@ public:
 
 private:
   std::string assembly(const llvm::Twine &Instructions, const llvm::Twine &Operands = "") const;
+  Mode queue() const;
+  /// Those of `cuda_pipeline.h`.
+  bool usesPrimitives() const;
   std::string prefix() const;
   std::string callOfWrapper(const std::string &Instruction, const std::string &Count) const;
 

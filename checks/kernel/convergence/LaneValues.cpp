@@ -17,8 +17,7 @@ bool LaneValues::Result::agreesInEachWarp() const {
 static std::optional<uint64_t> specialValue(EffectSpec Spec, const Dim3 &Block, uint32_t Thread) {
   switch (Spec.Variant) {
   case Mode::ThreadIndex:
-    return Dim3{Thread % Block[0], Thread / Block[0] % Block[1],
-                Thread / Block[0] / Block[1]}[Spec.Immediate];
+    return coordinatesOf(Thread, Block)[Spec.Immediate];
   case Mode::BlockShape:
     return Block[Spec.Immediate];
   case Mode::Lane:

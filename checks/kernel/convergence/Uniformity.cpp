@@ -62,11 +62,9 @@ InstructionUniformity uniformityOfEffect(EffectSpec Spec, const AdmittedBlocks &
 }
 
 bool runsDivergently(const BasicBlock &Block, const KernelCode &Code, const Divergence &Found) {
-  SmallSetVector<const BasicBlock *, 8> Above;
-  Above.insert_range(Code.controllersOf(Block));
-  for (size_t Next = 0; Next != Above.size(); ++Next)
-    Above.insert_range(Code.controllersOf(*Above[Next]));
-  return any_of(Above, [&](const BasicBlock *Branch) { return Found.Branches.contains(Branch); });
+  DenseSet<const BasicBlock *> Guards;
+  Code.addGuards(Block, Guards);
+  return any_of(Guards, [&](const BasicBlock *Branch) { return Found.Branches.contains(Branch); });
 }
 
 /// A local that stays in memory has one address in all threads, but holds what each has stored.
