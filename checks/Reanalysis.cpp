@@ -69,19 +69,17 @@ static std::set<std::string> kernelsAffected(const TargetCode &Code, llvm::Array
   return Names;
 }
 
-static Analysis analysisOf(TargetReport Report, const ParsedFile &Parsed) {
+static Analysis analysisOf(TargetReport Report) {
   std::vector<ObservedFault> Faults = std::move(Report.Faults);
   const bool RepeatsPast = Report.RepeatsPast;
-  return {finish(std::move(Report), /*Enabled=*/{}), std::move(Faults), Parsed.errorCount(),
-          RepeatsPast};
+  return {finish(std::move(Report), /*Enabled=*/{}), std::move(Faults), RepeatsPast};
 }
 
 Reanalysis::Reanalysis(Parsers &Parsing, const TargetCode &Unedited, const TargetReport &Before,
                        const AnalysisOptions &Options, std::vector<std::string> OtherTargets,
                        uint64_t &StepsSpent)
     : Parsing(Parsing), Unedited(Unedited), Before(Before), Options(Options),
-      OtherTargets(std::move(OtherTargets)), StepsSpent(StepsSpent),
-      Original(analysisOf(Before, Unedited.Parsed)) {}
+      OtherTargets(std::move(OtherTargets)), StepsSpent(StepsSpent), Original(analysisOf(Before)) {}
 
 bool Reanalysis::isCutShort() const {
   return Options.FixesAreOnlyNotes && StepsSpent > StepsForNotes;
@@ -120,7 +118,7 @@ Analysis Reanalysis::analyze(const TargetCode &Code, std::set<std::string> Kerne
     if (!Repeated.Kernels.contains(Kernel.Name))
       After.Kernels.push_back({Kernel.Name, Kernel.Where, Kernel.Covered, Kernel.HasSharedAccess,
                                Kernel.ExplainedByFinding, Kernel.Hidden});
-  return analysisOf(std::move(After), Code.Parsed);
+  return analysisOf(std::move(After));
 }
 
 std::optional<Analysis> Reanalysis::withEdits(llvm::ArrayRef<Edit> Edits) {
@@ -130,7 +128,7 @@ std::optional<Analysis> Reanalysis::withEdits(llvm::ArrayRef<Edit> Edits) {
   if (isCutShort() || !parse(Edits))
     return std::nullopt;
   // Its errors speak against it, whatever its kernels would do.
-  if (EditedParse->errorCount() > Original.ParseErrors)
+  if (EditedParse->errorCount() > Unedited.Parsed.errorCount())
     return std::nullopt;
   return analyze(*Edited, std::move(Kernels));
 }
@@ -253,8 +251,8 @@ bool suitsFile(Parsers &Parsing, const TargetCode &Code, const AnalysisOptions &
                std::vector<std::string> OtherTargets, llvm::ArrayRef<Edit> Edits,
                const Location &Mended) {
   const Repetition Affected{kernelsAffected(Code, Edits)};
+  const fixes::Places Source(Code.Parsed.ast(), {});
   const bool EditsType = llvm::any_of(Edits, [&](const Edit &Change) {
-    const fixes::Places Source(Code.Parsed.ast(), {});
     return Source.startOf(Change).isValid() && !Source.functionAround(Source.startOf(Change));
   });
   if (Affected.Kernels.empty() && !EditsType)
@@ -267,8 +265,7 @@ bool suitsFile(Parsers &Parsing, const TargetCode &Code, const AnalysisOptions &
   Reanalysis Again(Parsing, Code, Before, Own, std::move(OtherTargets), Steps);
   fixes::Confirmation Judge(Again.original(), Code.Parsed.ast(), Again);
   const fixes::EditOutcome &Outcome = *Judge.attempt(Edits);
-  return !Outcome.Faulty.contains(fixes::Places(Code.Parsed.ast(), {}).find(Mended)) &&
-         Judge.isClean(Outcome);
+  return !Outcome.Faulty.contains(Source.find(Mended)) && Judge.isClean(Outcome);
 }
 
 } // namespace smem

@@ -180,10 +180,11 @@ bool Repairer::search(const Task &Open, const Plan &Proposed, std::vector<FaultK
       return false;
     Parts.push_back(Option);
     const EditOutcome *Outcome = attempt(Parts);
-    if (cures(Outcome, Targets) && isConfirmed(Open, Parts, *Outcome))
+    const bool Cures = cures(Outcome, Targets);
+    if (Cures && isConfirmed(Open, Parts, *Outcome))
       return true;
     const auto HasFix = [](const Finding &Fault) { return infoOf(Fault.Id).HasFix; };
-    if (cures(Outcome, Targets) && !Option.MustSuffice && !Outcome->Owed.empty() &&
+    if (Cures && !Option.MustSuffice && !Outcome->Owed.empty() &&
         llvm::all_of(Outcome->Owed, HasFix)) {
       const Finding &Next = nextToMend(Outcome->Owed);
       Targets.push_back(keyOf(Next, Outcome->Source));
@@ -250,6 +251,8 @@ std::vector<smem::Finding> smem::withFixes(const Analysis &Original, clang::ASTC
   const fixes::Places Unedited(AST, {});
   const clang::SourceManager &Sources = AST.getSourceManager();
   for (Finding &Fault : Findings) {
+    if (Fault.Fix.empty())
+      continue;
     for (Edit &Change : Fault.Fix)
       Change.Fingerprint =
           fingerprintOf(Sources.getBufferData(Sources.getFileID(Unedited.startOf(Change))));

@@ -113,8 +113,10 @@ static bool needsShapes(const Kernel &Subject, const Launch &Source) {
   return Source.Site.empty() && !Subject.BlockSize && !Source.KeptBlock;
 }
 
+/// `Generations` are the unknowns that `Source` compares with the target's number.
 static Scenario scenarioFor(const KernelCode &Code, const BlockExpectations &Expected,
-                            const Launch &Source, Assignment Numbers, size_t Ordinal) {
+                            const Launch &Source, const std::set<unsigned> &Generations,
+                            Assignment Numbers, size_t Ordinal) {
   const Kernel &Subject = *Code.Subject;
   Scenario Result{.Numbers = Numbers, .Ordinal = Ordinal};
   ConcreteLaunch &Values = Result.Values;
@@ -160,16 +162,16 @@ static Scenario scenarioFor(const KernelCode &Code, const BlockExpectations &Exp
   Result.HasOddCountOfPairs = llvm::any_of(Expected.HalvedFields, [&](size_t Field) {
     return Values.Fields[Field].Guessed && Values.Fields[Field].Bits % 2 != 0;
   });
-  Result.IsForOtherTarget =
-      Source.ForOtherTarget ||
-      llvm::any_of(comparedWith(Source, Subject.CudaArch),
-                   [&](unsigned Index) { return Numbers[Index] != Subject.CudaArch; });
+  Result.IsForOtherTarget = Source.ForOtherTarget || llvm::any_of(Generations, [&](unsigned Index) {
+                              return Numbers[Index] != Subject.CudaArch;
+                            });
   return Result;
 }
 
 Scenario withNumbers(const KernelCode &Code, const BlockExpectations &Expected,
                      const Launch &Source, const Scenario &Like, Assignment Numbers) {
-  Scenario Result = scenarioFor(Code, Expected, Source, Numbers, Like.Ordinal);
+  Scenario Result = scenarioFor(
+      Code, Expected, Source, comparedWith(Source, Code.Subject->CudaArch), Numbers, Like.Ordinal);
   if (needsShapes(*Code.Subject, Source))
     Result.Values.Block = Like.Values.Block;
   return Result;
@@ -269,9 +271,10 @@ LaunchValues planLaunch(const KernelCode &Code, const BlockExpectations &Expecte
   // Settings such as flags and null pointers need scenarios of their own, even with no number open.
   constexpr size_t MinScenarios = 6;
   const size_t Count = Found.Assignments.size();
+  const std::set<unsigned> Generations = comparedWith(*Source, Subject.CudaArch);
   for (size_t Ordinal = 0; Count != 0 && Ordinal < std::max(Count, MinScenarios); ++Ordinal) {
-    Scenario Next =
-        scenarioFor(Code, Expected, *Source, Found.Assignments[Ordinal % Count], Ordinal);
+    Scenario Next = scenarioFor(Code, Expected, *Source, Generations,
+                                Found.Assignments[Ordinal % Count], Ordinal);
     if (std::ranges::find(Scenarios, Next.Values, &Scenario::Values) == Scenarios.end())
       Scenarios.push_back(std::move(Next));
   }

@@ -100,6 +100,8 @@ bool Confirmation::isLeftOver(const ObservedFault &Fault, const FaultKey &Key,
 /// left: races, who reaches a barrier, and the sizes of a kernel whose layout is being mended.
 bool Confirmation::isBroughtIn(const ObservedFault &Fault, const FaultKey &Key,
                                const Places &Edited) {
+  if (Known.contains(Key))
+    return false;
   const Finding &Described = Fault.Described;
   const bool MendsLayout = llvm::any_of(Original.Report.Findings, [&](const Finding &Own) {
     return isAboutLayout(Own.Id) && (Own.Kernel.empty() || Own.Kernel == Described.Kernel);
@@ -113,7 +115,7 @@ bool Confirmation::isBroughtIn(const ObservedFault &Fault, const FaultKey &Key,
                           Key.first)) ||
       (lacksOrder(Key.first) && !Fault.IsExcused) ||
       (isAboutLayout(Key.first) && MendsLayout && !needsUnboundedRoom(Described));
-  if (!MayComeFromEdit || Known.contains(Key))
+  if (!MayComeFromEdit)
     return false;
   return llvm::none_of(unedited(Described.Kernel).Faults, [&](const ObservedFault &Other) {
     // A kernel whose threads leave before its own barriers is no worse for one more.
@@ -198,8 +200,7 @@ const EditOutcome *Confirmation::attempt(const std::vector<Edit> &Edits) {
   EditOutcome &Outcome =
       Outcomes.emplace(Edits, EditOutcome{Places(Unedited.ast(), Edits)}).first->second;
   const std::optional<Analysis> After = Again.withEdits(Edits);
-  Outcome.Breaks = !After || After->ParseErrors > Original.ParseErrors || !After->RepeatsPast ||
-                   analysesLess(After->Report);
+  Outcome.Breaks = !After || !After->RepeatsPast || analysesLess(After->Report);
   if (!Outcome.Breaks)
     judge(*After, Outcome);
   trace(Outcome, After ? After->RepeatsPast : true);

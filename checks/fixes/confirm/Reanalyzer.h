@@ -9,7 +9,6 @@ namespace smem {
 struct Analysis {
   FileReport Report; ///< With no fixes attached, and with witnesses.
   std::vector<ObservedFault> Faults;
-  unsigned ParseErrors = 0;
   bool RepeatsPast = true; ///< Each run that had ended before the edit has ended after it.
 };
 
@@ -19,7 +18,8 @@ class Reanalyzer {
 public:
   virtual ~Reanalyzer() = default;
 
-  /// Repeats every run that was made before the edits. Empty if the analysis fails outright.
+  /// Repeats every run that was made before the edits. Empty if the file parses worse, or if the
+  /// analysis fails outright.
   virtual std::optional<Analysis> withEdits(llvm::ArrayRef<Edit> Edits) = 0;
   /// Where races remain with the edits once every instantiation and launch of `Kernel` has run.
   /// None are listed if all had run already; empty if there are too many to run.

@@ -75,8 +75,10 @@ SourceLocation Places::startOf(const Edit &Change) const {
 }
 
 const DeclaratorDecl *Places::declarationAround(SourceLocation Place) const {
+  if (!Definitions)
+    Definitions = userDefinitions(AST);
   const DeclaratorDecl *Around = nullptr;
-  for (const DeclaratorDecl *Definition : userDefinitions(AST))
+  for (const DeclaratorDecl *Definition : *Definitions)
     if (covers(AST.getSourceManager(), Definition->getSourceRange(), Place) &&
         (!Around || Definition->getLocation() == Place))
       Around = Definition;

@@ -42,6 +42,8 @@ private:
   clang::ASTContext &AST;
   std::vector<Edit> Applied;
   mutable std::map<std::string, EditedFile> Files;
+  /// Collected on first use, since that walks the AST.
+  mutable std::optional<std::vector<const clang::DeclaratorDecl *>> Definitions;
 };
 
 /// The functions that the user's files define, as they are written.
