@@ -7,6 +7,7 @@
 #include "checks/frontend/lowering/PassDependence.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Lex/Preprocessor.h"
+#include "checks/solver/Z3Process.h"
 
 namespace smem {
 namespace {
@@ -25,7 +26,7 @@ class FileAnalysis {
 public:
   FileAnalysis(const ParseRequest &Request, const AnalysisOptions &Options)
       : Parsing(Request), Options(Options), Named(Options.compiledTargets()),
-        HasToolkit(!Request.Toolkit.empty()) {}
+        HasToolkit(!Request.Toolkit.empty()) { Z3Process::get().beginFile(); }
 
   llvm::Expected<FileReport> vet(llvm::ArrayRef<Finding> Fixed) {
     auto Parsed = parseFirst();
@@ -38,6 +39,7 @@ public:
       return !suitsFile(Parsing, Code, Options, otherTargets(Code, {}), Fault.Fix, Fault.Where);
     });
     Result.Dependencies = (*Parsed)->dependencies();
+    Result.SolverFailure = Z3Process::get().failure();
     return Result;
   }
 

@@ -35,7 +35,7 @@ static AnalysisOptions confirmationOptions(AnalysisOptions Options) {
     if (Info.OnByDefault)
       Options.Enabled.set(Info.Id);
   Options.Enabled.set(Check::ExitBeforeBarrier);
-  Options.Possible = true;
+  Options.Possible = Options.ShowsAssumed = true;
   Options.WantFixes = false;
   Options.WantLayouts = false;
   return Options;

@@ -1,6 +1,7 @@
 #include "checks/Statuses.h"
 #include "checks/verdict/Verdict.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "checks/solver/Z3Process.h"
 
 namespace smem {
 
@@ -13,6 +14,8 @@ static void mergeKernel(KernelOutcome &Kernel, const KernelOutcome &Other, llvm:
     Kernel.Hidden = std::move(Hidden);
     return;
   }
+  if (Other.reachesSharedMemory())
+    joinProofs(Kernel.Covered, Other.Covered);
   Kernel.Covered.AnyExercised |= Other.Covered.AnyExercised;
   for (const Gap &Found : Other.Covered.Gaps)
     if (!llvm::is_contained(Kernel.Covered.Gaps, Found))
@@ -74,6 +77,7 @@ FileReport finish(TargetReport Analysed, CheckSet Enabled) {
   Report.Findings = std::move(Analysed.Findings);
   Report.Layouts = std::move(Analysed.Layouts);
   Report.CompilerErrors = std::move(Analysed.CompilerErrors);
+  Report.SolverFailure = Z3Process::get().failure();
   // Beside kernels that are built, one that a macro switches off is an option of the build. Where
   // all are switched off, the flags are missing.
   const bool AnyIsBuilt = llvm::any_of(Analysed.Kernels, [](const KernelOutcome &Kernel) {
@@ -88,6 +92,9 @@ FileReport finish(TargetReport Analysed, CheckSet Enabled) {
                                          : GapKind::HiddenCode,
                                      Where, reasonFor(Where, How, Analysed.MissingIncludes)});
     KernelReport Entry{Kernel.Name, Kernel.Where, statusOf(Kernel.Covered)};
+    if (Kernel.Hidden.empty() && Report.SolverFailure.empty())
+      Entry.Proved = Kernel.Covered.Proved;
+    Entry.Assumptions = Kernel.Covered.Assumptions;
     for (const Gap &Found : Kernel.Covered.Gaps)
       Entry.Reasons.push_back({Found.Where, Found.Reason});
     if (Entry.Status != KernelStatus::Checked)

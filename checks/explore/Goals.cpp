@@ -7,6 +7,7 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/Instructions.h"
+#include "checks/kernel/LoopShape.h"
 
 using namespace llvm;
 
@@ -15,12 +16,19 @@ namespace smem {
 static bool isGoal(const Site &Place) { return Place.isSharedAccess() || Place.isSync(); }
 
 Goals::Goals(const KernelCode &Code) : Code(Code), Reached(Code.Sites.size()) {
+  for (const auto [Index, Place] : enumerate(Code.Sites))
+    if (isGoal(Place)) {
+      SmallVector<SiteId> &Own = SitesIn[Place.Inst->getParent()];
+      if (Own.empty())
+        All.push_back({GapKind::UnreachedAccess, Place.Inst->getParent()});
+      Own.push_back(Index);
+    }
   findBranchGoals();
   // A race between one round and the next shows only in a second round.
   for (const Loop *Around : Code.Loops.getLoopsInPreorder())
     if (any_of(Code.Sites,
                [&](const Site &Place) { return Place.isSync() && Around->contains(Place.Inst); }))
-      LoopGoals.push_back(Around);
+      All.push_back({GapKind::NoSecondRound, Around->getHeader()});
 }
 
 /// The blocks whose branches pick one of several values for a shared address.
@@ -50,6 +58,7 @@ static DenseSet<const BasicBlock *> choosersOfAddresses(const KernelCode &Code) 
   return Choosers;
 }
 
+/// The ways that matter out of each branch that can skip a sync or change an address.
 void Goals::findBranchGoals() {
   SetVector<const BasicBlock *> LeadToAccess;
   for (const Site &Place : Code.Sites)
@@ -62,10 +71,8 @@ void Goals::findBranchGoals() {
   for (const BasicBlock &Block : *Code.Subject->Body) {
     if (!Code.GuardsOfSync.contains(&Block) && !Choosers.contains(&Block))
       continue;
-    uint64_t Ways = 0;
     for (const auto [Way, Next] : enumerate(successors(&Block)))
-      Ways |= LeadToAccess.contains(Next) ? bitOfWay(Way) : 0;
-    BranchGoals.emplace_back(&Block, Ways);
+ if (LeadToAccess.contains(Next)) All.push_back({GapKind::UntakenBranch, &Block, static_cast<unsigned>(Way)});
   }
 }
 
@@ -96,6 +103,10 @@ void Goals::coverGrid(ArrayRef<Paths> Blocks, bool AreAll) {
 }
 
 void Goals::endLaunch() {
+  for (const GoalKey &Aim : missed())
+    LeftOpen.insert(Aim);
+  RuledOut.clear();
+  SeeksOnlyAccesses = false;
   for (const BasicBlock *Block : OnBlock)
     if (!SettledInGrid.contains(Block))
       LeftOnBlock.insert(Block);
@@ -123,57 +134,55 @@ bool Goals::isBehind(const BasicBlock *Block, Basis Causes) const {
   return false;
 }
 
-bool Goals::missesWay(const BranchGoal &Aim, Basis Causes) const {
-  const auto &[Block, Ways] = Aim;
-  return (basisOf(Block) & Causes) != 0 && (Ways & ~Seen.Branches.lookup(Block).Ways) != 0;
+bool Goals::isReached(const GoalKey &Aim) const {
+  if (Aim.Kind == GapKind::UnreachedAccess)
+    return all_of(SitesIn.at(Aim.At), [&](SiteId Place) { return Reached[Place]; });
+  if (Aim.Kind == GapKind::UntakenBranch)
+    return (Seen.Branches.lookup(Aim.At).Ways & bitOfWay(Aim.Way)) != 0;
+  return Seen.MostRepeats.lookup(Aim.At) >= repeatsForTwoRounds(*Code.Loops.getLoopFor(Aim.At));
 }
 
-static uint64_t roundsOf(const Loop &Around, uint64_t Repeats) {
-  return Repeats + (Around.isRotatedForm() ? 1 : 0);
+bool Goals::isMissed(const GoalKey &Aim, Basis Causes) const {
+  if (isReached(Aim) || RuledOut.contains(Aim))
+    return false;
+  if (Aim.Kind == GapKind::UnreachedAccess)
+    return isBehind(Aim.At, Causes);
+  SmallVector<BasicBlock *> Deciders;
+  if (Aim.Kind == GapKind::NoSecondRound)
+    Code.Loops.getLoopFor(Aim.At)->getExitingBlocks(Deciders);
+  const auto IsOpen = [&](const BasicBlock *Block) { return (basisOf(Block) & Causes) != 0; };
+  return !SeeksOnlyAccesses && (Aim.Kind == GapKind::UntakenBranch ? IsOpen(Aim.At) : any_of(Deciders, IsOpen));
 }
 
-bool Goals::missesRound(const Loop &Around, Basis Causes) const {
-  SmallVector<BasicBlock *> Exiting;
-  Around.getExitingBlocks(Exiting);
-  return roundsOf(Around, Seen.MostRepeats.lookup(Around.getHeader())) < 2 &&
-         any_of(Exiting, [&](const BasicBlock *Block) { return (basisOf(Block) & Causes) != 0; });
+std::vector<GoalKey> Goals::missed() const {
+  std::vector<GoalKey> Missed = All;
+  std::erase_if(Missed, [&](const GoalKey &Aim) { return !isMissed(Aim); });
+  return Missed;
 }
 
 bool Goals::lacksSecondRound(Basis Causes) const {
-  return any_of(LoopGoals, [&](const Loop *Around) { return missesRound(*Around, Causes); });
+  return any_of(All, [&](const GoalKey &Aim) { return Aim.Kind == GapKind::NoSecondRound && isMissed(Aim, Causes); });
 }
 
 bool Goals::anyMissed(Basis Causes) const {
-  const BasicBlock *Last = nullptr;
-  for (const auto [Index, Place] : enumerate(Code.Sites))
-    if (const BasicBlock *Block = Place.Inst->getParent(); !Reached[Index] && isGoal(Place) &&
-                                                           std::exchange(Last, Block) != Block &&
-                                                           isBehind(Block, Causes))
-      return true;
-  return lacksSecondRound(Causes) ||
-         any_of(BranchGoals, [&](const auto &Aim) { return missesWay(Aim, Causes); });
+  return any_of(All, [&](const GoalKey &Aim) { return isMissed(Aim, Causes); });
 }
 
 std::vector<Goal> Goals::list() const {
-  std::vector<Goal> All;
-  const auto Add = [&](GapKind Kind, const Instruction &At, bool IsReached, SiteId Place = NoSite) {
-    All.push_back({Kind, identityOf(At), IsReached,
-                   IsReached ? Location() : userLocation(callStackOf(At, *Code.Subject)), Place});
-  };
-  for (const auto [Index, Place] : enumerate(Code.Sites))
-    if (isGoal(Place) && (Reached[Index] || isBehind(Place.Inst->getParent(), OpenChoices)))
-      Add(GapKind::UnreachedAccess, *Place.Inst, Reached[Index], Index);
-  for (const auto &Aim : BranchGoals) {
-    const auto &[Block, Ways] = Aim;
-    if (const bool IsReached = (Ways & ~Seen.Branches.lookup(Block).Ways) == 0;
-        IsReached || missesWay(Aim, OpenChoices))
-      Add(GapKind::UntakenBranch, *Block->getTerminator(), IsReached);
+  std::vector<Goal> Listed;
+  for (const GoalKey &Aim : All) {
+    const auto Add = [&](const Instruction &At, bool IsReached, SiteId Place = NoSite) {
+      if (IsReached || (LeftOpen.contains(Aim) && isMissed(Aim)))
+        Listed.push_back({Aim.Kind, identityOf(At) + Aim.Way, IsReached,
+                          IsReached ? Location() : userLocation(callStackOf(At, *Code.Subject)), Place});
+    };
+    if (Aim.Kind == GapKind::UnreachedAccess)
+      for (const SiteId Place : SitesIn.at(Aim.At))
+        Add(*Code.Sites[Place].Inst, Reached[Place], Place);
+    else
+      Add(Aim.Kind == GapKind::UntakenBranch ? *Aim.At->getTerminator() : *placeOf(*Code.Loops.getLoopFor(Aim.At)), isReached(Aim));
   }
-  for (const Loop *Around : LoopGoals)
-    if (const bool IsReached = roundsOf(*Around, Seen.MostRepeats.lookup(Around->getHeader())) >= 2;
-        IsReached || missesRound(*Around, OpenChoices))
-      Add(GapKind::NoSecondRound, *placeOf(*Around), IsReached);
-  return All;
+  return Listed;
 }
 
 } // namespace smem

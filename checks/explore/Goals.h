@@ -28,6 +28,15 @@ struct Paths {
 constexpr Basis OpenChoices =
     basis::Input | basis::Guess | basis::Shape | basis::MadeUp | basis::Block;
 
+/// The accesses of a block, one way out of it, or the second round of the loop that it heads.
+struct GoalKey {
+  GapKind Kind = GapKind::UnreachedAccess;
+  const llvm::BasicBlock *At = nullptr;
+  unsigned Way = 0;
+
+  auto operator<=>(const GoalKey &) const = default;
+};
+
 class Goals {
 public:
   explicit Goals(const KernelCode &Code);
@@ -36,22 +45,25 @@ public:
   /// Says that the runs of `Blocks`, which have been added, show how each block of the grid goes:
   /// they are all of its blocks, or else all of its corners.
   void coverGrid(llvm::ArrayRef<Paths> Blocks, bool AreAll);
-  /// The next launch has a grid of its own.
+  /// Says that this launch cannot reach the goal, or need not.
+  void ruleOut(const GoalKey &Aim) { RuledOut.insert(Aim); }
+  /// Says that a proof covers every way and every round under this launch.
+  void keepOnlyAccesses() { SeeksOnlyAccesses = true; }
+  /// The next launch has a grid and guards of its own.
   void endLaunch();
 
   /// Whether something is missed that lies behind a branch on one of `Causes`.
   bool anyMissed(Basis Causes) const;
   bool lacksSecondRound(Basis Causes) const;
+  /// In the order of the code.
+  std::vector<GoalKey> missed() const;
+  bool isMissed(const GoalKey &Aim, Basis Causes = OpenChoices) const;
   std::vector<Goal> list() const;
 
 private:
-  /// A branch that can skip a sync or change an address, with the ways out of it that matter.
-  using BranchGoal = std::pair<const llvm::BasicBlock *, uint64_t>;
-
+  bool isReached(const GoalKey &Aim) const;
   Basis basisOf(const llvm::BasicBlock *Block) const;
   bool isBehind(const llvm::BasicBlock *Block, Basis Causes) const;
-  bool missesWay(const BranchGoal &Aim, Basis Causes) const;
-  bool missesRound(const llvm::Loop &Around, Basis Causes) const;
   void findBranchGoals();
 
   const KernelCode &Code;
@@ -61,8 +73,11 @@ private:
   llvm::DenseSet<const llvm::BasicBlock *> SettledInGrid;
   /// Branches on the block's index that ran under this launch, and those that an earlier one left.
   llvm::DenseSet<const llvm::BasicBlock *> OnBlock, LeftOnBlock;
-  std::vector<BranchGoal> BranchGoals;
-  std::vector<const llvm::Loop *> LoopGoals;
+  std::vector<GoalKey> All;
+  llvm::DenseMap<const llvm::BasicBlock *, llvm::SmallVector<SiteId>> SitesIn;
+  std::set<GoalKey> RuledOut;
+  std::set<GoalKey> LeftOpen; ///< By some launch.
+  bool SeeksOnlyAccesses = false;
 };
 
 } // namespace smem

@@ -10,6 +10,7 @@ static constexpr uint64_t StepsForHints = 100'000'000;
 
 static PastTrial pastOf(const Trial &Made, const Scenario &Given) {
   PastTrial Past{Given, Made.Input, {}, Made.End == Ending::Finished};
+  Past.Given.Values.InputWords.clear(); // An edit renumbers the sites, and the search finds them again.
   for (const Run *Each : Made.runsAndFullReplays()) {
     Past.Runs.push_back(Each->Settings);
     Past.ShowsLayoutFault |= llvm::any_of(Each->Observations, [](const Observation &Seen) {
@@ -67,8 +68,9 @@ bool repeatTrials(const PastLaunch &Past, const BlockExpectations &Expected, Tri
     const std::vector<int64_t> Numbers = carriedOver(Past, Earlier.Given, Runs.Record);
     if (!llvm::all_of(Source.Guards, [&](const HostExpr &Guard) { return Guard.holds(Numbers); }))
       continue;
-    const Scenario Same =
+    Scenario Same =
         withNumbers(Runs.Simulation.code(), Expected, Source, Earlier.Given, Numbers);
+    Same.IsAimed = Earlier.Given.IsAimed;
     const size_t Index = Runs.challenge(Same, Earlier.Input);
     for (const RunSettings &Settings : Earlier.Runs)
       Runs.extend(Index, Settings);

@@ -4,6 +4,8 @@
 #include "checks/explore/Search.h"
 #include "checks/kernel/KernelCode.h"
 #include "checks/model/DebugPlaces.h"
+#include "checks/explore/Trace.h"
+#include "checks/explore/aimed/Meaning.h"
 
 namespace smem {
 
@@ -14,8 +16,9 @@ static constexpr uint64_t MaxSearchSteps = 40'000'000;
 static constexpr uint64_t MaxVerdictSteps = 60'000'000;
 /// Spare runs are made only until the policies have had this part of the kernel's steps.
 static constexpr uint64_t SparePart = 4;
-/// Planning a launch evaluates host expressions, whose nodes are cheaper than steps.
-static constexpr uint64_t NodesPerStep = 5;
+/// For the runs that tell whether the values that show one fault are meant.
+static constexpr uint64_t MaxMeaningSteps = 80'000'000;
+static constexpr size_t MaxMeaningsPerLaunch = 4;
 
 std::vector<size_t> spreadOrder(size_t Count) {
   std::vector<size_t> Order;
@@ -48,11 +51,10 @@ static uint64_t stepsPerRun(const WorkLimits &Limits) {
 }
 
 InstanceExplorer::InstanceExplorer(const std::shared_ptr<const KernelCode> &Code,
-                                   const AnalysisOptions &Options, WorkLimits Limits, Ledger &Book,
-                                   Judge &InTurn)
-    : Code(*Code), Options(Options), Limits(Limits), Book(Book), InTurn(InTurn),
+                                   const AnalysisOptions &Options, WorkLimits Limits, Ledger &Book, Judge &InTurn, SolverAllowance &Allowance)
+    : Code(*Code), Options(Options), Limits(Limits), Book(Book), InTurn(InTurn), Allowance(Allowance),
       Record(Book.Instances.emplace_back(Code->Subject)), Expected(expectationsOf(*Code)),
-      Simulation(Code, Options, stepsPerRun(Limits)), Aims(*Code) {
+      Simulation(Code, Options, stepsPerRun(Limits)), Aims(*Code), IsFollowed(SymbolicThread::canFollow(*Code)) {
   for (const Site &Place : Code->Sites)
     Record.Sites.push_back({Place.isSync() || Place.isSharedAccess() ? identityOf(*Place.Inst) : 0,
                             Place.isSharedAccess(), Place.isSync(), Place.MayWriteGlobal,
@@ -71,7 +73,7 @@ Trials *InstanceExplorer::plan(size_t LaunchIndex) {
   LaunchRecord &Launched = Record.Launches[LaunchIndex];
   if (!Launched.IsPlanned) {
     const LaunchValues Found = planLaunch(Code, Expected, Launched);
-    PlanningSteps += Found.Effort / NodesPerStep;
+    PlanningSteps += Found.Steps;
     if (!Launched.Scenarios.empty())
       if (auto OverLimit = checkLimit(Code.Subject, Launched.Source, Found.Assignments, Options))
         Book.StaticFindings.push_back(std::move(*OverLimit));
@@ -120,22 +122,65 @@ void InstanceExplorer::noteShortfalls(const LaunchRecord &Launched) {
     addGap(Where, "no values were found that pass its assertions; state them where it is launched");
 }
 
+void InstanceExplorer::searchAndProve(Trials &Runs, std::optional<AimedSearch> &Aimed, uint64_t Steps) {
+  ProofAttempt Attempt;
+  if (Aimed)
+    Aimed->spend(Allowance.ForProofs, [&] { Attempt = Aimed->Symbolic.prove(); });
+  if (!Runs.Record.Source->Incomplete)
+    Runs.Record.Proved = Attempt.Proved;
+  traceProof(Code, Attempt);
+  if (Runs.Record.Proved.isComplete())
+    Aims.keepOnlyAccesses();
+  search(Runs, Expected, Steps);
+  if (!Aimed)
+    return;
+  // These runs are no part of the launch's share, which the search may have used up.
+  const uint64_t Before = Simulation.stepsSpent();
+  Aimed->spend(Allowance.ForGoals, [&] { Aimed->reachGoals(Allowance.ForGoals); });
+  Aimed->spend(Allowance.ForProofs, [&] { Aimed->followUp(Attempt.Suspicions); });
+  AimedSteps += Simulation.stepsSpent() - Before;
+}
+
+void InstanceExplorer::findMeanings(size_t LaunchIndex, AimedSearch &Aimed) {
+  std::set<FaultSites> Asked;
+  while (Asked.size() < MaxMeaningsPerLaunch && Allowance.ForAssumptions != 0) {
+    const std::optional<Case> Fault = InTurn.nextUnexplained(Record, LaunchIndex, Asked);
+    if (!Fault)
+      return;
+    Asked.insert(Fault->sites());
+    const uint64_t Before = Simulation.stepsSpent();
+    Aimed.spend(Allowance.ForAssumptions, [&] {
+      if (const auto Found = meaningOf(*Fault, Aimed, std::min(MaxMeaningSteps, Allowance.ForAssumptions)))
+        Record.Launches[LaunchIndex].Meanings[Fault->sites()] = *Found;
+    });
+    AimedSteps += Simulation.stepsSpent() - Before;
+    answerRequests(LaunchIndex);
+  }
+}
+
 bool InstanceExplorer::runLaunch(size_t LaunchIndex, uint64_t SearchSteps,
                                  llvm::ArrayRef<PastLaunch> Past) {
   Trials *Runs = plan(LaunchIndex);
   const LaunchRecord &Launched = Record.Launches[LaunchIndex];
+  if (Launched.IsNeverReached)
+    return false;
   if (!Runs) {
     const Location Where = userLocation(Launched.Source->Site);
     addGap(Where, "no values were found that give the launch at " + shortPlace(Where) +
                       " a legal block and grid and meet its guards, so it was not run");
     return false;
   }
-  search(*Runs, Expected, std::min(SearchSteps, MaxSearchSteps));
+  std::optional<AimedSearch> Aimed;
+  if (IsFollowed)
+    Aimed.emplace(*Runs, Expected);
+  searchAndProve(*Runs, Aimed, std::min(SearchSteps, MaxSearchSteps));
   const uint64_t Before = Simulation.stepsSpent();
   for (const PastLaunch &Earlier : Past)
     RepeatsPast = RepeatsPast && repeatTrials(Earlier, Expected, *Runs);
   RepeatSteps += Simulation.stepsSpent() - Before;
   answerRequests(LaunchIndex);
+  if (Aimed)
+    findMeanings(LaunchIndex, *Aimed);
   InTurn.conclude(Record, LaunchIndex);
   Aims.endLaunch();
   noteShortfalls(Launched);

@@ -4,6 +4,7 @@
 #include "checks/explore/History.h"
 #include "checks/explore/values/Scenario.h"
 #include "checks/verdict/Judgements.h"
+#include "checks/explore/aimed/AimedSearch.h"
 
 namespace smem {
 
@@ -23,14 +24,14 @@ class InstanceExplorer {
 public:
   /// Adds the instantiation to `Book`. `InTurn` has judged those before it.
   InstanceExplorer(const std::shared_ptr<const KernelCode> &Code, const AnalysisOptions &Options,
-                   WorkLimits Limits, Ledger &Book, Judge &InTurn);
+                   WorkLimits Limits, Ledger &Book, Judge &InTurn, SolverAllowance &Allowance);
 
   /// Gives the number of launches that the limit on work allowed. What is in `Past` is run again
   /// whatever it costs.
   size_t explore(llvm::ArrayRef<Launch> Launches, llvm::ArrayRef<PastLaunch> Past);
   /// Without `VerdictSteps`, so that confirming one fault does not end the search for others.
   uint64_t stepsSpent() const {
-    return PlanningSteps + Simulation.stepsSpent() - VerdictSteps - RepeatSteps;
+    return PlanningSteps + Simulation.stepsSpent() - VerdictSteps - RepeatSteps - AimedSteps;
   }
 
   std::vector<Layout> Layouts;
@@ -43,6 +44,8 @@ private:
   bool runLaunch(size_t LaunchIndex, uint64_t SearchSteps, llvm::ArrayRef<PastLaunch> Past);
   void answer(size_t LaunchIndex, const Request &Asked, bool IsGranted);
   void answerRequests(size_t LaunchIndex);
+  void searchAndProve(Trials &Runs, std::optional<AimedSearch> &Aimed, uint64_t Steps);
+  void findMeanings(size_t LaunchIndex, AimedSearch &Aimed);
   void noteShortfalls(const LaunchRecord &Launched);
   void addGap(const Location &Where, std::string Reason);
 
@@ -51,13 +54,16 @@ private:
   WorkLimits Limits;
   Ledger &Book;
   Judge &InTurn;
+  SolverAllowance &Allowance;
   InstanceRecord &Record;
   BlockExpectations Expected;
   Runner Simulation;
   Goals Aims;
+  bool IsFollowed; ///< By the prover.
   std::map<size_t, Trials> TrialsByLaunch;
   uint64_t PlanningSteps = 0;
   uint64_t RepeatSteps = 0;
+  uint64_t AimedSteps = 0;
 };
 
 } // namespace smem

@@ -19,6 +19,8 @@ static constexpr uint64_t MinStepsPerKernel = 20'000'000;
 /// An instantiation that needs more than so many even shares is cut short, to leave the others
 /// some.
 static constexpr uint64_t MaxShares = 3;
+/// Most kernels take a hundredth of these.
+static constexpr SolverAllowance SolverStepsPerKernel{.ForGoals = 100'000'000, .ForProofs = 200'000'000, .ForAssumptions = 150'000'000};
 /// What lowering and compiling one instruction costs.
 static constexpr uint64_t StepsPerInstruction = 1'000;
 
@@ -58,7 +60,7 @@ public:
     for (const auto &[Subject, Launches] : Family.Plain)
       llvm::append_range(Book.StaticFindings,
                          checkLimits(Subject, onRealGpus(Launches, Options), Options));
-    Result.Steps += SpentOnVerdicts;
+    Result.Steps += SpentOnVerdicts + SolverStepsPerKernel.total() - Allowance.total();
     Verdict Decided = decide(Book, Options);
     traceVerdict(Decided);
     Result.HasSharedAccess = !Book.Instances.empty();
@@ -104,7 +106,7 @@ private:
     const uint64_t ForLaunches =
         std::max(std::min(LeftOf(Budget), MaxShares * Share), LeftOf(Family.StepsInFull));
     InstanceExplorer Explorer(*Code, Options, {Budget, ForLaunches, Share, SpentOnVerdicts, WasRun},
-                              Book, InTurn);
+                              Book, InTurn, Allowance);
     LaunchesRun +=
         Explorer.explore(Launches, WasRun ? llvm::ArrayRef(Family.Past->at(Subject->Symbol))
                                           : llvm::ArrayRef<PastLaunch>());
@@ -129,6 +131,7 @@ private:
   size_t PastInstances = 0; ///< Those of `Family.Past` that have been run again.
   Ledger Book;
   Judge InTurn;
+  SolverAllowance Allowance = SolverStepsPerKernel;
   KernelResult Result;
 };
 } // namespace

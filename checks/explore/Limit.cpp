@@ -4,6 +4,8 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "checks/explore/aimed/Objections.h"
+#include "checks/explore/sizes/SizeFormula.h"
 
 namespace smem {
 namespace {
@@ -92,12 +94,42 @@ public:
       if (!canSucceed(Scope, Assignments))
         return Given;
     }
+    if (std::optional<Values> AtEdge = faultAtStatedMaximum(Assignments))
+      return AtEdge;
     const HostExpr Expected = hostExpectsMore();
     return search(HostExpr::both(HostExpr::both(Expected, exceeds(Bytes, Most).isZero()), Fails));
   }
 
   bool mayFail() const { return Fails.asConstant() != 0; }
   std::optional<Values> possibleFault() const { return search(Fails); }
+
+  /// Gives `Shown` the bound on the one size that the bytes depend on, and moves `Witness` to just
+  /// past it; or else the bound on the bytes themselves.
+  void findAssumption(Values &Witness, Evidence &Shown) const {
+    for (const Quantity &Size : quantitiesOf(Subject, Source))
+      if (const std::optional<unsigned> Index = Size.Value.asUnknown(); Index && Bytes.unknowns() == std::set{*Index}) {
+        Values Least = Witness;
+        for (int64_t Fitting = 0; Least[*Index] - Fitting > 1;) {
+          Values Between = Least;
+          Between[*Index] = std::midpoint(Fitting, Least[*Index]);
+          (Fails.holds(Between) ? Least[*Index] : Fitting) = Between[*Index];
+        }
+        const Clause Bound{Relation::AtMost, &Size, Least[*Index] - 1};
+        if (Bound.Constant < 1 || search(HostExpr::both(Fails, Bound.holds())))
+          break;
+        if (llvm::all_of(Source.Guards, [&](const HostExpr &Guard) { return Guard.holds(Least); }))
+          Witness = Least;
+        Shown.Assumption = Bound.spell();
+        Shown.CanCheckAssumption = Size.IsWrittenAtLaunch && isOverDefaultOnly();
+        return;
+      }
+    const int64_t Room = Granted.asConstant().value_or(Most.asConstant().value_or(-1));
+    if (Bytes.isGuess(Witness) && !Source.DynamicBytes.Spelling.empty() && Room >= 0 &&
+        !search(HostExpr::both(Fails, atMost(Bytes, Room)))) {
+      Shown.Assumption = asOperand(Source.DynamicBytes.Spelling) + " <= " + std::to_string(Room);
+      Shown.CanCheckAssumption = isOverDefaultOnly();
+    }
+  }
 
   Finding describe(const Values &Witness, bool Possible) const {
     const int64_t Dynamic = Bytes.evaluate(Witness).value_or(0);
@@ -143,6 +175,23 @@ private:
     const HostExpr Succeeds = HostExpr::both(Scope, Fails.isZero());
     return llvm::any_of(Assignments, [&](const Values &Given) { return Succeeds.holds(Given); }) ||
            search(Succeeds);
+  }
+
+  /// With an opt-in the bound is that of one GPU, which no check should fix for later ones.
+  bool isOverDefaultOnly() const { return Source.OptIns.empty(); }
+
+  /// A guard that lets a size through says that the launch is meant to work with it.
+  std::optional<Values> faultAtStatedMaximum(llvm::ArrayRef<Values> Assignments) const {
+    if (llvm::any_of(Source.Guards, [&](const HostExpr &Guard) { return comparesBytesWithUnknown(Guard); }))
+      return std::nullopt;
+    for (const unsigned Index : Bytes.unknowns())
+      if (const std::optional<int64_t> Greatest = statedMaximum(Source, Index)) {
+        const HostExpr AtEdge = equalTo(HostExpr::unknown(Index), *Greatest);
+        const auto Found = search(HostExpr::both(HostExpr::both(AtEdge, exceeds(Bytes, Most).isZero()), Fails));
+        if (Found && !canSucceed(AtEdge, Assignments))
+          return Found;
+      }
+    return std::nullopt;
   }
 
   /// Whether `Test` weighs the byte count against something that we cannot see.
@@ -231,12 +280,14 @@ std::optional<Finding> checkLimit(const std::shared_ptr<const Kernel> &Subject,
   const LaunchLimit Limit(*Subject, *Source, Options);
   std::optional<Values> Witness = Limit.establishedFault(Assignments);
   const bool Possible = !Witness;
-  if (Possible && Options.Possible)
+  if (Possible)
     Witness = Limit.possibleFault();
   if (!Witness)
     return std::nullopt;
 
   Evidence Shown{.Subject = Subject, .Source = Source};
+  if (Possible && !Subject->GuessedTemplateArguments)
+    Limit.findAssumption(*Witness, Shown);
   Shown.Values.DynamicBytes = Source->DynamicBytes.Value.evaluate(*Witness).value_or(0);
   Shown.Values.BytesGuessed = Source->DynamicBytes.Value.isGuess(*Witness);
   Shown.NeededBytes = *Shown.Values.DynamicBytes;

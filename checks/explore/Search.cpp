@@ -2,6 +2,7 @@
 #include "checks/explore/values/Scenario.h"
 #include "checks/kernel/KernelCode.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/IR/Instructions.h"
 #include <set>
 
 namespace smem {
@@ -31,7 +32,9 @@ public:
     for (size_t Index = 0; Index < Record.Scenarios.size() && isWorthRunning(Index); ++Index)
       runScenario(Index);
     lengthenLoops();
-    runLostRounds();
+    if (!Record.Proved.isComplete())
+      runLostRounds();
+    tryNotANumber();
     shrinkGuessedBlock();
     widenWarpRaces();
   }
@@ -113,6 +116,19 @@ private:
           InFull.Skips = Skipping::Repeats;
           Runs.replay(Index, InFull);
         }
+  }
+
+  /// A NaN fails every comparison, and so may skip stores that all other input leaves to some thread.
+  void tryNotANumber() {
+    const KernelCode &Code = Runs.Simulation.code();
+    const auto ComparesReals = [](const llvm::BasicBlock *Guard) {
+      return llvm::isa<llvm::FCmpInst>(Guard->getTerminator()->getOperand(0));
+    };
+    const auto SitesRun = [](const Trial &Made) {
+      return Made.End == Ending::Finished ? llvm::count_if(Made.Stats, std::mem_fn(&SiteStats::Executions)) : 0;
+    };
+    if (isWithin(Budget) && llvm::any_of(Code.GuardsOfWrites, ComparesReals))
+      Runs.run({std::ranges::max_element(Record.Trials, {}, SitesRun)->ScenarioIndex, Fill::NotANumber}, /*IsChallenge=*/true);
   }
 
   /// With no launch in sight, an overrun may only mean that every guessed block is too large for

@@ -1,14 +1,10 @@
 #include "checks/explore/Trace.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/raw_ostream.h"
+#include "checks/model/DebugPlaces.h"
 #include <cstdlib>
 
 namespace smem {
-
-bool isTracing() {
-  static const bool Wanted = std::getenv("SMEM_TIDY_TRACE") != nullptr;
-  return Wanted;
-}
 
 void traceRun(const Kernel &Subject, const ConcreteLaunch &Values, const Run &Made,
               uint64_t Steps) {
@@ -39,6 +35,20 @@ void traceRun(const Kernel &Subject, const ConcreteLaunch &Values, const Run &Ma
                                     infoOf(Seen.Id).Name, Seen.On.Address, Seen.On.Control);
 }
 
+void traceProof(const KernelCode &Code, const ProofAttempt &Attempt) {
+  if (!isTracing())
+    return;
+  const auto LineOf = [&](SiteId Place) {
+    return Place == NoSite ? 0 : userLocation(callStackOf(*Code.Sites[Place].Inst, *Code.Subject)).Line;
+  };
+  llvm::errs() << Code.Subject->Instance << ": proved " << llvm::join(namesOf(Attempt.Proved), " ") << '\n';
+  for (const Suspicion &Fault : Attempt.Suspicions) {
+    PropertySet Against;
+    Against.set(Fault.Against, true);
+    llvm::errs() << llvm::formatv("  suspects {0} at lines {1} and {2}\n", namesOf(Against).front(), LineOf(Fault.Site), LineOf(Fault.OtherSite));
+  }
+}
+
 void traceVerdict(const Verdict &Decided) {
   if (!isTracing())
     return;
@@ -50,12 +60,13 @@ void traceVerdict(const Verdict &Decided) {
                                   Outcomes[llvm::to_underlying(Judged.Ruled.Result)])
                  << (By ? " by " + By->Name.str() + ": " + By->Reason.str() : "") << '\n';
   }
+  for (const std::string &Name : namesOf(Decided.Owed.Contradicted))
+    llvm::errs() << "a run contradicts the proof of " << Name << '\n';
   const auto Count = [&](Standing State) {
     return std::ranges::count(Decided.Owed.OfSites, State, &Obligation::State);
   };
   if (!Decided.Owed.OfSites.empty())
-    llvm::errs() << llvm::formatv("obligations: {0} tested, {1} violated, {2} open, {3} dead\n",
-                                  Count(Standing::Tested), Count(Standing::Violated),
+    llvm::errs() << llvm::formatv("obligations: {0} proved, {1} tested, {2} violated, {3} open, {4} dead\n", Count(Standing::Proved), Count(Standing::Tested), Count(Standing::Violated),
                                   Count(Standing::Open), Count(Standing::Dead));
 }
 

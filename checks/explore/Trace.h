@@ -2,12 +2,14 @@
 // that is tried.
 #pragma once
 
+#include "checks/model/Profile.h"
 #include "checks/verdict/Verdict.h"
+#include "checks/prover/Prover.h"
 
 namespace smem {
 
-bool isTracing();
 void traceRun(const Kernel &Subject, const ConcreteLaunch &Values, const Run &Made, uint64_t Steps);
+void traceProof(const KernelCode &Code, const ProofAttempt &Attempt);
 void traceVerdict(const Verdict &Decided);
 
 } // namespace smem

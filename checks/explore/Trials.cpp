@@ -9,7 +9,7 @@ static constexpr uint64_t MaxBlocks = 256;
 /// Whether a run that consulted only `Consulted` would go the same way with the other values.
 static bool areAlike(const ConcreteLaunch &Left, const ConcreteLaunch &Right, Basis Consulted) {
   if (Left.Block != Right.Block || Left.Cluster != Right.Cluster ||
-      Left.DynamicBytes != Right.DynamicBytes)
+      Left.DynamicBytes != Right.DynamicBytes || Left.InputWords != Right.InputWords)
     return false;
   if ((Consulted & basis::Guess) != 0 ||
       ((Consulted & basis::Block) != 0 && Left.Grid != Right.Grid))
@@ -84,12 +84,12 @@ Trial &Trials::run(TrialKey Key, bool IsChallenge) {
   return Made;
 }
 
-size_t Trials::challenge(const Scenario &Given, Fill Input) {
+size_t Trials::run(const Scenario &Given, Fill Input, bool IsChallenge) {
   const size_t Index = std::ranges::find(Record.Scenarios, Given.Values, &Scenario::Values) -
                        Record.Scenarios.begin();
   if (Index == Record.Scenarios.size())
     Record.Scenarios.push_back(Given);
-  run({Index, Input}, /*IsChallenge=*/true);
+  run({Index, Input}, IsChallenge);
   return Record.Tried[{Index, Input}].value_or(0);
 }
 

@@ -14,7 +14,8 @@ public:
   /// come out the same, has been made.
   Trial &run(TrialKey Key, bool IsChallenge = false);
   /// The same for a scenario that may be new. Gives the trial's index.
-  size_t challenge(const Scenario &Given, Fill Input);
+  size_t run(const Scenario &Given, Fill Input, bool IsChallenge);
+  size_t challenge(const Scenario &Given, Fill Input) { return run(Given, Input, true); }
   /// Runs the block that `Settings` names, skipping as they say, unless the trial has such a run.
   void extend(size_t TrialIndex, const RunSettings &Settings);
   /// Adds blocks to a trial while some goal lies behind the block's index, until `StepLimit` steps

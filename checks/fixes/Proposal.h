@@ -68,5 +68,6 @@ Plan planMovedPartition(const FixRequest &Request);
 Plan planAlignment(const FixRequest &Request);
 Plan planLaunchSize(const FixRequest &Request);
 Plan planOptIn(const FixRequest &Request);
+Plan planHostCheck(const FixRequest &Request);
 
 } // namespace smem::fixes

@@ -177,6 +177,8 @@ private:
 };
 } // namespace
 
+uint64_t repeatsForTwoRounds(const Loop &Around) { return Around.isRotatedForm() ? 1 : 2; }
+
 const Instruction *placeOf(const Loop &Around) {
   const BasicBlock *Latch = Around.getLoopLatch();
   return (Latch ? Latch : Around.getHeader())->getTerminator();

@@ -47,6 +47,9 @@ struct LoopShape {
   llvm::DenseMap<const llvm::PHINode *, Carry> Carried;
 };
 
+/// How often the way back is taken by the time that the body has begun to run twice.
+uint64_t repeatsForTwoRounds(const llvm::Loop &Around);
+
 /// An instruction that stands where the loop does in the source.
 const llvm::Instruction *placeOf(const llvm::Loop &Around);
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "checks/model/Location.h"
+#include "checks/model/Proof.h"
 
 namespace smem {
 
@@ -45,6 +46,8 @@ struct Gap {
 /// How much of a kernel was analysed. Its status follows from this alone.
 struct Coverage {
   std::vector<Gap> Gaps;     ///< Every reason why an obligation is open, the gravest first.
+  PropertySet Proved; ///< For every launch and input that the source admits.
+  std::vector<std::string> Assumptions; ///< What it needs, and nothing enforces.
   bool AnyExercised = false; ///< Some run reached a shared access.
 };
 

@@ -19,12 +19,20 @@ constexpr unsigned MaxBlockThreads = 1024;
 
 using Dim3 = std::array<uint32_t, 3>;
 
+constexpr Dim3 MaxBlockShape{MaxBlockThreads, MaxBlockThreads, 64};
+constexpr Dim3 MaxGridShape{INT32_MAX, 65535, 65535};
+
 inline uint64_t volume(const Dim3 &Shape) { return uint64_t{Shape[0]} * Shape[1] * Shape[2]; }
 
 /// Of the thread or block with this linear index.
 inline Dim3 coordinatesOf(uint32_t Index, const Dim3 &Shape) {
   return {Index % Shape[0], Index / Shape[0] % Shape[1], Index / Shape[0] / Shape[1]};
 }
+
+/// An access or a synchronisation of one instantiation, with calls inlined. Sites are numbered in
+/// the order of the source.
+using SiteId = uint16_t;
+constexpr SiteId NoSite = UINT16_MAX;
 
 struct SharedVariable {
   const llvm::GlobalVariable *Global = nullptr;

@@ -4,6 +4,7 @@
 #include "checks/model/Architecture.h"
 #include "checks/model/HostExpr.h"
 #include "checks/model/Kernel.h"
+#include <map>
 
 namespace smem {
 
@@ -14,6 +15,8 @@ struct Unknown {
   /// For a property of the device, its value on each GPU that is in question. The properties of a
   /// launch all take the value at one index.
   std::vector<int64_t> ByGpu;
+  /// Only its being taken for a size keeps it from that. Runs heed `Min`, and proofs do not.
+  bool MayBeNegative = false;
 };
 
 /// A value of a launch, with the way it is written in the function that launches.
@@ -49,6 +52,7 @@ struct Launch {
 
   std::vector<Unknown> Unknowns;
   std::vector<HostExpr> Guards; ///< Each is nonzero whenever the launch is reached.
+  unsigned ImpliedGuards = 0; ///< So many of the last come from the kernel, and not from the host.
 
   std::array<HostValue, 3> Grid;
   std::array<HostValue, 3> Block;
@@ -95,6 +99,8 @@ struct ConcreteLaunch {
   Dim3 Cluster{1, 1, 1};
   std::optional<uint64_t> DynamicBytes; ///< Empty if there is no launch to give them.
   std::vector<Field> Fields;            ///< One for each of `Kernel::Fields`.
+  /// What these sites get from words of global memory that they are the first to read.
+  std::map<SiteId, int64_t> InputWords;
   bool GridGuessed = false;
   bool BlockGuessed = false;
   bool BytesGuessed = false;

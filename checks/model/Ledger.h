@@ -2,6 +2,7 @@
 // and the verdict is a function of it alone.
 #pragma once
 
+#include "checks/model/Proof.h"
 #include "checks/model/Run.h"
 #include <deque>
 #include <map>
@@ -19,6 +20,7 @@ struct Scenario {
   bool HasOddCountOfPairs = false; ///< A guess that the kernel halves is odd.
   /// The host takes this path on another GPU than the one that the kernel was parsed for.
   bool IsForOtherTarget = false;
+  bool IsAimed = false; ///< It was chosen to get somewhere, and may be like no values that are meant.
 
   /// As in `n = 256, rows = 8`; empty if the source gives every value.
   std::string describeGuesses() const;
@@ -30,7 +32,7 @@ struct Trial {
   Fill Input = Fill::Small;
   /// It was made to clear an observation. If it falls short, that observation simply stands.
   bool IsChallenge = false;
-  std::vector<Run> Runs;
+  std::deque<Run> Runs;
   /// Runs that were repeated with other settings; empty if the limit on work did not allow it.
   std::map<RunSettings, std::optional<Run>> Replays;
 
@@ -53,6 +55,18 @@ bool isFullRun(const Trial &Made, const RunSettings &Replay);
 /// A scenario, by index, and a fill.
 using TrialKey = std::pair<size_t, Fill>;
 
+/// Whether the values that show a fault are ones that the kernel is meant for.
+struct Meaning {
+  bool IsMeant = false;
+  std::optional<Note> Why; ///< If they are: where the source provides for them.
+  std::string Condition;   ///< If not: the acceptable assumption that excludes them.
+  bool IsCode = false;     ///< `Condition` is an expression that means that at the launch.
+  size_t Witness = 0;      ///< The trial that shows the fault most plainly.
+};
+
+/// A check, and the sites of its observation.
+using FaultSites = std::tuple<Check, SiteId, SiteId>;
+
 struct LaunchRecord {
   /// With an unknown for each argument that it left open. Its `Site` is empty if no launch is in
   /// sight.
@@ -66,6 +80,9 @@ struct LaunchRecord {
   /// Each trial that was asked for, with the index of the one that stands for it; empty if the
   /// limit on work did not allow it.
   std::map<TrialKey, std::optional<size_t>> Tried;
+  bool IsNeverReached = false; ///< Its guards contradict each other.
+  PropertySet Proved;
+  std::map<FaultSites, Meaning> Meanings;
 };
 
 struct SiteRecord {

@@ -7,11 +7,6 @@
 
 namespace smem {
 
-/// An access or a synchronisation of one instantiation, with calls inlined. Sites are numbered in
-/// the order of the source.
-using SiteId = uint16_t;
-constexpr SiteId NoSite = UINT16_MAX;
-
 /// The executions of a site in one of the intervals between a thread's syncs in which it runs the
 /// site, counted from one.
 struct SiteRound {

@@ -6,6 +6,11 @@
 
 namespace smem {
 
+bool isTracing() {
+  static const bool Wanted = std::getenv("SMEM_TIDY_TRACE") != nullptr;
+  return Wanted;
+}
+
 void profileEndOf(llvm::StringRef Phase) {
   static const bool Wanted = std::getenv("SMEM_TIDY_PROFILE") != nullptr;
   if (!Wanted)

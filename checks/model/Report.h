@@ -3,12 +3,15 @@
 
 #include "checks/model/Finding.h"
 #include "checks/model/Layout.h"
+#include "checks/model/Proof.h"
+#include "llvm/ADT/STLExtras.h"
 
 namespace smem {
 
 struct AnalysisOptions {
   CheckSet Enabled = CheckSet::defaults();
   bool Possible = false;    ///< Also report faults that rest on a guess.
+  bool ShowsAssumed = false; ///< With `Possible`, also those that an assumption excuses.
   bool StrictAlias = false; ///< `smem-extern-alias.Strict`.
   bool WantFixes = true;
   bool FixesAreOnlyNotes = false; ///< Nothing will apply them, so the search for them is brief.
@@ -32,8 +35,18 @@ struct KernelReport {
   Location Where;
   KernelStatus Status = KernelStatus::Checked;
   std::vector<Note> Reasons; ///< Why it is not `checked`, the gravest first.
+  PropertySet Proved;
+  std::vector<std::string> Assumptions;
   std::string Through;       ///< The main file that it was analysed in; set by the tool.
 };
+
+/// Keeps what is proved of both, and what either assumes.
+template <typename Outcome> void joinProofs(Outcome &Kept, const Outcome &Other) {
+  Kept.Proved &= Other.Proved;
+  for (const std::string &Assumed : Other.Assumptions)
+    if (!llvm::is_contained(Kept.Assumptions, Assumed))
+      Kept.Assumptions.push_back(Assumed);
+}
 
 /// The finding of `smem-not-analyzed` or `smem-partly-analyzed` for a kernel that is not `checked`.
 Finding coverageFinding(const KernelReport &Kernel);
@@ -49,6 +62,10 @@ struct FileReport {
   std::vector<Note> CompilerErrors;
   /// The files that were read, and those that were looked for in vain.
   std::vector<std::string> Dependencies;
+  std::string SolverFailure; ///< Why nothing is proved; empty if the solver did its part.
 };
+
+/// For a report with a `SolverFailure`.
+std::string solverWarning(const FileReport &Report);
 
 } // namespace smem

@@ -75,6 +75,8 @@ public:
   void check(const ast_matchers::MatchFinder::MatchResult &Result) override {
     Analysis.Targets = targetsFrom(*PP);
     llvm::Expected<FileReport> Report = analyze(requestFrom(*PP), Analysis);
+    if (Report && !Report->SolverFailure.empty())
+      llvm::errs() << "smem-tidy: warning: " << solverWarning(*Report) << '\n';
     if (Report)
       reportToClangTidy(*Report, Context, *Result.SourceManager, getID());
     else

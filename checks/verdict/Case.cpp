@@ -19,6 +19,11 @@ static Basis causesOf(const Case &Given) {
   return Seen.On.all() | Seen.Garbage.WriteGuards | (isRace(Seen.Id) ? Given.From->SyncGuards : 0);
 }
 
+const Meaning *Case::meaning() const {
+  const auto Found = launch().Meanings.find(sites());
+  return Found == launch().Meanings.end() ? nullptr : &Found->second;
+}
+
 bool Case::restsOnGuess() const {
   return (causesOf(*this) & basis::Guess) != 0 || values().BlockGuessed ||
          (Seen->Id == Check::LaunchSize && values().BytesGuessed);

@@ -40,6 +40,10 @@ struct Case {
   const ConcreteLaunch &values() const { return valuesOf(trial()); }
 
   FaultKey key() const;
+  FaultSites sites() const { return {Seen->Id, Seen->Site, Seen->OtherSite}; }
+  /// Null if it was not asked, or could not be told, whether its values are meant.
+  const Meaning *meaning() const;
+  bool isMeant() const { return meaning() && meaning()->IsMeant; }
   bool restsOnGuess() const;
   bool restsOnInput() const;
   /// A size of zero leaves the launch no bytes. Few kernels are meant for that.

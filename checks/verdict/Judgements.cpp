@@ -2,13 +2,15 @@
 #include "checks/verdict/Replays.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVectorExtras.h"
+#include "checks/verdict/Causes.h"
 
 namespace smem {
 
 /// Lower for the witness that proves more.
 static auto weaknessOf(const Judgement &Witness) {
   const Case &Given = Witness.Of;
-  return std::tuple(Witness.Ruled.Result, !Witness.Ruled.Needs, Given.restsOnGuess(),
+  const bool IsPlainest = Given.meaning() && Given.meaning()->Witness == Given.TrialIndex;
+  return std::tuple(Witness.Ruled.Result, !Witness.Ruled.Needs, Given.restsOnGuess(), !IsPlainest, Given.trial().Input == Fill::NotANumber,
                     (Given.Seen->On.Address & basis::Guess) != 0, Given.restsOnInput(),
                     Given.Seen->AfterLeftLoop, Given.From->End == Ending::Rejected,
                     Given.isEmptyProblem());
@@ -18,13 +20,13 @@ static auto weaknessOf(const Judgement &Witness) {
 /// work is better spent on the others.
 static std::vector<Judgement> bestWitnesses(const InstanceRecord &Instance, size_t LaunchIndex) {
   std::vector<Judgement> Best;
-  std::map<std::tuple<Check, SiteId, SiteId>, size_t> Positions;
+  std::map<FaultSites, size_t> Positions;
   const auto Consider = [&](size_t TrialIndex, const Run &Made) {
     for (const Observation &Seen : Made.Observations) {
       const Case Given{&Instance, LaunchIndex, TrialIndex, &Made, &Seen};
       const Judgement Witness{Given, applyPolicies(witnessPolicies(), Given)};
       const auto [Known, IsNew] =
-          Positions.try_emplace({Seen.Id, Seen.Site, Seen.OtherSite}, Best.size());
+          Positions.try_emplace(Given.sites(), Best.size());
       if (IsNew)
         Best.push_back(Witness);
       else if (weaknessOf(Witness) < weaknessOf(Best[Known->second]))
@@ -50,12 +52,18 @@ Judgement Judge::judge(Judgement Witness) const {
   if (Witness.Ruled.Result == Outcome::Report)
     Witness.Ruled = applyPolicies(faultPolicies(), Witness.Of);
   Witness.IsShown = Witness.Ruled.Result == Outcome::Report;
-  if (ShowsPossible && Witness.Ruled.Result == Outcome::Possible) {
+  if (Witness.Ruled.Result != Outcome::Possible)
+    return Witness;
+  const Meaning *Meant = turnsOnMeaning(Witness.Ruled) ? Witness.Of.meaning() : nullptr;
+  const std::string Assumption = Meant ? Meant->Condition : Witness.Ruled.By->Assumes.str();
+  if (ShowsPossible || !Assumption.empty()) {
     const Answer Hidden = isHiddenEvenAsPossible(Witness.Of);
     if (const auto *Needed = std::get_if<Request>(&Hidden))
       Witness.Ruled.Needs = *Needed;
     else
       Witness.IsShown = !std::get<bool>(Hidden);
+    if (Witness.IsShown)
+      Witness.Assumption = Assumption;
   }
   return Witness;
 }
@@ -74,6 +82,20 @@ std::optional<Request> Judge::nextRequest(const InstanceRecord &Instance,
       ForPossible = Ruled.Needs;
   }
   return ForPossible;
+}
+
+std::optional<Case> Judge::nextUnexplained(const InstanceRecord &Instance, size_t LaunchIndex, const std::set<FaultSites> &Asked) const {
+  std::vector<Judgement> All = bestWitnesses(Instance, LaunchIndex);
+  for (Judgement &Each : All)
+    Each = judge(Each);
+  const auto Counts = [](const Judgement &Each) {
+    return Each.Ruled.Result == Outcome::Report || (turnsOnMeaning(Each.Ruled) && Each.Of.restsOnGuess());
+  };
+  for (const auto &Group : groupByCause(All, Counts))
+    if (const auto &[Cause, Ruled, IsShown, Assumption] = *Group.front();
+        Ruled.Result != Outcome::Report && infoOf(Cause.Seen->Id).OnByDefault && !Asked.contains(Cause.sites()))
+      return Cause;
+  return std::nullopt;
 }
 
 std::vector<Judgement> Judge::conclude(const InstanceRecord &Instance, size_t LaunchIndex) {

@@ -63,16 +63,6 @@ static const char *reasonFor(GapKind Kind) {
   }
 }
 
-static Property propertyOf(Check Id) {
-  if (isRace(Id) || Id == Check::ClusterLifetime)
-    return RaceFreedom;
-  if (Id == Check::Misaligned)
-    return Alignment;
-  if (Id == Check::UninitializedRead)
-    return Initialization;
-  return Id == Check::DivergentBarrier ? Convergence : Bounds;
-}
-
 /// The runs of a trial that ended, with no round lost and without the approximation.
 static std::vector<const Run *> runsWithout(const Approximation &Made, const Trial &Among) {
   std::vector<const Run *> Runs = Among.runsAndFullReplays();
@@ -90,8 +80,8 @@ static bool isMadeUpFor(const InstanceRecord &Instance, const LaunchRecord &Laun
                         const Trial &Own, const Run &Short, const Approximation &Made) {
   const auto &Guesses = Launched.Scenarios[Own.ScenarioIndex].Guesses;
   // Guesses under which threads stall are for the policies to judge, like any other fault. A loop
-  // is left for its input, and not for its size.
-  const bool AnyValuesDo = Made.Kind == GapKind::Stall || Made.Kind == GapKind::LeftLoop;
+  // is left for its input, and not for its size. After a proof, runs are only to test initialisation.
+  const bool AnyValuesDo = Made.Kind == GapKind::Stall || Made.Kind == GapKind::LeftLoop || Launched.Proved.isComplete();
   std::vector<const Run *> Better;
   bool HasLikeRun = false;
   for (const Trial &Other : Launched.Trials)
@@ -110,6 +100,19 @@ static bool isMadeUpFor(const InstanceRecord &Instance, const LaunchRecord &Laun
   return HasLikeRun && llvm::all_of(llvm::seq(Instance.Sites.size()), IsCovered);
 }
 
+static bool isProvedHarmless(GapKind Kind, const LaunchRecord &Launched) {
+  return llvm::all_of(AllProperties, [&](Property Of) { return !affects(Kind, Of) || Launched.Proved.contains(Of); });
+}
+
+/// Values that meet the guards and the assertions show that a proof is not vacuous.
+static PropertySet provedOf(const InstanceRecord &Instance) {
+  PropertySet Proved = Instance.Subject->GuessedTemplateArguments ? PropertySet() : PropertySet::allProvable();
+  for (const LaunchRecord &Launched : Instance.Launches)
+    if (!Launched.IsNeverReached)
+      Proved &= llvm::any_of(Launched.Trials, [](const Trial &Made) { return Made.isValid() && !Made.Runs.front().Settings.IgnoresAssertions; }) ? Launched.Proved : PropertySet();
+  return Proved;
+}
+
 namespace {
 class Auditor {
 public:
@@ -126,6 +129,7 @@ public:
     for (const Judgement &Judged : Judgements)
       addJudgement(Judged);
     addMissedGoals();
+    addProofs();
     return std::move(Result);
   }
 
@@ -175,7 +179,7 @@ private:
         continue;
       for (const Run &Short : Own.Runs)
         for (const Approximation &Made : Short.Approximations)
-          if (Short.End != Ending::Rejected && !isMadeUpFor(Instance, Launched, Own, Short, Made))
+          if (Short.End != Ending::Rejected && !isProvedHarmless(Made.Kind, Launched) && !isMadeUpFor(Instance, Launched, Own, Short, Made))
             open(Instance, Made.Kind, Made.Where,
                  Made.Kind == GapKind::UnknownInstruction ? NoSite : Made.Site);
     }
@@ -184,7 +188,10 @@ private:
   void addJudgement(const Judgement &Judged) {
     const Observation &Seen = *Judged.Of.Seen;
     const Outcome Ruled = Judged.Ruled.Result;
-    if (!infoOf(Seen.Id).OnByDefault || Ruled > Outcome::Open)
+    const bool IsRuledOut = canBeRuledOut(Seen.Id) && Judged.Of.launch().Proved.contains(propertyOf(Seen.Id));
+    if (IsRuledOut && Ruled == Outcome::Report)
+      Result.Contradicted.set(propertyOf(Seen.Id), true);
+    if (!infoOf(Seen.Id).OnByDefault || Ruled > Outcome::Open || (IsRuledOut && Ruled == Outcome::Open))
       return;
     if (Ruled == Outcome::Open)
       addGap({GapKind::Undecided, Seen.Where,
@@ -218,6 +225,20 @@ private:
       for (const Goal &Aim : Instance.Goals)
         if (!Aim.IsReached && !Reached.contains(KeyOf(Aim)))
           open(Instance, Aim.IfMissed, Aim.Where, Aim.Site);
+  }
+
+  /// Code that was not run is not proved either.
+  void addProofs() {
+    PropertySet &Proved = Result.Covered.Proved;
+    if (Book.Gaps.empty() && !Book.Instances.empty())
+      Proved = PropertySet::allProvable();
+    for (const InstanceRecord &Instance : Book.Instances)
+      Proved &= provedOf(Instance);
+    for (const Property Of : AllProperties)
+      Proved.set(Of, Proved.contains(Of) && !Result.Contradicted.contains(Of));
+    for (Obligation &Owed : Result.OfSites)
+      if (Proved.contains(Owed.Of))
+        Owed.State = Standing::Proved;
   }
 
   const Ledger &Book;

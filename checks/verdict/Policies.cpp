@@ -81,6 +81,8 @@ static Answer needsInputOutOfRange(const Case &Given) {
   }
 }
 
+static Answer needsNotANumber(const Case &Given) { return Given.trial().Input == Fill::NotANumber; }
+
 static Answer needsRepeatedInput(const Case &Given) {
   const Observation &Seen = *Given.Seen;
   return Seen.Race.AreStores && (Seen.Race.Steering & basis::Input) != 0;
@@ -192,7 +194,7 @@ static Answer isAbsenceContradicted(const Case &Given) {
 }
 
 static Answer hasCleanRun(const Case &Given) {
-  return isMisalignedByCount(*Given.Seen) ? false : isClearedByAnotherTrial(Given);
+  return isMisalignedByCount(*Given.Seen) || Given.isMeant() ? false : isClearedByAnotherTrial(Given);
 }
 
 static Answer isGarbageMaskedElsewhere(const Case &Given) {
@@ -217,13 +219,17 @@ static Answer isGarbageMaskedElsewhere(const Case &Given) {
 
 static Answer needsLargeGuess(const Case &Given) {
   const Observation &Seen = *Given.Seen;
-  if (Seen.Id != Check::OutOfBounds || (Seen.On.Address & basis::Guess) == 0)
+  if (Seen.Id != Check::OutOfBounds || (Seen.On.Address & basis::Guess) == 0 || Given.isMeant())
     return false;
   return llvm::none_of(Given.launch().Trials, [&](const Trial &Made) {
     const auto IsSmall = [](const auto &Guess) { return Guess.second <= WarpSize; };
     return llvm::all_of(Given.launch().Scenarios[Made.ScenarioIndex].Guesses, IsSmall) &&
            shows(Made, Seen);
   });
+}
+
+static Answer needsAimedValues(const Case &Given) {
+  return Given.scenario().IsAimed && Given.restsOnGuess() && !Given.isMeant();
 }
 
 static Answer sparesAnInstance(const Case &Given) { return Given.SparesAnInstance; }
@@ -237,12 +243,13 @@ static constexpr Policy WitnessPolicies[] = {
     {"guessed-overrun", Dismiss, followsGuessedOverrun,
      "the same guesses overrun an array, so they are not the ones that are meant"},
     {"racing-read", Dismiss, isRacingRead, "the bytes are unwritten only since a race came first"},
+    {"input-finite", Possible, needsNotANumber, "input may be meant to hold no NaN", "input is finite"},
     {"corrupted-value", Possible, usesCorruptedValue,
      "it depends on shared values that an earlier fault may have changed"},
     {"input-in-range", Possible, needsInputOutOfRange,
-     "input gives the index or its bound, and may be meant to fit"},
+     "input gives the index or its bound, and may be meant to fit", "input is in range"},
     {"input-distinct", Possible, needsRepeatedInput,
-     "input steers both stores, and may be meant for distinct places or for one thread"},
+     "input steers both stores, and may be meant for distinct places or for one thread", "input is distinct"},
     {"input-uniform", Possible, needsUnevenInput,
      "lengths and offsets that are input may be the same across the block"},
     {"input-covers", Possible, needsInputThatSkipsWrites,
@@ -290,7 +297,7 @@ static constexpr Policy FaultPolicies[] = {
      "for other guesses the unwritten bytes may not reach the output"},
     {"large-guess", Possible, needsLargeGuess,
      "a fixed array that is indexed by a size assumes that the size is small"},
-
+    {"aimed-values", Possible, needsAimedValues, "only values that the solver chose show it, and others like them may not"},
     {"other-variant", Possible, isClearedByAnotherVariant,
      "the host picks the block or the bytes by a value that is not seen, and another pick fits"},
     {"some-instantiations", Possible, sparesAnInstance,
@@ -312,9 +319,13 @@ Ruling applyPolicies(llvm::ArrayRef<Policy> Policies, const Case &Given) {
 }
 
 bool isMerelyAvoidable(const Ruling &Ruled) {
-  return Ruled.By && llvm::is_contained({hasCleanRun, hasFreeBlock, hasFreeBytes, needsLargeGuess,
-                                         isClearedByAnotherVariant, mayHaveUnseenGuard},
+  return Ruled.By && llvm::is_contained({hasCleanRun, hasFreeBlock, hasFreeBytes, needsLargeGuess, needsAimedValues, isClearedByAnotherVariant, mayHaveUnseenGuard},
                                         Ruled.By->Applies);
+}
+
+bool turnsOnMeaning(const Ruling &Ruled) {
+  return Ruled.Result == Outcome::Possible &&
+         llvm::is_contained({hasCleanRun, hasFreeBlock, needsLargeGuess, needsAimedValues, hasUnlikelyRows}, Ruled.By->Applies);
 }
 
 Answer isHiddenEvenAsPossible(const Case &Given) {

@@ -18,6 +18,7 @@ struct Policy {
   Outcome Gives;
   Answer (*Applies)(const Case &);
   llvm::StringLiteral Reason;
+  llvm::StringLiteral Assumes = ""; ///< What the kernel then assumes of its input.
 };
 
 /// These look at one witness, so another witness of the same fault may pass them.
@@ -33,6 +34,9 @@ struct Ruling {
 
 /// The first policy that applies decides.
 Ruling applyPolicies(llvm::ArrayRef<Policy> Policies, const Case &Given);
+
+/// Whether a fault is only possible for want of knowing which sizes and blocks are meant.
+bool turnsOnMeaning(const Ruling &Ruled);
 
 /// For an observation that is only possible: whether a later policy keeps it from being shown.
 Answer isHiddenEvenAsPossible(const Case &Given);

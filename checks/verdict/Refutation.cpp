@@ -106,10 +106,19 @@ private:
     });
   }
 
+  /// Input may be meant to be in range, distinct or ascending, but not to enter a loop or a branch
+  /// whose sync the kernel needs either way.
+  bool inputSkipsSync(const Trial &Clean) const {
+    return Clean.Input != Witness.Input && (Seen.On.Address & basis::Input) == 0 &&
+           llvm::any_of(llvm::seq<SiteId>(std::min(Seen.Site, Seen.OtherSite), std::max(Seen.Site, Seen.OtherSite)), [&](SiteId Site) {
+             return Given.Instance->Sites[Site].Orders && Clean.ran(Site) && Given.From->Stats[Site].Executions == 0;
+           });
+  }
+
   /// The clean run must have gone as far as the witness: else one round of a loop, or one thread,
   /// would hide every race.
   bool refutesRace(const Trial &Clean) const {
-    if (!spansWarps(Clean) || valuesMerelyAgree(Clean))
+    if (!spansWarps(Clean) || valuesMerelyAgree(Clean) || inputSkipsSync(Clean))
       return false;
     const ConcreteLaunch &Values = Given.valuesOf(Clean);
     // A shape that leaves unwritten what is then read is not the one that is meant, unless the
@@ -158,6 +167,8 @@ static Answer nextChallenge(const Case &Given) {
                        Index < MandatoryScenarios ? Urgency::Mandatory : Urgency::Usual};
   return false;
 }
+
+bool refutes(const Case &Given, const Trial &Clean) { return Refuter(Given).isRefutedBy(Clean); }
 
 Answer isClearedByAnotherTrial(const Case &Given) {
   const Refuter Opponent(Given);

@@ -8,6 +8,9 @@ namespace smem {
 /// Whether the trial has the same fault, perhaps at another pair of sites or under another check.
 bool shows(const Trial &Made, const Observation &Seen);
 
+/// Whether the trial avoids the fault, and yet exercises the code as much.
+bool refutes(const Case &Given, const Trial &Clean);
+
 /// Whether other input or other guesses avoid the fault, and yet exercise the code as much.
 Answer isClearedByAnotherTrial(const Case &Given);
 

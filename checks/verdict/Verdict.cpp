@@ -2,6 +2,7 @@
 #include "checks/verdict/Causes.h"
 #include "checks/verdict/Wording.h"
 #include "llvm/ADT/STLExtras.h"
+#include "checks/verdict/Assumptions.h"
 
 namespace smem {
 
@@ -17,9 +18,17 @@ static void compareGuessedInstances(const Ledger &Book, std::vector<Judgement> &
   std::map<FaultKey, std::set<const InstanceRecord *>> Showing;
   for (const Judgement &Each : llvm::make_filter_range(All, IsInQuestion))
     Showing[Each.Of.key()].insert(Each.Of.Instance);
-  const size_t Guessed = llvm::count_if(Book.Instances, IsGuessed);
+  // Arguments that only drop the code at fault, as under `if constexpr`, do not clear it.
+  const auto Peers = [&](const Case &Given) -> size_t {
+    const auto HasSite = [&](const InstanceRecord &Other, SiteId Site) {
+      return Site == NoSite || std::ranges::count(Other.Sites, Given.Instance->Sites[Site].Identity, &SiteRecord::Identity) != 0;
+    };
+    return llvm::count_if(Book.Instances, [&](const InstanceRecord &Other) {
+      return IsGuessed(Other) && HasSite(Other, Given.Seen->Site) && HasSite(Other, Given.Seen->OtherSite);
+    });
+  };
   for (Judgement &Each : All)
-    if (IsInQuestion(Each) && Showing[Each.Of.key()].size() < Guessed) {
+    if (IsInQuestion(Each) && Showing[Each.Of.key()].size() < Peers(Each.Of)) {
       Each.Of.SparesAnInstance = true;
       Each.Ruled = applyPolicies(faultPolicies(), Each.Of);
       Each.IsShown = ShowsPossible;
@@ -56,6 +65,7 @@ Verdict decide(const Ledger &Book, const AnalysisOptions &Options) {
   Result.Findings = distinct(Book.StaticFindings);
   for (const auto &Group : groupByCause(Result.Judgements, std::mem_fn(&Judgement::IsShown)))
     Result.Findings.push_back(findingOf(*Group.front()));
+  stateAssumptions(Book, Result.Findings, Result.Owed.Covered.Assumptions, Options.ShowsAssumed);
   std::erase_if(Result.Findings, [&](const Finding &Found) {
     return !Options.Enabled.contains(Found.Id) || (Found.Possible && !Options.Possible);
   });

@@ -37,9 +37,11 @@ static std::string circumstancesOf(const Case &Given, bool IsPossible) {
     Text += (Subject.GuessedTemplateArguments ? ", guessing '" : ", as '") + Subject.Instance + "'";
   if (const std::string Guesses = Given.scenario().describeGuesses();
       GuessMatters && !Guesses.empty())
-    Text += (IsPossible ? ", if " : ", for example with ") + Guesses;
+    Text += (IsPossible ? ", if " : Given.isMeant() ? ", when " : ", for example with ") + Guesses;
   if (const Dim3 &Block = Given.From->Settings.BlockIndex; Block != Dim3{})
     Text += llvm::formatv(", in block ({0}, {1}, {2})", Block[0], Block[1], Block[2]);
+  if (!Values.InputWords.empty() && Given.restsOnInput())
+    Text += llvm::formatv(", where it reads {0:$[ and ]} from global memory", llvm::make_second_range(Values.InputWords));
   if (IsPossible && Given.restsOnInput())
     Text += ", if the input is not restricted";
   return Text;
@@ -70,6 +72,8 @@ Finding findingOf(const Judgement &Judged) {
   Facts.Source = Given.launch().Source;
   Facts.Values = Given.values();
   Facts.RestsOnInput = IsPossible && Given.restsOnInput();
+  Facts.Assumption = Judged.Assumption;
+  Facts.CanCheckAssumption = Given.meaning() && Given.meaning()->IsCode && Judged.Assumption == Given.meaning()->Condition;
   Facts.LacksSecondRound =
       isRace(Seen.Id) && (Given.ranOnceInLoop(Seen.Site) || Given.ranOnceInLoop(Seen.OtherSite));
   for (const Goal &Aim : Given.Instance->Goals)
@@ -86,6 +90,8 @@ Finding findingOf(const Judgement &Judged) {
   if (Seen.Id == Check::LaunchSize)
     describeLaunchSize(Seen, Facts, Result);
   noteLaunch(Given, Result);
+  if (!IsPossible && Given.isMeant() && Given.meaning()->Why)
+    Result.Notes.push_back(*Given.meaning()->Why);
   Result.Witness = std::make_shared<const Evidence>(std::move(Facts));
   return Result;
 }

@@ -7,20 +7,24 @@ from pathlib import Path
 MODEL = ["checks/model/"]
 KERNEL = [*MODEL, "checks/kernel/"]
 SIMULATOR = [*KERNEL, "checks/simulator/"]
+SOLVER = [*MODEL, "checks/solver/"]
+PROVER = [*KERNEL, *SOLVER, "checks/prover/"]
 RULES = [*SIMULATOR, "checks/rules/"]
 VERDICT = [*MODEL, "checks/verdict/"]
-ENGINE = [*RULES, *VERDICT, "checks/explore/"]
+ENGINE = [*RULES, *PROVER, *VERDICT, "checks/explore/"]
 DIALECT = [*MODEL, "clang/", "checks/frontend/dialect/"]
 LOWERING = [*DIALECT, "checks/frontend/lowering/"]
 SUPPORT = [*MODEL, "clang/", "clang-tidy/", "tool/support/"]
 FLAGS = [*SUPPORT, "tool/flags/"]
 PROJECT = [*FLAGS, "checks/Analyze.h", "checks/frontend/dialect/", "tool/project/"]
-RUN = [*PROJECT, "tool/run/"]
+RUN = [*PROJECT, "checks/solver/Z3Process.h", "tool/run/"]
 
 # What each folder may include, besides LLVM. The longest matching folder applies.
 ALLOWED = {
     "checks/model/": MODEL,
     "checks/kernel/": KERNEL,
+    "checks/solver/": SOLVER,
+    "checks/prover/": PROVER,
     "checks/simulator/": SIMULATOR,
     "checks/rules/": RULES,
     "checks/verdict/": VERDICT,

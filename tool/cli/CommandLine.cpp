@@ -1,4 +1,5 @@
 #include "tool/cli/CommandLine.h"
+#include "checks/solver/Z3Process.h"
 #include "tool/support/Messages.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
@@ -89,6 +90,11 @@ static llvm::Expected<const Command *> commandFor(llvm::StringRef FirstWord) {
   return std::begin(Commands);
 }
 
+static std::string solverVersion() {
+  const std::string Version = Z3Process::get().version();
+  return Version.empty() ? Z3Process::get().failure() : "Z3 " + Version;
+}
+
 static llvm::Expected<ExitStatus> dispatch(llvm::ArrayRef<const char *> Words) {
   const Command *Chosen = nullptr;
   if (llvm::Error Failure = commandFor(Words.empty() ? "" : Words.front()).moveInto(Chosen))
@@ -113,7 +119,7 @@ static llvm::Expected<ExitStatus> dispatch(llvm::ArrayRef<const char *> Words) {
   if (Given.Options.hasArg(OPT_help))
     printHelp(Table, *Chosen);
   else if (Given.Options.hasArg(OPT_version))
-    llvm::outs() << "smem-tidy " SMEM_TIDY_VERSION " (LLVM " LLVM_VERSION_STRING ")\n";
+    llvm::outs() << "smem-tidy " SMEM_TIDY_VERSION " (LLVM " LLVM_VERSION_STRING ", " << solverVersion() << ")\n";
   else
     return Chosen->Run(Given);
   return ExitStatus::Clean;

@@ -6,6 +6,7 @@
 #include "tool/support/SourceFiles.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "tool/report/Formats.h"
 
 namespace smem::tool {
 namespace {
@@ -57,6 +58,8 @@ public:
     for (const Note &Gap : gapsInMap(Input.Report))
       Out << formatv("<p class=\"gap\">{0}: {1}</p>\n", text(placeOf(Gap.Where)),
                      text(Gap.Message));
+    for (const Note &Proof : proofNotes(Input.Report))
+      Out << formatv("<p>{0}: {1}</p>\n", text(placeOf(Proof.Where)), text(Proof.Message));
     writeFindings();
     for (const auto [Index, Whole] : llvm::enumerate(Input.Report.Layouts))
       writeLayout(Index, Whole);

@@ -6,6 +6,7 @@
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Locale.h"
 #include "llvm/Support/MathExtras.h"
+#include "tool/report/Formats.h"
 
 namespace smem::tool {
 
@@ -124,8 +125,8 @@ void drawInTerminal(raw_ostream &Stream, const MapInput &Input) {
     drawOccupancy(Stream, occupancyOf(Whole, Input.Targets));
     Stream << '\n';
   }
-  for (const Note &Gap : gapsInMap(Input.Report))
-    Stream << placeOf(Gap.Where) << ": " << Gap.Message << '\n';
+  for (const Note &Remark : llvm::concat<const Note>(proofNotes(Input.Report), gapsInMap(Input.Report)))
+    Stream << placeOf(Remark.Where) << ": " << Remark.Message << '\n';
 }
 
 } // namespace smem::tool

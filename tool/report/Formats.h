@@ -26,6 +26,8 @@ llvm::StringRef nameOf(KernelStatus Status);
 
 /// The kernels that are `partial` or `uninstantiated`, and why. No finding mentions them.
 std::vector<Note> coverageNotes(const FileReport &Report);
+/// What is proved of each kernel, and what it assumes.
+std::vector<Note> proofNotes(const FileReport &Report);
 
 /// The message, then a line for each note, for formats that have no notes.
 std::string messageWithNotes(const Finding &Fault, llvm::StringRef Root);

@@ -45,6 +45,8 @@ static Object kernelWithStatusToJson(const KernelReport &Kernel) {
   Fields["status"] = nameOf(Kernel.Status);
   Fields["reason"] = Kernel.Reasons.empty() ? "" : asUtf8(Kernel.Reasons.front().Message);
   Fields["reasons"] = jsonArray(Kernel.Reasons, noteToJson);
+  Fields["proved"] = jsonArray(namesOf(Kernel.Proved), asUtf8);
+  Fields["assumptions"] = jsonArray(Kernel.Assumptions, asUtf8);
   return Fields;
 }
 

@@ -23,6 +23,18 @@ std::vector<Note> coverageNotes(const FileReport &Report) {
   return Notes;
 }
 
+std::vector<Note> proofNotes(const FileReport &Report) {
+  std::vector<Note> Notes;
+  for (const KernelReport &Kernel : Report.Kernels) {
+    const std::string Subject = "kernel '" + Kernel.Name + "' ";
+    if (const std::vector<std::string> Proved = namesOf(Kernel.Proved); !Proved.empty())
+      Notes.push_back({Kernel.Where, Subject + "is proved for every launch and input: " + llvm::join(Proved, ", ")});
+    for (const std::string &Assumed : Kernel.Assumptions)
+      Notes.push_back({Kernel.Where, Subject + "assumes that " + Assumed});
+  }
+  return Notes;
+}
+
 std::string messageWithNotes(const Finding &Fault, llvm::StringRef Root) {
   std::string Text = Fault.Message;
   for (const Note &Remark : Fault.Notes)
@@ -39,12 +51,28 @@ std::string percentEscaped(llvm::StringRef Text, llvm::function_ref<bool(char)> 
   return Escaped;
 }
 
+static std::string proofCounts(llvm::ArrayRef<KernelReport> Kernels) {
+  size_t Proved = 0;
+  size_t Assuming = 0;
+  for (const KernelReport &Kernel : Kernels)
+    if (Kernel.Status == KernelStatus::Checked && !Kernel.Assumptions.empty())
+      ++Assuming;
+    else if (Kernel.Status == KernelStatus::Checked && Kernel.Proved.isComplete())
+      ++Proved;
+  std::vector<std::string> Parts;
+  if (Proved != 0)
+    Parts.push_back(std::to_string(Proved) + " proved");
+  if (Assuming != 0)
+    Parts.push_back(std::to_string(Assuming) + " under assumptions");
+  return Parts.empty() ? "" : " (" + llvm::join(Parts, ", ") + ")";
+}
+
 static std::string kernelCounts(llvm::ArrayRef<KernelReport> Kernels) {
   std::vector<std::string> Parts;
   for (const KernelStatus Status : {KernelStatus::Checked, KernelStatus::Partial,
                                     KernelStatus::Uninstantiated, KernelStatus::Skipped})
     if (const size_t Count = std::ranges::count(Kernels, Status, &KernelReport::Status))
-      Parts.push_back(std::to_string(Count) + " " + nameOf(Status).str());
+      Parts.push_back(std::to_string(Count) + " " + nameOf(Status).str() + (Status == KernelStatus::Checked ? proofCounts(Kernels) : ""));
   if (Parts.empty())
     return "no kernel with shared memory";
   return counted(Kernels.size(), "kernel") + " with shared memory: " + llvm::join(Parts, ", ");

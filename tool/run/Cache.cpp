@@ -11,6 +11,7 @@
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/xxhash.h"
+#include "checks/solver/Z3Process.h"
 #include <ctime>
 #include <sys/stat.h>
 
@@ -38,6 +39,16 @@ static std::string stateOf(const std::string &Path) {
   const auto Buffer =
       llvm::MemoryBuffer::getFile(Path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
   return Buffer ? digestOf((*Buffer)->getBuffer()) : "unreadable";
+}
+
+/// Reading all of Z3, or starting it, would cost more than a run from the cache.
+static std::string solverState() {
+  fs::file_status Status;
+  const std::string Program = Z3Process::program();
+  if (fs::status(Program, Status))
+    return Program;
+  return llvm::formatv("{0} {1} {2} {3}", Program, Status.getSize(), Status.getUniqueID().getFile(),
+                       Status.getLastModificationTime().time_since_epoch().count());
 }
 
 static std::string entryDigest(const FileReport &Report, StringRef Bytes) {
@@ -83,7 +94,7 @@ llvm::Expected<Cache> Cache::forUser() {
     llvm::sys::path::append(Directory, ".cache", "smem-tidy");
   // The binary holds the checks and the built-in headers, and these variables add include folders.
   const std::string Version = llvm::join_items(
-      '\n', stateOf(fs::getMainExecutable(nullptr, nullptr)), clang::getClangFullVersion(),
+      '\n', stateOf(fs::getMainExecutable(nullptr, nullptr)), clang::getClangFullVersion(), solverState(),
       Variable("CPATH"), Variable("CPLUS_INCLUDE_PATH"));
   return Cache(std::string(Directory), Version, *Policy);
 }
@@ -112,7 +123,7 @@ Cache::reportFor(const Job &Work, llvm::function_ref<llvm::Expected<FileReport>(
   const std::string Digest = entryDigest(*Report, Bytes);
   // A file that changed meanwhile may have been analysed as it was and hashed as it is.
   const auto Changed = [&](const std::string &File) { return changedSince(File, Start); };
-  if (!Directory.empty() && !Changed(Work.Request.File) &&
+  if (!Directory.empty() && Report->SolverFailure.empty() && !Changed(Work.Request.File) &&
       llvm::none_of(Report->Dependencies, Changed))
     llvm::consumeError(writeFile(Entry, Digest + "\n" + Bytes));
   return Bytes;

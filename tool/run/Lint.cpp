@@ -96,6 +96,8 @@ public:
     Result.FilesRead.assign(Read.keys().begin(), Read.keys().end());
     Result.FileCount = Analysed.size();
     Result.Report = mergeReports(std::move(Reports));
+    if (!Result.Report.SolverFailure.empty())
+      printWarning(solverWarning(Result.Report));
     dropSuppressed(Result.Report.Findings);
     return std::move(Result);
   }

@@ -77,10 +77,9 @@ static void mergeKernels(std::map<KernelKey, KernelReport> &Merged,
     KernelReport Other = Kernel;
     if (Weight(Other.Status) > Weight(Kept.Status))
       std::swap(Kept, Other);
-    if (Other.Status != KernelStatus::Uninstantiated)
-      for (const Note &Reason : Other.Reasons)
-        if (!llvm::is_contained(Kept.Reasons, Reason))
-          Kept.Reasons.push_back(Reason);
+    if (Other.Status == KernelStatus::Uninstantiated) continue;
+joinProofs(Kept, Other);
+for (const Note &Reason : Other.Reasons) if (!llvm::is_contained(Kept.Reasons, Reason)) Kept.Reasons.push_back(Reason);
   }
 }
 
@@ -94,6 +93,8 @@ FileReport mergeReports(std::vector<FileReport> Reports) {
     mergeFindings(Findings, std::move(Report.Findings));
     mergeKernels(Kernels, Report.Kernels);
     mergeKernels(Others, Report.KernelsWithoutSharedMemory);
+    if (Whole.SolverFailure.empty())
+      Whole.SolverFailure = Report.SolverFailure;
     llvm::append_range(Whole.Layouts, Report.Layouts);
     Errors.insert(Report.CompilerErrors.begin(),
                   Report.CompilerErrors.begin() +

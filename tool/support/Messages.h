@@ -11,6 +11,7 @@ namespace smem::tool {
 bool wantsColor(const llvm::raw_ostream &Stream);
 
 void printError(const llvm::Twine &Message);
+void printWarning(const llvm::Twine &Message);
 void printNote(const llvm::Twine &Message);
 
 /// "; did you mean 'NAME'?" for the name nearest to `Typed`, or nothing if none is near.

@@ -1,5 +1,4 @@
 #include "checks/explore/values/Assignments.h"
-#include "checks/explore/values/GuardSolver.h"
 #include "checks/model/Architecture.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
@@ -18,49 +17,16 @@ constexpr unsigned MaxFruitlessAttempts = 40;
 constexpr unsigned MaxFailedAttempts = 8;
 /// With dozens of unknowns, a turn for each would crowd out the hints and the mixes.
 constexpr size_t MaxSingledOut = 6;
-/// In nodes evaluated. Under intricate guards, the first few kinds of assignment have to do.
-constexpr uint64_t MaxEffort = 8'000'000;
+/// Under intricate guards, the first few kinds of assignment have to do.
+constexpr uint64_t StepsForVariety = 6'000'000;
+constexpr uint64_t MaxSteps = 60'000'000;
 constexpr size_t MinAssignments = 4;
-/// An edge that only the limits of a launch or of `int` draw is no size of the program's.
-constexpr int64_t LargestEdge = 1 << 20;
-
-HostExpr atMost(const HostExpr &Value, int64_t Limit) {
-  return HostExpr::binary(HostOp::LessEqual, Value, HostExpr::constant(Limit));
-}
-
-HostExpr atLeast(const HostExpr &Value, int64_t Limit) {
-  return HostExpr::binary(HostOp::LessEqual, HostExpr::constant(Limit), Value);
-}
-
-/// The guards, and what CUDA asks of every launch.
-GuardSolver legalLaunches(const Launch &Source, uint64_t &Effort) {
-  GuardSolver Solver(Source.Unknowns, Effort);
-  for (const HostExpr &Guard : Source.Guards)
-    Solver.require(Guard);
-  const auto RequireShape = [&](const std::array<HostValue, 3> &Shape, const Dim3 &Limits) {
-    for (const auto [Side, Limit] : llvm::zip_equal(Shape, Limits))
-      Solver.require(HostExpr::both(atLeast(Side.Value, 1), atMost(Side.Value, Limit)));
-  };
-  RequireShape(Source.Block, {MaxBlockThreads, MaxBlockThreads, 64});
-  Solver.require(atMost(threadsOf(Source), MaxBlockThreads));
-  RequireShape(Source.Grid, {INT32_MAX, 65535, 65535});
-  if (Source.Cluster) {
-    RequireShape(*Source.Cluster, {16, 16, 16});
-    for (const auto [Blocks, Side] : llvm::zip_equal(Source.Grid, *Source.Cluster))
-      Solver.require(HostExpr::binary(HostOp::Remainder, Blocks.Value, Side.Value).isZero());
-  }
-  Solver.require(atLeast(Source.DynamicBytes.Value, 0));
-  for (const Argument &Passed : Source.Arguments)
-    if (!Passed.Given.Value.operands().empty())
-      Solver.require(atMost(Passed.Given.Value, INT64_MAX)); // Fails only if it is undefined.
-  return Solver;
-}
 
 /// Moves wanted values, which may break any guard, to distinct assignments that meet them all.
 class Chooser {
 public:
   Chooser(const Launch &Source, unsigned Count)
-      : Source(Source), Count(Count), Loose(legalLaunches(Source, Effort)), Usual(Loose) {}
+      : Source(Source), Count(Count), Loose(Source, Budget), Usual(Loose) {}
 
   std::vector<Values> choose(llvm::ArrayRef<int64_t> Hints, llvm::ArrayRef<HostExpr> Likely) {
     if (Count == 0 || !chooseTypical(Likely))
@@ -72,7 +38,7 @@ public:
     addNear(all(0));
     singleOutUnknowns();
     tryHints(Hints);
-    tryBoundaries();
+    tryEdges();
     tryMixes(Hints);
     return std::move(Chosen);
   }
@@ -80,9 +46,8 @@ public:
   std::vector<Values> edgesAround(const Values &From) {
     for (const unsigned Index : unknownsByWeight(SIZE_MAX)) {
       addNearWith(From, Index, 1);
-      for (const int64_t Edge : Loose.boundaries(Index, From))
-        if (Edge <= LargestEdge)
-          addNearWith(From, Index, Edge);
+      for (const int64_t Edge : Loose.edges(Index, From))
+        addNearWith(From, Index, Edge);
     }
     return std::move(Chosen);
   }
@@ -105,15 +70,12 @@ public:
          {atLeast(Threads, 2 * std::max<int64_t>(Given, WarpSize)),
           atLeast(Threads, std::max<int64_t>(Given, WarpSize) + 1),
           atLeast(Source.Block[0].Value, 2 * WarpSize), atLeast(Threads, MaxBlockThreads)}) {
-      GuardSolver Narrower = Loose;
-      Narrower.require(Larger);
-      if (!Larger.holds(From))
-        addNear(From, Narrower);
+      if (!Larger.holds(From)) addNear(From, Loose.where(Larger));
     }
     return std::move(Chosen);
   }
 
-  uint64_t Effort = 0;
+  SolverBudget Budget{MaxSteps};
 
 private:
   Values all(int64_t Each) const {
@@ -123,15 +85,15 @@ private:
 
   bool wantsMore() const {
     return Chosen.size() < Count && Failed < MaxFailedAttempts && !Source.Unknowns.empty() &&
-           (Effort < MaxEffort || Chosen.size() + Failed < MinAssignments);
+           (Budget.Spent < StepsForVariety || Chosen.size() + Failed < MinAssignments);
   }
 
   bool addNear(const Values &Wanted) { return addNear(Wanted, Usual); }
 
-  bool addNear(const Values &Wanted, const GuardSolver &Solver) {
+  bool addNear(const Values &Wanted, const AdmittedValues &Among) {
     if (!wantsMore())
       return false;
-    std::optional<Values> Found = Solver.solve(Wanted);
+    std::optional<Values> Found = Among.nearest(Wanted);
     Failed = Found ? 0 : Failed + 1;
     if (!Found || llvm::is_contained(Chosen, *Found))
       return false;
@@ -139,12 +101,11 @@ private:
     return true;
   }
 
-  /// Adds `Preference` to `Solver` and moves `Best` to meet it, if that can be done.
-  static void prefer(GuardSolver &Solver, const HostExpr &Preference, Values &Best) {
-    GuardSolver Narrower = Solver;
-    Narrower.require(Preference);
-    if (std::optional<Values> Found = Narrower.solve(Best)) {
-      Solver = std::move(Narrower);
+  /// Adds `Preference` to `Among` and moves `Best` to meet it, if that can be done.
+  static void prefer(AdmittedValues &Among, const HostExpr &Preference, Values &Best) {
+    AdmittedValues Narrower = Among.where(Preference);
+    if (std::optional<Values> Found = Narrower.nearest(Best)) {
+      Among = std::move(Narrower);
       Best = std::move(*Found);
     }
   }
@@ -160,10 +121,9 @@ private:
       for (const auto [Side, Length] : llvm::zip_equal(Source.Block, Dim3{16, 16, 2}))
         if (const std::optional<unsigned> Index = Side.Value.asUnknown())
           Wanted[*Index] = Length;
-    std::optional<Values> Best = Loose.solve(Wanted);
-    for (const int64_t Each : {32, 1, 4096, 0})
-      if (!Best)
-        Best = Loose.solve(all(Each));
+    std::optional<Values> Best = Loose.nearest(Wanted);
+    // The solver's values may fail a guard on reals, which it leaves open.
+    for (const int64_t Each : {32, 1, 4096, 0}) if (!Best) Best = Loose.nearest(all(Each));
     if (!Best)
       return false;
 
@@ -172,9 +132,9 @@ private:
     Usual = Loose;
     const HostExpr Threads = threadsOf(Source);
     prefer(Usual,
-           HostExpr::binary(HostOp::Remainder, Threads, HostExpr::constant(WarpSize)).isZero(),
+           multipleOf(Threads, WarpSize),
            *Best);
-    GuardSolver Filled = Usual;
+    AdmittedValues Filled = Usual;
     for (const HostExpr &Preference : Likely)
       prefer(Filled, Preference, *Best);
     prefer(Filled, atLeast(Threads, 2 * WarpSize), *Best);
@@ -214,14 +174,14 @@ private:
           addNear(all(Hint + Nudge));
   }
 
-  void tryBoundaries() {
+  void tryEdges() {
     for (const unsigned Index : unknownsByWeight()) {
       if (!wantsMore())
         return;
-      for (const int64_t Edge : Loose.boundaries(Index, Chosen.front())) {
+      for (const int64_t Edge : Loose.edges(Index, Chosen.front())) {
         Values Wanted = Chosen.front();
         Wanted[Index] = Edge;
-        if (Edge <= LargestEdge && Usual.allows(Wanted))
+        if (Usual.allows(Wanted))
           addNear(Wanted);
       }
     }
@@ -246,27 +206,20 @@ private:
 
   const Launch &Source;
   unsigned Count;
-  GuardSolver Loose; ///< Legal, and within the most bytes that a GPU has if that can be.
-  GuardSolver Usual; ///< Also of whole warps, if that can be.
+  AdmittedValues Loose; ///< Legal, and within the most bytes that a GPU has if that can be.
+  AdmittedValues Usual; ///< Also of whole warps, if that can be.
   std::vector<Values> Chosen;
   unsigned Failed = 0;
 };
 
 } // namespace
 
-HostExpr threadsOf(const Launch &Source) {
-  HostExpr Threads = HostExpr::constant(1);
-  for (const HostValue &Side : Source.Block)
-    Threads = HostExpr::binary(HostOp::Multiply, Threads, Side.Value);
-  return Threads;
-}
-
 std::vector<std::vector<int64_t>> chooseAssignments(const Launch &Source, const Preferences &Asked,
                                                     unsigned Count) {
   Chooser Maker(Source, Count);
   std::vector<Values> Chosen = Maker.choose(Asked.Hints, Asked.Likely);
-  if (Asked.Effort)
-    *Asked.Effort = Maker.Effort;
+  if (Asked.Steps)
+    *Asked.Steps = Maker.Budget.Spent;
   return Chosen;
 }
 

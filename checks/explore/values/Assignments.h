@@ -1,17 +1,14 @@
 // Chooses values for a launch's unknowns.
 #pragma once
 
-#include "checks/model/Launch.h"
+#include "checks/explore/values/AdmittedValues.h"
 
 namespace smem {
-
-/// The number of threads in its block.
-HostExpr threadsOf(const Launch &Source);
 
 struct Preferences {
   llvm::ArrayRef<int64_t> Hints;   ///< Numbers that the kernel mentions.
   llvm::ArrayRef<HostExpr> Likely; ///< What the first assignment meets if it can, in this order.
-  uint64_t *Effort = nullptr;      ///< Receives the work done, in nodes evaluated.
+  uint64_t *Steps = nullptr; ///< Receives the work done.
 };
 
 /// Up to `Count` distinct assignments that meet the guards and give a legal grid and block. The

@@ -11,6 +11,7 @@ namespace smem {
 
 /// Enough for each of a dozen unknowns to be the odd one out, both ways.
 static constexpr unsigned MaxAssignments = 32;
+static constexpr uint64_t StepsForUnmetGuards = 20'000'000;
 
 static void addUnknownArguments(const Kernel &Subject, Launch &Source) {
   for (const ParameterField &Field : Subject.Fields) {
@@ -18,7 +19,7 @@ static void addUnknownArguments(const Kernel &Subject, Launch &Source) {
       continue;
     Source.Arguments.push_back(
         {Field.Parameter, Field.Offset, {HostExpr::unknown(Source.Unknowns.size())}});
-    Source.Unknowns.push_back({Field.Name, 0, llvm::maxIntN(8 * std::min(Field.Size, 4U))});
+    Source.Unknowns.push_back({Field.Name, 0, llvm::maxIntN(8 * std::min(Field.Size, 4U)), {}, true});
   }
 }
 
@@ -69,20 +70,21 @@ static bool areRowsWarps(const KernelCode &Code, const Launch &Source) {
          (!Rows.operands().empty() || Code.uses(Effect::Shuffle) || Code.uses(Effect::MatrixRows));
 }
 
-/// What is compared with `__CUDA_ARCH__`'s value is the GPU's generation, and launch bounds mostly
-/// state the very block.
+/// What is compared with `__CUDA_ARCH__`'s value is the GPU's generation, and cub and launch
+/// bounds mostly state the very block.
 static std::vector<HostExpr> likelyValues(const KernelCode &Code, const Launch &Source) {
-  const auto Equals = [](const HostExpr &Value, int64_t Number) {
-    return HostExpr::binary(HostOp::Equal, Value, HostExpr::constant(Number));
-  };
+  
   std::vector<HostExpr> Likely;
   for (const unsigned Index : comparedWith(Source, Code.Subject->CudaArch))
-    Likely.push_back(Equals(HostExpr::unknown(Index), Code.Subject->CudaArch));
+    Likely.push_back(equalTo(HostExpr::unknown(Index), Code.Subject->CudaArch));
+  if (const std::optional<Dim3> &Built = Code.Subject->CubBlock)
+    for (const auto [Side, Length] : llvm::zip_equal(Source.Block, *Built))
+      Likely.push_back(equalTo(Side.Value, Length));
   if (areRowsWarps(Code, Source))
-    Likely.push_back(Equals(Source.Block[0].Value, WarpSize));
+    Likely.push_back(equalTo(Source.Block[0].Value, WarpSize));
   if (const std::optional<uint32_t> Most = Code.Subject->MaxThreads;
       Most && *Most < MaxBlockThreads)
-    Likely.push_back(Equals(threadsOf(Source), *Most));
+    Likely.push_back(equalTo(threadsOf(Source), *Most));
   return Likely;
 }
 
@@ -174,6 +176,7 @@ Scenario withNumbers(const KernelCode &Code, const BlockExpectations &Expected,
       Code, Expected, Source, comparedWith(Source, Code.Subject->CudaArch), Numbers, Like.Ordinal);
   if (needsShapes(*Code.Subject, Source))
     Result.Values.Block = Like.Values.Block;
+  Result.Values.InputWords = Like.Values.InputWords;
   return Result;
 }
 
@@ -257,12 +260,15 @@ LaunchValues planLaunch(const KernelCode &Code, const BlockExpectations &Expecte
   applyBlockSize(Subject, *Source);
   addUnknownArguments(Subject, *Source);
   addBlockGuards(Subject, Expected, *Source);
-  Launched.Source = Source;
+  const std::shared_ptr<const Launch> AsRead = std::exchange(Launched.Source, Source);
+  Source->ImpliedGuards = Source->Guards.size() - AsRead->Guards.size();
   Launched.IsPlanned = true;
 
   LaunchValues Found;
   Found.Assignments = chooseAssignments(
-      *Source, {Expected.Numbers, likelyValues(Code, *Source), &Found.Effort}, MaxAssignments);
+      *Source, {Expected.Numbers, likelyValues(Code, *Source), &Found.Steps}, MaxAssignments);
+  SolverBudget Budget{StepsForUnmetGuards};
+  Launched.IsNeverReached = Found.Assignments.empty() && !AsRead->Incomplete && isNeverReached(*AsRead, Budget);
   const std::set<unsigned> InArguments = unknownsInArguments(*Source);
   Launched.BlockIsFree =
       IsInSight ? isBlockFree(*Source, InArguments) : needsShapes(Subject, *Source);

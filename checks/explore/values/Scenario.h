@@ -9,7 +9,7 @@ namespace smem {
 
 struct LaunchValues {
   std::vector<std::vector<int64_t>> Assignments; ///< Of the launch's unknowns.
-  uint64_t Effort = 0; ///< What the planning took, in nodes of host expressions evaluated.
+  uint64_t Steps = 0; ///< What the planning took.
 };
 
 /// Fills in the scenarios of `Launched`, and gives its source an unknown for each open argument.

@@ -3,6 +3,7 @@
 #include "checks/model/Architecture.h"
 #include "clang/Sema/Sema.h"
 #include "clang/Sema/TemplateDeduction.h"
+#include "checks/frontend/lowering/SpelledArguments.h"
 #include <random>
 
 namespace smem {
@@ -39,6 +40,16 @@ bool isPlausible(const Reach &Instance) {
 bool canVary(const ParameterCandidates &Parameter) {
   return Parameter.AreSpelled ||
          Parameter.Arguments.front().getKind() == TemplateArgument::Integral;
+}
+
+/// A round value that passes the highest test of `Name` against a number; zero if there is none.
+int64_t largestThreshold(llvm::ArrayRef<RawToken> Tokens, llvm::StringRef Name) {
+  int64_t Largest = 0;
+  for (; Tokens.size() > 2; Tokens = Tokens.drop_front())
+    if (int64_t Bound = 0; Tokens[0].Text == Name && llvm::is_contained({">=", "==", ">"}, Tokens[1].Text) &&
+                           !Tokens[2].Text.getAsInteger(0, Bound) && Bound <= UINT16_MAX)
+      Largest = std::max(Largest, Tokens[1].Text == ">" ? 2 * Bound : Bound);
+  return Largest;
 }
 
 void vary(llvm::ArrayRef<ParameterCandidates> Parameters, llvm::MutableArrayRef<size_t> Choices) {
@@ -80,11 +91,13 @@ void TemplateGuesser::search(FunctionTemplateDecl &Template, const FunctionTempl
   std::vector<size_t> Suspects = suspects(Parameters, Parsed.errors().size());
   std::set<std::vector<size_t>> Tried;
   size_t Found = 0;
+  std::optional<std::vector<size_t>> Sound;
   for (unsigned Attempt = 0; Attempt < MaxAttempts && Found < WantedInstances; ++Attempt) {
     if (Tried.insert(Choices).second) {
       const size_t FirstError = Parsed.errors().size();
       instantiate(Template, Parameters, Choices);
       if (const size_t Now = soundInstances(Kernel).size(); Now > std::exchange(Found, Now)) {
+        Sound = Sound.value_or(Choices);
         vary(Parameters, Choices);
         continue;
       }
@@ -93,10 +106,27 @@ void TemplateGuesser::search(FunctionTemplateDecl &Template, const FunctionTempl
       std::erase_if(Suspects, [&](size_t Index) { return !canVary(Parameters[Index]); });
     }
     if (Suspects.empty())
-      return;
+      break;
     const size_t Changed = Suspects[Random() % Suspects.size()];
     const size_t Count = Parameters[Changed].Arguments.size();
     Choices[Changed] = (Choices[Changed] + 1 + Random() % (Count - 1)) % Count;
+  }
+  if (Sound)
+    passThresholds(Template, Kernel, Parameters, *Sound);
+}
+
+/// The usual guesses are small, and would never compile what is under `if (Size >= 1024)`.
+void TemplateGuesser::passThresholds(FunctionTemplateDecl &Template, const FunctionTemplateDecl &Kernel,
+                                     std::vector<ParameterCandidates> Parameters, llvm::ArrayRef<size_t> Choices) {
+  const TextSpan Text = Parsed.text().spanOf(Kernel.getTemplatedDecl()->getSourceRange());
+  for (auto [Parameter, Choice] : llvm::zip_equal(Parameters, Choices)) {
+    const TemplateArgument Usual = Parameter.Arguments[Choice];
+    const int64_t Threshold = largestThreshold(Text.Tokens, Parameter.Name);
+    if (Parameter.AreSpelled || Usual.getKind() != TemplateArgument::Integral || Threshold <= Usual.getAsIntegral().getExtValue())
+      continue;
+    Parameter.Arguments[Choice] = integerArgument(Parsed.ast(), Usual.getIntegralType(), Threshold);
+    instantiate(Template, Parameters, Choices);
+    Parameter.Arguments[Choice] = Usual;
   }
 }
 

@@ -9,9 +9,6 @@ using namespace llvm;
 
 namespace smem {
 
-/// No instruction needs more.
-static constexpr uint64_t LargestAlignment = 16;
-
 static ScalarKind kindOf(const Type &Scalar) {
   if (Scalar.isPointerTy())
     return ScalarKind::Pointer;
@@ -26,7 +23,7 @@ static Slot addAccess(const Instruction &Inst, Type *Element, unsigned Count, Al
   Info.ElementBytes = Inst.getDataLayout().getTypeStoreSize(Element);
   Info.ElementBits = widthOf(*Element);
   Info.Alignment =
-      MinAlign(MinAlign(Stated.value(), uint64_t{Count} * Info.ElementBytes), LargestAlignment);
+      neededAlignment(Stated.value(), uint64_t{Count} * Info.ElementBytes);
   Info.Kind = kindOf(*Element);
   Info.Ordering = orderingOf(Inst);
   Info.IsVolatile = Inst.isVolatile();

@@ -19,6 +19,7 @@ static int64_t integerAt(uint64_t Place, uint64_t Hash, Fill Pattern) {
   const uint64_t Buffer = (Place >> address::BufferShift) % OffsetBuffers;
   switch (Pattern) {
   case Fill::Small:
+  case Fill::NotANumber:
     return static_cast<int64_t>(Hash % 8);
   case Fill::Ascending:
     return static_cast<int64_t>(Index + 1);
@@ -38,6 +39,8 @@ static int64_t integerAt(uint64_t Place, uint64_t Hash, Fill Pattern) {
 
 static double floatAt(uint64_t Place, uint64_t Hash, Fill Pattern) {
   const auto Number = static_cast<double>(integerAt(Place, Hash, Pattern));
+  if (Pattern == Fill::NotANumber && Hash % 64 != 0)
+    return std::numeric_limits<double>::quiet_NaN();
   if (Pattern == Fill::Medium)
     return Number / 600;
   return Pattern == Fill::Large ? static_cast<double>(Hash % 4001) / 2 - 1000 : Number;

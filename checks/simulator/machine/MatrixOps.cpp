@@ -1,10 +1,9 @@
 #include "checks/simulator/machine/MatrixOps.h"
 #include "checks/simulator/machine/InputData.h"
+#include "checks/kernel/MemoryUse.h"
 
 namespace smem {
 
-static constexpr uint32_t RowBytes = 16;
-static constexpr uint32_t TileAlignment = 32;
 static constexpr unsigned GroupRows = 64;
 
 static Value storedValue(const Thread &Lane, const EffectInfo &Call, unsigned First) {

@@ -165,6 +165,13 @@ void Memory::update(Thread &Self, const Op &Inst) {
   synchronize(Self, Info, Opened.Address.Bits, true, true);
 }
 
+static bool holdsFloats(const SharedVariable &Variable) {
+  const llvm::Type *First = Variable.Global->getValueType();
+  while (First->getNumContainedTypes() != 0)
+    First = First->getContainedType(0);
+  return First->isFloatTy();
+}
+
 /// Words where possible, so that each keeps its own taint and origin.
 static unsigned chunkAt(uint64_t Address, uint64_t Left) {
   return Address % 4 == 0 && Left >= 4 ? 4 : 1;
@@ -209,11 +216,13 @@ void Memory::copy(Thread &Self, Value Target, Value Source, const Access &Shape,
   Reading.Kind = AccessKind::Read;
   Place From = open(Self, Source, Reading, SourceIsShared);
   Place To = open(Self, Target, Writing, TargetIsShared);
+  // Input gets its type from where it goes, since small integers are no use as floats.
+  const ScalarKind Kind = To.In == Space::Shared && holdsFloats(Run.State.variableOf(To.Event.Origin)) ? ScalarKind::Floating : ScalarKind::Integer;
   const bool Exists = (From.In == Space::Shared && From.Event.InStorage) ||
                       (To.In != Space::Nowhere && To.Event.InStorage);
   for (uint64_t Done = 0, Chunk = 0; Exists && Done < Writing.Size; Done += Chunk) {
     Chunk = chunkAt(Target.Bits + Done, Writing.Size - Done);
-    Value Content = Done < SourceBytes.Bits ? get(From, Done, Chunk, ScalarKind::Integer) : Value();
+    Value Content = Done < SourceBytes.Bits ? get(From, Done, Chunk, Chunk == 4 ? Kind : ScalarKind::Integer) : Value();
     if (Done < SourceBytes.Bits && SourceBytes.Bits - Done < Chunk)
       Content.Bits &= llvm::maskTrailingOnes<uint64_t>(8 * (SourceBytes.Bits - Done));
     Content.Taint |= SourceBytes.Taint;

@@ -1,0 +1,117 @@
+#include "checks/explore/aimed/AimedSearch.h"
+#include "checks/explore/values/AdmittedValues.h"
+#include "checks/explore/values/Scenario.h"
+#include "checks/solver/Algebra.h"
+
+namespace smem {
+
+/// About half a second for one aim under one launch.
+static constexpr uint64_t MaxStepsPerAim = 60'000'000;
+static constexpr uint64_t StepsPerTerm = 100;
+/// A solution that does not reach its goal rests on a value that the terms leave open, and so will
+/// most of those that follow.
+static constexpr unsigned MaxMisses = 3;
+
+AimedSearch::AimedSearch(Trials &Runs, const BlockExpectations &Expected)
+    : Runs(Runs), Expected(Expected),
+      Symbolic(Runs.Simulation.code(), *Runs.Record.Source, Expected.UsesAxis, Budget) {}
+
+void AimedSearch::spend(uint64_t &Allowance, llvm::function_ref<void()> Work) {
+  if (Allowance == 0)
+    return;
+  Budget = {std::min(Allowance, MaxStepsPerAim)};
+  const size_t Terms = Symbolic.Table.size();
+  const uint64_t Steps = Runs.Simulation.stepsSpent();
+  Work();
+  Allowance -= std::min(Allowance, Budget.Spent + (Symbolic.Table.size() - Terms) * StepsPerTerm + Runs.Simulation.stepsSpent() - Steps);
+}
+
+Solution AimedSearch::solveNear(Term Condition, const Scenario &Like) {
+  const BlockTerms &Block = Symbolic.Block;
+  std::vector<PreferredValue> Preferred;
+  for (size_t Axis = 0; Runs.Record.Source->Site.empty() && Axis < Block.Shape.size(); ++Axis)
+    Preferred.insert(Preferred.end(), {{Block.Shape[Axis], Like.Values.Block[Axis]},
+                                       {Block.Grid[Axis], Like.Values.Grid[Axis]}});
+  llvm::append_range(Preferred, Block.Host.near(Like.Numbers));
+  return Symbolic.Searcher.solveNear(Symbolic.withStoresBehind(Condition), Preferred);
+}
+
+const Trial *AimedSearch::run(const Solution &Found, const Scenario &Like, Fill Input, bool IsChallenge) {
+  const Launch &Source = *Runs.Record.Source;
+  const BlockTerms &Block = Symbolic.Block;
+  const KernelCode &Code = Runs.Simulation.code();
+  const std::vector<int64_t> Numbers = Block.Host.numbersOf(Found, Like.Numbers);
+  if (!Found.exists() || !AdmittedValues(Source, Budget).allows(Numbers))
+    return nullptr;
+  Scenario Next = withNumbers(Code, Expected, Source, Like, Numbers);
+  ConcreteLaunch &Values = Next.Values;
+  for (auto [Field, Setting] : llvm::zip_equal(Values.Fields, Block.Settings))
+    Field.Bits = Found.valueOf(Setting).value_or(Field.Bits);
+  RunSettings Settings = Runs.Simulation.usualSettings();
+  for (size_t Axis = 0; Axis < Block.Shape.size(); ++Axis) {
+    if (Source.Site.empty()) {
+      Values.Block[Axis] = Found.valueOf(Block.Shape[Axis]).value_or(Values.Block[Axis]);
+      Values.Grid[Axis] = Found.valueOf(Block.Grid[Axis]).value_or(Values.Grid[Axis]);
+    }
+    Settings.BlockIndex[Axis] = std::min<int64_t>(Found.valueOf(Block.Index[Axis]).value_or(0), Values.Grid[Axis] - 1);
+  }
+  for (const auto &[Unknown, Value] : Found.Values)
+    if (const llvm::Instruction *Read = Symbolic.Thread.readBehind(Unknown); Read && Read->getType()->isIntegerTy())
+      if (const SiteId Place = Code.siteOf(*Read); Place != NoSite && !Code.Sites[Place].MayBeShared)
+        Values.InputWords.try_emplace(Place, Value);
+  Next.IsAimed = true;
+  const size_t Index = Runs.run(Next, Input, IsChallenge);
+  Runs.extend(Index, Settings);
+  return &Runs.Record.Trials[Index];
+}
+
+Term AimedSearch::conditionOf(const GoalKey &Aim) {
+  Flow &Paths = Symbolic.Thread.Paths;
+  const llvm::BasicBlock &At = *Aim.At;
+  const Term Runs = Paths.runs(At);
+  if (Aim.Kind == GapKind::UntakenBranch)
+    return Runs && Paths.inSomeRound(Paths.edge(At, *At.getTerminator()->getSuccessor(Aim.Way)), At);
+  if (Aim.Kind == GapKind::UnreachedAccess)
+    return Runs;
+  const llvm::Loop &Around = *Symbolic.Thread.Code.Loops.getLoopFor(&At);
+  return Runs && equal(Paths.modelOf(Around).counter(), repeatsForTwoRounds(Around));
+}
+
+void AimedSearch::reachGoals(uint64_t Steps) {
+  const uint64_t Limit = Runs.Simulation.stepsSpent() + Steps;
+  const Scenario Typical = Runs.Record.Scenarios.front();
+  unsigned Misses = 0;
+  for (const GoalKey &Aim : Runs.Aims.missed()) {
+    if (Budget.isSpent())
+      return;
+    if (!Runs.Aims.isMissed(Aim))
+      continue;
+    const Term Condition = conditionOf(Aim);
+    if (Symbolic.Searcher.isImpossible(Condition)) {
+      Runs.Aims.ruleOut(Aim);
+    } else if (Misses < MaxMisses && Runs.Simulation.stepsSpent() < Limit) {
+      run(solveNear(Condition, Typical), Typical, Fill::Small, /*IsChallenge=*/false);
+      Misses += Runs.Aims.isMissed(Aim) ? 1 : 0;
+    }
+  }
+}
+
+bool AimedSearch::hasShown(const Suspicion &Fault) const {
+  const auto IsLike = [&](const Observation &Seen) {
+    return canBeRuledOut(Seen.Id) && propertyOf(Seen.Id) == Fault.Against && Seen.Race.Because == Harmless::No &&
+           (Fault.Site == NoSite || Seen.Id == Check::LaunchSize ||
+            llvm::is_contained({Seen.Site, Seen.OtherSite}, Fault.Site));
+  };
+  return llvm::any_of(Runs.Record.Trials, [&](const Trial &Made) {
+    return llvm::any_of(Made.Runs, [&](const Run &Each) { return llvm::any_of(Each.Observations, IsLike); });
+  });
+}
+
+void AimedSearch::followUp(llvm::ArrayRef<Suspicion> Suspicions) {
+  const Scenario Typical = Runs.Record.Scenarios.front();
+  for (const Suspicion &Fault : Suspicions)
+    if (!hasShown(Fault))
+      run(solveNear(Fault.Condition, Typical), Typical, Fill::Small, /*IsChallenge=*/true);
+}
+
+} // namespace smem

@@ -1,0 +1,223 @@
+#include "checks/explore/aimed/Meaning.h"
+#include "checks/explore/aimed/Objections.h"
+#include "checks/explore/values/AdmittedValues.h"
+#include "checks/explore/values/Scenario.h"
+#include "checks/solver/Algebra.h"
+#include "checks/verdict/Refutation.h"
+#include <numeric>
+
+namespace smem {
+namespace {
+
+/// The first scenarios differ in kind: typical, tiny, large, and not round.
+constexpr size_t VariedScenarios = 8;
+constexpr size_t MaxAssumptionsTried = 8;
+constexpr unsigned MaxBisections = 16;
+
+class MeaningSearch {
+public:
+  MeaningSearch(const Case &Fault, AimedSearch &Search, uint64_t Steps)
+      : Fault(Fault), Seen(*Fault.Seen), Search(Search), Symbolic(Search.Symbolic), Runs(Search.Runs),
+        Record(Runs.Record), Source(*Record.Source), Witness(Fault.scenario()), Input(Fault.trial().Input),
+        Limit(Runs.Simulation.stepsSpent() + Steps), Admitted(Source, Search.Budget),
+        Quantities(quantitiesOf(Fault.subject(), Source)),
+        Suspected(canBeRuledOut(Seen.Id) ? Symbolic.faultAt(propertyOf(Seen.Id), Seen.Site, Seen.OtherSite) : Term()),
+        CountsEmptyProblems(true) {
+    CountsEmptyProblems = llvm::all_of(Record.Trials, [&](const Trial &Made) { return !isFaulty(Made) || isEmpty(Made); });
+  }
+
+  std::optional<Meaning> run() {
+    if (numbersOf(&MeaningSearch::isClean).empty() && isSureIn(sitesRun()))
+      return Meaning{.IsMeant = true, .Witness = Fault.TrialIndex};
+    std::vector<Objection> Against;
+    std::vector<Assumption> Tried;
+    size_t Shown = Fault.TrialIndex;
+    while (Tried.size() < MaxAssumptionsTried) {
+      if (isSpent())
+        return std::nullopt;
+      const std::vector<Assumption> Fitting = assumptionsBetween(numbersOf(&MeaningSearch::isFaulty), numbersOf(&MeaningSearch::isClean),
+                                                                 Quantities, Search.Expected.Numbers);
+      const auto Next = llvm::find_if(Fitting, [&](const Assumption &Each) { return !llvm::is_contained(Tried, Each); });
+      if (Next == Fitting.end())
+        break;
+      if (llvm::any_of(*Next, [&](const Clause &Part) { return findEdge(*Next, Part); }))
+        continue;
+      Tried.push_back(*Next);
+      if (!suffices(*Next))
+        continue;
+      const std::vector<Objection> Own = objectionsTo(*Next, Source, Symbolic);
+      if (Own.empty() && !isSpent())
+        return Meaning{.Condition = spell(*Next), .IsCode = isCode(*Next), .Witness = nearestFault(*Next)};
+      Shown = Against.empty() ? nearestFault(*Next) : Shown;
+      for (const Objection &Each : Own)
+        if (std::ranges::count(Against, Each.Case, &Objection::Case) == 0)
+          Against.push_back(Each);
+    }
+    for (const Objection &Each : Against)
+      if (isSureIn(Each.Case))
+        return Meaning{.IsMeant = true, .Why = Each.Shown, .Witness = Shown};
+    return std::nullopt;
+  }
+
+private:
+  bool isSpent() const { return Runs.Simulation.stepsSpent() >= Limit || Search.Budget.isSpent(); }
+  const Scenario &scenarioOf(const Trial &Made) const { return Record.Scenarios[Made.ScenarioIndex]; }
+  bool isEmpty(const Trial &Made) const { return llvm::is_contained(llvm::make_second_range(scenarioOf(Made).Guesses), 0); }
+
+  /// It differs from the witness only in what an assumption can speak of.
+  bool isComparable(const Trial &Made) const {
+    return (Made.Input == Input || !Fault.restsOnInput()) && (CountsEmptyProblems || !isEmpty(Made)) &&
+           (!Source.Site.empty() || scenarioOf(Made).Values.Block == Witness.Values.Block);
+  }
+  bool isFaulty(const Trial &Made) const {
+    return isComparable(Made) && shows(Made, Seen) && (isOverrun(Seen.Id) || !overrunsByGuess(Record, Made));
+  }
+  bool isClean(const Trial &Made) const { return isComparable(Made) && refutes(Fault, Made); }
+
+  Assignments numbersOf(bool (MeaningSearch::*Test)(const Trial &) const) const {
+    Assignments All;
+    for (const Trial &Made : Record.Trials)
+      if ((this->*Test)(Made))
+        All.push_back(scenarioOf(Made).Numbers);
+    return All;
+  }
+
+  static bool isCode(const Assumption &Assumed) {
+    return llvm::all_of(Assumed, [](const Clause &Part) {
+      return Part.Of->IsWrittenAtLaunch && (!Part.Other || Part.Other->IsWrittenAtLaunch);
+    });
+  }
+
+  Term sitesRun() {
+    Term All = Symbolic.Table.constant(1);
+    for (const SiteId Place : {Seen.Site, Seen.OtherSite})
+      if (Place != NoSite) {
+        const Term Own = Symbolic.Thread.Paths.runs(*Symbolic.Thread.Code.Sites[Place].Inst->getParent());
+        All = All && (Place == Seen.Site ? Own : Symbolic.ofOther(Own));
+      }
+    return All;
+  }
+
+  /// The witness with other numbers.
+  Scenario like(Assignment Numbers) const {
+    Scenario Next = withNumbers(Runs.Simulation.code(), Search.Expected, Source, Witness, Numbers);
+    Next.IsAimed = true;
+    return Next;
+  }
+
+  const Trial *runNear(const std::vector<int64_t> &Wanted, const HostExpr &Condition) {
+    const auto Numbers = isSpent() ? std::nullopt : Admitted.where(Condition).nearest(Wanted);
+    return Numbers ? &Record.Trials[Runs.challenge(like(*Numbers), Input)] : nullptr;
+  }
+
+  const Trial *runWhere(Term Condition, const Scenario &Near) {
+    return isSpent() ? nullptr : Search.run(Search.solveNear(Condition, Near), Near, Input, /*IsChallenge=*/true);
+  }
+
+  std::vector<Scenario> variedScenarios() const {
+    std::vector<Scenario> All{Witness};
+    for (const Scenario &Each : llvm::ArrayRef(Record.Scenarios).take_front(VariedScenarios))
+      All.push_back(like(Each.Numbers));
+    return All;
+  }
+
+  /// The faulty trial that lies just outside a bound, or else the witness.
+  size_t nearestFault(const Assumption &Assumed) const {
+    for (const Clause &Part : Assumed)
+      for (const auto [Index, Made] : llvm::enumerate(Record.Trials))
+        if ((Part.Kind == Relation::AtMost || Part.Kind == Relation::AtLeast) && isFaulty(Made) &&
+            Part.Of->Value.evaluate(scenarioOf(Made).Numbers) == Part.Constant + (Part.Kind == Relation::AtMost ? 1 : -1))
+          return Index;
+    return Fault.TrialIndex;
+  }
+
+  /// Bisects, once for each bound, between a faulty value and the clean ones. True if it did.
+  bool findEdge(const Assumption &Assumed, const Clause &Bound) {
+    const bool IsUpper = Bound.Kind == Relation::AtMost;
+    if ((!IsUpper && Bound.Kind != Relation::AtLeast) || !Bisected.insert({Bound.Of, Bound.Kind}).second)
+      return false;
+    const HostExpr &Value = Bound.Of->Value;
+    const int64_t Outwards = IsUpper ? 1 : -1;
+    Assumption Others = Assumed;
+    llvm::erase(Others, Bound);
+    std::vector<int64_t> Faulty = scenarioOf(Record.Trials[nearestFault({Bound})]).Numbers;
+    int64_t Bad = Bound.Constant + Outwards;
+    int64_t Good = IsUpper ? 0 : INT32_MAX;
+    for (const Assignment Each : numbersOf(&MeaningSearch::isClean))
+      if (const int64_t Own = Value.evaluate(Each).value_or(0); Bound.holds().holds(Each))
+        Good = IsUpper ? std::max(Good, Own) : std::min(Good, Own);
+    // The edge is mostly next to a clean value, since those are round.
+    for (unsigned Step = 0; Step < MaxBisections && std::abs(Bad - Good) > 1; ++Step) {
+      const int64_t Tried = Step == 0 ? Bad - Outwards : Step == 1 ? Good + Outwards : std::midpoint(Good, Bad);
+      const auto [Least, Most] = std::minmax({Tried, Bad - Outwards});
+      const Trial *Made = runNear(Faulty, HostExpr::both(holds(Others), equalTo(Value, Tried)));
+      if (!Made)
+        Made = runNear(Faulty, HostExpr::both(holds(Others), HostExpr::both(atLeast(Value, Least), atMost(Value, Most))));
+      if (Made && isFaulty(*Made))
+        Bad = Value.evaluate(Faulty = scenarioOf(*Made).Numbers).value_or(Tried);
+      else
+        Good = Made ? Value.evaluate(scenarioOf(*Made).Numbers).value_or(Tried) : Step == 0 ? Good : Tried;
+    }
+    return true;
+  }
+
+  /// By proof, or else because neither the solver's values nor varied ones show the fault.
+  bool suffices(const Assumption &Assumed) {
+    const HostExpr Condition = holds(Assumed);
+    const auto Shows = [&](const Trial *Made) { return Made && isFaulty(*Made); };
+    if (!Suspected.isNull()) {
+      const Term Left = Suspected && Symbolic.Block.Host.of(Condition);
+      if (Symbolic.Searcher.isImpossible(Left))
+        return true;
+      if (const Trial *Made = runWhere(Left, Witness); Shows(Made))
+        return false;
+    }
+    std::vector<std::vector<int64_t>> Wanted = numbersOf(&MeaningSearch::isFaulty);
+    Wanted.resize(std::min(Wanted.size(), VariedScenarios / 2));
+    llvm::append_range(Wanted, llvm::map_range(variedScenarios(), std::mem_fn(&Scenario::Numbers)));
+    return llvm::none_of(Wanted, [&](const auto &Numbers) { return Shows(runNear(Numbers, Condition)); }) && !isSpent();
+  }
+
+  /// Whether every run in that case has the fault, if it gets as far.
+  bool isSureIn(Term Condition) {
+    for (const Assignment Numbers : numbersOf(&MeaningSearch::isClean)) {
+      Term There = Condition;
+      for (const auto [Unknown, Value] : llvm::zip_equal(Symbolic.Block.Host.Unknowns, Numbers))
+        There = There && equal(Unknown, Value);
+      if (!Symbolic.Searcher.isImpossible(There))
+        return false;
+    }
+    bool IsShown = false;
+    for (const Scenario &Near : variedScenarios()) {
+      const Trial *Made = runWhere(Condition && sitesRun(), Near);
+      if (Made ? isClean(*Made) : isSpent())
+        return false;
+      IsShown |= Made && isFaulty(*Made) && !isEmpty(*Made);
+    }
+    return IsShown;
+  }
+
+  const Case &Fault;
+  const Observation &Seen;
+  AimedSearch &Search;
+  Prover &Symbolic;
+  Trials &Runs;
+  const LaunchRecord &Record;
+  const Launch &Source;
+  const Scenario Witness;
+  const Fill Input;
+  const uint64_t Limit;
+  const AdmittedValues Admitted;
+  const std::vector<Quantity> Quantities;
+  const Term Suspected; ///< The prover's condition for the fault; null if it has none.
+  bool CountsEmptyProblems; ///< Only if nothing else shows the fault.
+  std::set<std::pair<const Quantity *, Relation>> Bisected;
+};
+
+} // namespace
+
+std::optional<Meaning> meaningOf(const Case &Fault, AimedSearch &Search, uint64_t Steps) {
+  return MeaningSearch(Fault, Search, Steps).run();
+}
+
+} // namespace smem

@@ -1,0 +1,44 @@
+// The values that a launch admits, and the nearest of them to any that are wanted.
+#pragma once
+
+#include "checks/solver/LaunchTerms.h"
+
+namespace smem {
+
+/// The number of threads in its block.
+HostExpr threadsOf(const Launch &Source);
+HostExpr atMost(const HostExpr &Value, int64_t Limit);
+HostExpr atLeast(const HostExpr &Value, int64_t Limit);
+HostExpr equalTo(const HostExpr &Value, int64_t Other);
+HostExpr multipleOf(const HostExpr &Value, int64_t Factor);
+
+/// Whether the solver shows that no values, even negative ones, get past the guards.
+bool isNeverReached(const Launch &Source, SolverBudget &Budget);
+
+/// Copies share their terms and their budget.
+class AdmittedValues {
+public:
+  /// Those that meet the guards, and what CUDA asks of every launch.
+  AdmittedValues(const Launch &Source, SolverBudget &Budget);
+
+  void require(const HostExpr &Condition);
+  AdmittedValues where(const HostExpr &Condition) const;
+  bool allows(Assignment Values) const;
+  /// Empty if there are none, or if the solver could not tell.
+  std::optional<std::vector<int64_t>> nearest(std::vector<int64_t> Wanted) const;
+  /// Values of one unknown on either side of where a comparison flips, with the others held.
+  std::vector<int64_t> edges(unsigned Index, std::vector<int64_t> Values) const;
+
+private:
+  struct Terms;
+
+  size_t failures(Assignment Values) const;
+  void roundOff(const HostExpr &Condition, std::vector<int64_t> &Values) const;
+
+  const Launch *Source;
+  SolverBudget *Budget;
+  std::vector<HostExpr> Conditions;
+  std::shared_ptr<Terms> Translated;
+};
+
+} // namespace smem

@@ -1,0 +1,166 @@
+#include "checks/solver/Solver.h"
+#include "checks/model/Profile.h"
+#include "checks/solver/Algebra.h"
+#include "checks/solver/Z3Process.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+
+namespace smem {
+
+// In Z3's unit of work. Most queries take a few thousand, and few that take more than these end.
+static constexpr uint64_t IntegerLimit = 300'000;
+static constexpr uint64_t BitVectorLimit = 3'000'000;
+/// A wider product or quotient is out of reach as a circuit.
+static constexpr unsigned MaxVectorWidth = 72;
+/// Beyond these, facts and congruences are left out, which can only lose a proof.
+static constexpr size_t MaxApplications = 150;
+static constexpr size_t MaxScriptBytes = 200'000;
+
+static constexpr uint64_t StepsPerQuery = 200'000;
+static constexpr uint64_t StepsPerByte = 5;
+static constexpr uint64_t StepsPerUnit = 30;
+
+/// With `WithHidden`, also the parts of the applications' arguments and facts.
+static std::vector<Term> partsOf(Term Whole, bool WithHidden) {
+  llvm::SetVector<const TermNode *> Seen;
+  Seen.insert(Whole.node());
+  std::vector<Term> Parts;
+  for (size_t Next = 0; Next != Seen.size(); ++Next) {
+    const Term Part = Parts.emplace_back(Seen[Next]);
+    if (WithHidden || Part->Kind != TermKind::Application)
+      for (const Term Operand : Part->Operands)
+        Seen.insert(Operand.node());
+  }
+  return Parts;
+}
+
+static std::vector<unsigned> symbolsOf(Term Whole) {
+  std::vector<unsigned> Symbols;
+  for (const Term Part : partsOf(Whole, /*WithHidden=*/true))
+    if (Part->Kind == TermKind::Variable)
+      Symbols.push_back(Part->Id);
+  return Symbols;
+}
+
+void Solver::assume(Term Fact) {
+  Known.clear();
+  for (const Term Part : conjunctsOf(Fact))
+    if (std::ranges::count(Facts, Part, &KnownFact::Condition) == 0)
+      Facts.push_back({Part, symbolsOf(Part)});
+}
+
+Term Solver::withFacts(Term Condition) const {
+  llvm::DenseSet<unsigned> Symbols(llvm::from_range, symbolsOf(Condition));
+  std::vector<Term> All{Condition};
+  std::vector<bool> Taken(Facts.size());
+  for (size_t Before = 0; std::exchange(Before, All.size()) != All.size();)
+    for (const auto [Index, Fact] : llvm::enumerate(Facts))
+      if (!Taken[Index] &&
+          llvm::any_of(Fact.Symbols, [&](unsigned Id) { return Symbols.contains(Id); })) {
+        Taken[Index] = true;
+        Symbols.insert_range(Fact.Symbols);
+        All.push_back(Fact.Condition);
+      }
+  return allOf(*Condition->Table, All);
+}
+
+/// Adds each application's fact, and that equal arguments give equal values.
+static Term withApplicationsExplained(Term Condition) {
+  std::vector<Term> All{Condition};
+  std::vector<Term> Applications;
+  for (size_t Next = 0; Next != All.size(); ++Next)
+    for (const Term Part : partsOf(All[Next], /*WithHidden=*/false)) {
+      if (Part->Kind != TermKind::Application || Applications.size() == MaxApplications ||
+          llvm::is_contained(Applications, Part))
+        continue;
+      All.push_back(Substitution(Part->Operands[0], Part)(Part->Operands[1]));
+      for (const Term Other : Applications) {
+        if (Other->Operands[0] != Part->Operands[0])
+          continue;
+        llvm::SmallVector<Term> Alike;
+        for (const auto [Own, Theirs] : llvm::zip_equal(Part->arguments(), Other->arguments()))
+          Alike.push_back(equal(Own, Theirs));
+        All.push_back(implies(allOf(*Part->Table, Alike), equal(Part, Other)));
+      }
+      Applications.push_back(Part);
+    }
+  return allOf(*Condition->Table, All);
+}
+
+Solution Solver::ask(const SmtQuery &Query, const std::string &Script) {
+  Budget.Spent += Script.size() * StepsPerByte;
+  const auto Reply = Script.size() > MaxScriptBytes ? std::nullopt : Z3Process::get().run(Script);
+  if (!Reply)
+    return {};
+  uint64_t Units = 0;
+  Solution Found = Query.read(Reply->Text, Units);
+  if (!Reply->IsRepeat)
+    Budget.Spent += StepsPerQuery + Units * StepsPerUnit;
+  if (isTracing() && !Reply->IsRepeat)
+    llvm::errs() << "  z3: " << llvm::StringRef(Reply->Text).split('\n').first << " after " << Units
+                 << " units, " << Script.size() << " bytes\n";
+  return Found;
+}
+
+Solution Solver::solve(Term Condition) {
+  if (Condition.isConstant())
+    return {Condition.isTrue() ? Satisfiability::Satisfiable : Satisfiability::Unsatisfiable};
+  if (const auto Done = Known.find(Condition.node()); Done != Known.end())
+    return Done->second;
+  if (Budget.isSpent())
+    return {};
+  const Term Whole = withApplicationsExplained(withFacts(Condition));
+  if (Whole.isConstant())
+    return solve(Whole);
+  const SmtQuery Query(Whole);
+  Solution Found;
+  if (!Query.IsNonlinear || Z3Process::get().boundsNonlinearWork())
+    Found = ask(Query, Query.overIntegers(IntegerLimit));
+  const bool IsOpen = !Found.isImpossible() && !(Found.exists() && Query.IsExactOverIntegers);
+  if (IsOpen && Query.Width <= MaxVectorWidth && !Budget.isSpent())
+    Found = ask(Query, Query.overBitVectors(BitVectorLimit));
+  return Known[Condition.node()] = Found;
+}
+
+Solution Solver::solveNear(Term Condition, llvm::ArrayRef<PreferredValue> Preferred) {
+  Solution Best = solve(Condition);
+  if (Best.isImpossible())
+    return Best;
+  const auto Narrow = [&](Term Further) {
+    Solution Found = solve(Condition && Further);
+    if (!Found.exists())
+      return false;
+    Best = std::move(Found);
+    Condition = Condition && Further;
+    return true;
+  };
+  const std::vector<unsigned> Symbols = symbolsOf(withFacts(Condition));
+  const auto Concerned = llvm::filter_to_vector(Preferred, [&](const PreferredValue &Each) {
+    return llvm::is_contained(Symbols, Each.Variable->Id);
+  });
+
+  // All at once first, lest one variable keep its value and drive another to an extreme.
+  for (const int64_t Ratio : {1, 4, 64, 1 << 16}) {
+    llvm::SmallVector<Term> Near;
+    for (const auto &[Variable, Value] : Concerned)
+      if (Value > 0 || Ratio == 1)
+        Near.push_back(isWithin(Variable, {ceilDiv(Number(Value), Number(Ratio)), Number(Value) * Ratio}));
+    if (Narrow(allOf(*Condition->Table, Near)))
+      break;
+  }
+  for (const auto &[Variable, Value] : Concerned) {
+    const auto Distance = [&] { return std::abs(Best.valueOf(Variable).value_or(Value) - Value); };
+    for (int64_t Least = 0; Best.exists() && Least < Distance();) {
+      const int64_t Tried = std::min(Least * 8, Least + (Distance() - Least) / 2);
+      if (!Narrow(isWithin(Variable, Interval::of(Value - Tried, Value + Tried))))
+        Least = Tried + 1;
+    }
+    if (const std::optional<int64_t> Settled = Best.valueOf(Variable))
+      Condition = Condition && equal(Variable, *Settled);
+  }
+  return Best;
+}
+
+} // namespace smem
