@@ -14,6 +14,7 @@ namespace {
 
 /// Each costs a parse, and code for more generations than these is rare.
 constexpr size_t MaxNewerTargets = 2;
+constexpr size_t MaxOptionalMacros = 2;
 /// Clusters and bulk copies compile only from this target on, and code for it seldom tests for it.
 constexpr llvm::StringLiteral Hopper = "sm_90a";
 
@@ -25,8 +26,8 @@ bool mayDependOnTarget(const ParseError &Error) {
 class FileAnalysis {
 public:
   FileAnalysis(const ParseRequest &Request, const AnalysisOptions &Options)
-      : Parsing(Request), Options(Options), Named(Options.compiledTargets()),
-        HasToolkit(!Request.Toolkit.empty()) { Z3Process::get().beginFile(); }
+      : Request(Request), Parsing(Request), Options(Options), Named(Options.compiledTargets()),
+        HasToolkit(!Request.Toolkit.empty()) {}
 
   llvm::Expected<FileReport> vet(llvm::ArrayRef<Finding> Fixed) {
     auto Parsed = parseFirst();
@@ -48,6 +49,7 @@ public:
     if (!Parsed)
       return Parsed.takeError();
     std::string Target = FirstTarget;
+    const unsigned Errors = (*Parsed)->errorCount();
     std::vector<TargetRequest> Older;
     TargetReport Report = analyzeAndFix(std::move(*Parsed), {Target, HasToolkit}, &Older);
     for (const TargetRequest &Next : Older)
@@ -61,6 +63,7 @@ public:
         return Failure;
       Target = Next.Target;
     }
+    addOptionalKernels(Report, Errors);
     FileReport Result = finish(std::move(Report), Options.Enabled);
     Result.Dependencies.assign(Dependencies.begin(), Dependencies.end());
     return Result;
@@ -83,6 +86,24 @@ private:
       return Parsed.takeError();
     merge(Report, analyzeAndFix(std::move(*Parsed), Request), Request.Target);
     return llvm::Error::success();
+  }
+
+  /// A kernel that a macro switches off is analysed with that macro, if it then compiles.
+  void addOptionalKernels(TargetReport &Report, unsigned UsualErrors) {
+    size_t Tried = 0;
+    for (const auto &[Macro, Kernels] : optionalKernelsOf(Report)) {
+      if (Tried++ == MaxOptionalMacros)
+        return;
+      ParseRequest WithMacro = Request;
+      WithMacro.Flags.push_back("-D" + Macro);
+      FileAnalysis Other(WithMacro, Options);
+      auto Parsed = llvm::expectedToOptional(Other.Parsing.Device.parse(FirstTarget, {}));
+      if (!Parsed || (*Parsed)->errorCount() > UsualErrors)
+        continue;
+      Other.FirstTarget = FirstTarget;
+      merge(Report, Other.analyzeAndFix(std::move(*Parsed), {FirstTarget, HasToolkit, Kernels}), "-D" + Macro);
+      Dependencies.merge(Other.Dependencies);
+    }
   }
 
   /// The other named targets, less those whose code is that of a newer one, each with the kernels
@@ -170,6 +191,7 @@ private:
     return Report;
   }
 
+  const ParseRequest &Request;
   Parsers Parsing;
   const AnalysisOptions &Options;
   const std::vector<std::string> &Named; ///< The targets that the build compiles for.
@@ -182,11 +204,13 @@ private:
 } // namespace
 
 llvm::Expected<FileReport> analyze(const ParseRequest &Request, const AnalysisOptions &Options) {
+  Z3Process::get().beginFile();
   return FileAnalysis(Request, Options).run();
 }
 
 llvm::Expected<FileReport> vetFixes(const ParseRequest &Request, const AnalysisOptions &Options,
                                     llvm::ArrayRef<Finding> Fixed) {
+  Z3Process::get().beginFile();
   return FileAnalysis(Request, Options).vet(Fixed);
 }
 

@@ -72,17 +72,30 @@ static std::string reasonFor(const Location &Where, const Hiding &How,
           : "'" + MissingIncludes.front() + "' could not be found and may define it, or else ");
 }
 
+/// Beside kernels that are built, one that a macro switches off is an option of the build. Where all
+/// are switched off, the flags are missing.
+static bool buildsAnyKernel(const TargetReport &Report) {
+  return llvm::any_of(Report.Kernels, [](const KernelOutcome &Kernel) {
+    return Kernel.reachesSharedMemory() || Kernel.Hidden.empty();
+  });
+}
+
+std::map<std::string, std::set<std::string>> optionalKernelsOf(const TargetReport &Report) {
+  std::map<std::string, std::set<std::string>> ByMacro;
+  for (const KernelOutcome &Kernel : Report.Kernels)
+    for (const Hiding &How : llvm::make_second_range(Kernel.Hidden))
+      if (How.Cause == Hiding::Macro && !How.Name.empty() && !Kernel.reachesSharedMemory() && buildsAnyKernel(Report))
+        ByMacro[How.Name].insert(Kernel.Name);
+  return ByMacro;
+}
+
 FileReport finish(TargetReport Analysed, CheckSet Enabled) {
   FileReport Report;
   Report.Findings = std::move(Analysed.Findings);
   Report.Layouts = std::move(Analysed.Layouts);
   Report.CompilerErrors = std::move(Analysed.CompilerErrors);
   Report.SolverFailure = Z3Process::get().failure();
-  // Beside kernels that are built, one that a macro switches off is an option of the build. Where
-  // all are switched off, the flags are missing.
-  const bool AnyIsBuilt = llvm::any_of(Analysed.Kernels, [](const KernelOutcome &Kernel) {
-    return Kernel.reachesSharedMemory() || Kernel.Hidden.empty();
-  });
+  const bool AnyIsBuilt = buildsAnyKernel(Analysed);
   for (KernelOutcome &Kernel : Analysed.Kernels) {
     const bool IsSeen = Kernel.reachesSharedMemory();
     for (const auto &[Where, How] : Kernel.Hidden)

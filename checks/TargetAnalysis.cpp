@@ -174,8 +174,10 @@ private:
       if (Variable->getName() == Found.Variable && Found.Id == Check::UninitializedRead &&
           Options.Enabled.contains(Check::Declaration))
         Found = blameSkippedInitializer(*Variable, Found).value_or(Found);
-    // Kernels that share a helper share its faults.
-    if (Reported.emplace(Found.Id, Found.Where, Found.Variable).second)
+    // Kernels that share a helper share its faults. Within one, an access may need two barriers.
+    const Location Other = lacksOrder(Found.Id) ? userLocation(Found.Witness->First->Stack) : Location();
+    auto &[Owner, Others] = Reported.try_emplace({Found.Id, Found.Where, Found.Variable}, &Kernel, std::set<Location>()).first->second;
+    if (Owner == &Kernel && Others.insert(Other).second)
       Report.Findings.push_back(std::move(Found));
   }
 
@@ -190,7 +192,7 @@ private:
   const AnalysisOptions &Options;
   const Repetition *Repeated;
   std::vector<SourceFinding> SourceFindings;
-  std::set<std::tuple<Check, Location, std::string>> Reported;
+  std::map<std::tuple<Check, Location, std::string>, std::pair<const FoundKernel *, std::set<Location>>> Reported;
   TargetReport Report;
 };
 

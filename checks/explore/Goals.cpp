@@ -13,7 +13,8 @@ using namespace llvm;
 
 namespace smem {
 
-static bool isGoal(const Site &Place) { return Place.isSharedAccess() || Place.isSync(); }
+static bool isGoal(const Site &Place) { // A run does not count its fences.
+ return Place.isSharedAccess() || (Place.isSync() && Place.Spec.Kind != Effect::Fence); }
 
 Goals::Goals(const KernelCode &Code) : Code(Code), Reached(Code.Sites.size()) {
   for (const auto [Index, Place] : enumerate(Code.Sites))

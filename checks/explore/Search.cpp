@@ -32,8 +32,7 @@ public:
     for (size_t Index = 0; Index < Record.Scenarios.size() && isWorthRunning(Index); ++Index)
       runScenario(Index);
     lengthenLoops();
-    if (!Record.Proved.isComplete())
-      runLostRounds();
+    runLostRounds();
     tryNotANumber();
     shrinkGuessedBlock();
     widenWarpRaces();
@@ -103,13 +102,13 @@ private:
   }
 
   /// The runs that look for variety skip what is dear. One for each size and block then skips only
-  /// what repeats, if the budget allows.
+  /// what repeats, if the budget allows. After a proof one is enough, to test initialisation.
   void runLostRounds() {
     std::set<std::pair<decltype(Scenario::Guesses), Dim3>> Done;
     for (const auto [Index, Made] : llvm::enumerate(Record.Trials))
       for (const Run &Short : Made.Runs)
         if (Short.End == Ending::Finished && Short.StepsInFull != 0 &&
-            !Short.Approximations.empty() && spent() - Start + Short.StepsInFull < Budget &&
+            !Short.Approximations.empty() && spent() - Start + Short.StepsInFull < Budget && (Done.empty() || !Record.Proved.isComplete()) &&
             Done.emplace(Record.Scenarios[Made.ScenarioIndex].Guesses, Short.Settings.BlockIndex)
                 .second) {
           RunSettings InFull = Short.Settings;

@@ -36,6 +36,7 @@ enum class HostOp : uint8_t {
   ToInteger, ///< From a real.
   BitWidth,
   PopCount,
+  FillBelow, ///< Sets every bit below the highest that is set.
   Ceil,
   Floor,
   Round,

@@ -96,6 +96,16 @@ static std::optional<HostExpr> solveEquality(HostOp Op, const HostExpr &Left, in
       HostExpr::constant(Left.op() == HostOp::Add ? Right - Number : Right / Number));
 }
 
+/// The `n` of `n |= n >> 1; n |= n >> 2; ...` up to a shift by `Last`, if `Left | Right` is that
+/// step. Spelled out, it holds `n` 32 times and is beyond the solver.
+static const HostExpr *smeared(const HostExpr &Left, const HostExpr &Right, int64_t Last) {
+  if (Right.op() != HostOp::ShiftRight || Right.operands()[1].asConstant() != Last || Right.operands()[0] != Left)
+    return nullptr;
+  if (Last == 1)
+    return &Left;
+  return Left.op() == HostOp::BitOr ? smeared(Left.operands()[0], Left.operands()[1], Last / 2) : nullptr;
+}
+
 HostExpr HostExpr::binary(HostOp Op, const HostExpr &Left, const HostExpr &Right, NumberType Type) {
   const std::optional<int64_t> First = Left.asConstant();
   const std::optional<int64_t> Second = Right.asConstant();
@@ -119,6 +129,8 @@ HostExpr HostExpr::binary(HostOp Op, const HostExpr &Left, const HostExpr &Right
     return make(Op, Type, {Left, Right});
   if (const std::optional<HostExpr> Folded = foldIdentity(Op, Left, Right))
     return *Folded;
+  if (const HostExpr *Start = Op == HostOp::BitOr ? smeared(Left, Right, Type.Bits / 2) : nullptr)
+    return unary(HostOp::FillBelow, *Start, Type);
   if (IsEquality && Second)
     if (const std::optional<HostExpr> Solved = solveEquality(Op, Left, *Second))
       return *Solved;

@@ -120,23 +120,24 @@ static bool needsCompany(const Site &Place) {
 }
 
 /// That threads which come to a branch together leave it together, if it decides whether a site
-/// runs that `Needs` company. Those that leave for good count as arrived at a barrier.
-bool Prover::proveConvergence(Company Among, function_ref<bool(const Site &)> Needs) {
+/// runs that `Needs` company. Those that have no site ahead that `KeepsThread` count as gone; with
+/// no such test, none does.
+bool Prover::proveConvergence(Company Among, SiteTest Needs, SiteTest KeepsThread) {
   DenseSet<const BasicBlock *> Guards;
-  SetVector<const BasicBlock *> LeadToSync;
+  SetVector<const BasicBlock *> Staying;
   for (const Site &Place : Code.Sites) {
     if (Needs(Place))
       Code.addGuards(*Place.Inst->getParent(), Guards);
-    if (Among == Company::Block ? Needs(Place) : needsCompany(Place))
-      LeadToSync.insert(Place.Inst->getParent());
+    if (KeepsThread && KeepsThread(Place))
+      Staying.insert(Place.Inst->getParent());
   }
-  for (size_t Next = 0; Next != LeadToSync.size(); ++Next)
-    LeadToSync.insert_range(predecessors(LeadToSync[Next]));
+  for (size_t Next = 0; Next != Staying.size(); ++Next)
+    Staying.insert_range(predecessors(Staying[Next]));
   for (const BasicBlock &At : *Code.Subject->Body) {
     if (!Guards.contains(&At))
       continue;
     SmallSetVector<const BasicBlock *, 2> Ways(from_range, successors(&At));
-    Ways.remove_if([&](const BasicBlock *To) { return Among != Company::Warp && !LeadToSync.contains(To); });
+    Ways.remove_if([&](const BasicBlock *To) { return KeepsThread && !Staying.contains(To); });
     for (size_t Way = 0; Way + 1 < Ways.size(); ++Way) {
       const Term Taken = Thread.Paths.inSomeRound(Thread.Paths.edge(At, *Ways[Way]), At);
       if (!Taken.dependsOn(Thread.IndexVariables))
@@ -262,7 +263,8 @@ bool Prover::proveRaceFreedom() {
 ProofAttempt Prover::prove() {
   if (hasUnlistedAccesses(Code))
     return {};
-  const auto Is = [](Effect Kind) { return [Kind](const Site &Place) { return Place.Spec.Kind == Kind; }; };
+  const auto IsBarrier = [](const Site &Place) { return Place.Spec.Kind == Effect::Barrier; };
+  const auto IsAny = [](const Site &) { return true; };
   const auto IsOfWarp = [](const Site &Place) { return needsCompany(Place) && Place.Spec.Kind != Effect::Barrier; };
   const auto IsNamed = [&](const Site &Place) {
     return Place.Spec.Kind == Effect::Barrier &&
@@ -273,20 +275,21 @@ ProofAttempt Prover::prove() {
 
   const bool IsInBounds = proveEachAccess(Property::Bounds);
   const bool IsAligned = proveEachAccess(Property::Alignment);
-  const bool BlockConverges = none_of(Code.Sites, IsNamed) && proveConvergence(Company::Block, Is(Effect::Barrier));
+  const bool BlockConverges = none_of(Code.Sites, IsNamed) && proveConvergence(Company::Block, IsBarrier, IsBarrier);
   const bool WarpsConverge =
       all_of(Code.Sites, [&](const Site &Place) { return !IsOfWarp(Place) || Syncs.syncsWholeWarp(Place); }) &&
-      proveConvergence(Company::WarpWithExits, IsOfWarp);
+      proveConvergence(Company::Warp, IsOfWarp, needsCompany);
   WarpSyncsOrder = Code.uses(Effect::WarpSync) && proveConvergence(Company::Warp, [&](const Site &Place) {
     return Place.Spec.Kind == Effect::WarpSync && Syncs.syncsWholeWarp(Place);
-  });
-  const bool HasNoRace = BlockConverges && proveConvergence(Company::Block, CountsGroups) && proveRaceFreedom() &&
+  }, nullptr);
+  const bool HasNoRace = BlockConverges && proveConvergence(Company::Block, CountsGroups, IsAny) && proveRaceFreedom() &&
                          IsInBounds && (WarpsConverge || Thread.WarpResults.empty());
   ProofAttempt Result{.Suspicions = std::move(Suspicions)};
   Result.Proved.set(Property::Bounds, IsInBounds);
   Result.Proved.set(Property::Alignment, IsAligned);
   Result.Proved.set(Property::RaceFreedom, HasNoRace);
-  Result.Proved.set(Property::Convergence, BlockConverges && WarpsConverge && (HasNoRace || Thread.SharedReads.empty()));
+  // A thread that skips a barrier and works on is ordered once it exits, but CUDA promises no more.
+  Result.Proved.set(Property::Convergence, BlockConverges && WarpsConverge && proveConvergence(Company::Block, IsBarrier, IsAny) && (HasNoRace || Thread.SharedReads.empty()));
   return Result;
 }
 

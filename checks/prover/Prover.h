@@ -43,7 +43,8 @@ public:
   Solver Searcher; ///< It also knows the conventions of runs.
 
 private:
-  enum class Company : uint8_t { Block, Warp, WarpWithExits };
+  enum class Company : uint8_t { Block, Warp };
+  using SiteTest = llvm::function_ref<bool(const Site &)>;
 
   void assume(Term Fact);
   void assumeAssertions();
@@ -56,7 +57,7 @@ private:
   bool rulesOut(Term Fault, Term Context);
   bool holds(Suspicion Fault, Term Context);
   bool proveEachAccess(Property Which);
-  bool proveConvergence(Company Among, llvm::function_ref<bool(const Site &)> Needs);
+  bool proveConvergence(Company Among, SiteTest Needs, SiteTest KeepsThread);
   bool proveRaceFreedom();
 
   const KernelCode &Code;

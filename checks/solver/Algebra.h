@@ -43,6 +43,8 @@ inline Term operator<=(Term Left, int64_t Right) { return isNonNegative(-Left + 
 inline Term operator<(Term Left, int64_t Right) { return !isNonNegative(Left - Right); }
 inline Term operator>=(Term Left, int64_t Right) { return isNonNegative(Left - Right); }
 inline Term isWithin(Term Value, const Interval &Range) {
+  if (Range.Min == Range.Max)
+    return isZero(Value + -Range.Min);
   return isNonNegative(Value + -Range.Min) && isNonNegative(-Value + Range.Max);
 }
 

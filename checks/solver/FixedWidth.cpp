@@ -3,6 +3,9 @@
 namespace smem {
 
 Term shifted(Term Value, Term Amount, unsigned Bits, bool Leftwards, Term Otherwise) {
+  if (Amount->Kind == TermKind::Select && Amount->Operands[2].isConstant())
+    return select(Amount->Operands[0], shifted(Value, Amount->Operands[1], Bits, Leftwards, Otherwise),
+                  shifted(Value, Amount->Operands[2], Bits, Leftwards, Otherwise));
   Term Result = Interval::of(0, Bits - 1).contains(Amount->Range) ? Term() : Otherwise;
   for (unsigned By = Bits; By-- > 0;) {
     const Term Applies = equal(Amount, By);

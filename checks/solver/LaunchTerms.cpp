@@ -66,18 +66,6 @@ Term LaunchTerms::opaque(const HostExpr &Value) {
                                             : rangeOf(IsWhole ? Value.type() : NumberType()));
 }
 
-/// The `n` of `n |= n >> 1; n |= n >> 2; ...` up to a shift by `Last`, which sets all bits below
-/// the highest. Spelled out, that is beyond Z3.
-static const HostExpr *smeared(const HostExpr &Value, int64_t Last) {
-  const llvm::ArrayRef<HostExpr> Sides = Value.operands();
-  if (Last == 0)
-    return &Value;
-  const bool IsStep = Value.op() == HostOp::BitOr && Sides[1].op() == HostOp::ShiftRight &&
-                      Sides[1].operands()[0] == Sides[0] &&
-                      Sides[1].operands()[1].asConstant() == Last;
-  return IsStep ? smeared(Sides[0], Last / 2) : nullptr;
-}
-
 Term LaunchTerms::arithmetic(const HostExpr &Value, Term Left, Term Right) {
   const NumberType Type = Value.type();
   const bool IsSigned = Type.Kind == NumberType::Signed;
@@ -184,15 +172,13 @@ Term LaunchTerms::translate(const HostExpr &Value) {
     return bitWidth(wrapUnsigned(of(Sides[0]), 64));
   case HostOp::PopCount:
     return populationCount(wrapUnsigned(of(Sides[0]), 64));
-  default:
-    break;
-  }
-  if (const HostExpr *Start = smeared(Value, Type.Bits / 2)) {
+  case HostOp::FillBelow: {
     const Term One = Table.constant(1);
-    const Term Filled = shifted(One, bitWidth(of(*Start)), Type.Bits + 1, true, One) - 1;
-    return select(of(*Start) >= 0, Filled, -One);
+    return select(of(Sides[0]) >= 0, shifted(One, bitWidth(of(Sides[0])), 2 * Type.Bits, true, One) - 1, -One);
   }
-  return Sides.size() == 2 ? arithmetic(Value, Operand(0), Operand(1)) : opaque(Value);
+  default:
+    return Sides.size() == 2 ? arithmetic(Value, Operand(0), Operand(1)) : opaque(Value);
+  }
 }
 
 Term LaunchTerms::of(const HostExpr &Value) {
@@ -208,19 +194,28 @@ Term LaunchTerms::of(const HostExpr &Value) {
 
 Term LaunchTerms::ofSize(const HostExpr &Value) {
   const llvm::ArrayRef<HostExpr> Sides = Value.operands();
+  const NumberType Type = Value.type();
   const HostOp Op = Value.op();
-  if (Value.type().Kind == NumberType::Real || Value.type().Bits < 32 ||
-      (Op != HostOp::Convert && Op != HostOp::Add && Op != HostOp::Multiply))
+  if (Type.Kind == NumberType::Real || Type.Bits < 32 ||
+      !llvm::is_contained({HostOp::Convert, HostOp::Add, HostOp::Subtract, HostOp::Multiply}, Op))
     return of(Value);
-  // What is negative wraps round on purpose, as in `n + -1`.
-  const Term Left = ofSize(Sides[0]);
-  const Term Right = Op == HostOp::Convert ? Left : ofSize(Sides[1]);
-  if (Left->Range.Min < 0 || Right->Range.Min < 0 || Left->Range.Min > INT32_MAX ||
-      Right->Range.Min > INT32_MAX)
-    return of(Value);
-  const Term Exact = Op == HostOp::Convert ? Left : Op == HostOp::Add ? Left + Right : Left * Right;
-  Facts.push_back(isWithin(Exact, rangeOf(Value.type())));
-  return Known[Value] = Exact;
+  // An unsigned constant wraps round on purpose, as in `n + -1u`.
+  const auto Operand = [&](size_t Index) {
+    return Sides[Index].asConstant() ? wrapSigned(of(Sides[Index]), Type.Bits) : ofSize(Sides[Index]);
+  };
+  const Term Exact = Op == HostOp::Convert    ? Operand(0)
+                     : Op == HostOp::Multiply ? Operand(0) * Operand(1)
+                                              : Operand(0) + Operand(1) * (Op == HostOp::Add ? 1 : -1);
+  if (Type.Kind == NumberType::Signed || Exact->Range.Min >= 0)
+    Known[Value] = Exact;
+  return Exact;
+}
+
+Term LaunchTerms::are(Assignment Values) const {
+  llvm::SmallVector<Term> Each;
+  for (const auto [Variable, Value] : llvm::zip_equal(Unknowns, Values))
+    Each.push_back(equal(Variable, Value));
+  return allOf(Table, Each);
 }
 
 std::vector<PreferredValue> LaunchTerms::near(Assignment Wanted) const {

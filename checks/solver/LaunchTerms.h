@@ -16,9 +16,11 @@ public:
   /// Signed overflow and division by zero are taken not to happen. What is computed with reals is
   /// mostly left open, so a solution has to be checked against the expression itself.
   Term of(const HostExpr &Value);
-  /// The same where no arithmetic of 32 bits or more wraps round, which joins `Facts`.
+  /// The same for a size, whose sums and products are taken not to wrap round either.
   Term ofSize(const HostExpr &Value);
 
+  /// That the unknowns have these values.
+  Term are(Assignment Values) const;
   /// A preferred value for each unknown.
   std::vector<PreferredValue> near(Assignment Wanted) const;
   /// The unknowns that the solution leaves out take their values from `Rest`.
@@ -26,7 +28,7 @@ public:
 
   TermTable &Table;
   std::vector<Term> Unknowns;
-  std::vector<Term> Facts; ///< Besides the guards.
+  std::vector<Term> Facts; ///< That the properties of the device are those of one GPU.
 
 private:
   struct Hasher {

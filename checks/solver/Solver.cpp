@@ -6,17 +6,24 @@
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SmallVectorExtras.h"
+#include <numeric>
 
 namespace smem {
 
 // In Z3's unit of work. Most queries take a few thousand, and few that take more than these end.
 static constexpr uint64_t IntegerLimit = 300'000;
-static constexpr uint64_t BitVectorLimit = 3'000'000;
-/// A wider product or quotient is out of reach as a circuit.
-static constexpr unsigned MaxVectorWidth = 72;
+static constexpr uint64_t BitVectorLimit = 1'000'000;
+// Wider vectors are out of reach as a circuit.
+static constexpr unsigned MaxBitwiseWidth = 72;
+static constexpr unsigned MaxProductWidth = 28;
 /// Beyond these, facts and congruences are left out, which can only lose a proof.
 static constexpr size_t MaxApplications = 150;
+/// How the host works out its block seldom matters, and can make an easy question hard.
+static constexpr size_t MaxPartsOfSimpleFact = 30;
 static constexpr size_t MaxScriptBytes = 200'000;
+
+/// For each variable of a solution. Nearly the nearest will do.
+static constexpr int64_t MaxNarrowings = 8;
 
 static constexpr uint64_t StepsPerQuery = 200'000;
 static constexpr uint64_t StepsPerByte = 5;
@@ -48,22 +55,38 @@ void Solver::assume(Term Fact) {
   Known.clear();
   for (const Term Part : conjunctsOf(Fact))
     if (std::ranges::count(Facts, Part, &KnownFact::Condition) == 0)
-      Facts.push_back({Part, symbolsOf(Part)});
+      Facts.push_back({Part, symbolsOf(Part), partsOf(Part, /*WithHidden=*/true).size() > MaxPartsOfSimpleFact});
 }
 
-Term Solver::withFacts(Term Condition) const {
+Term Solver::withFacts(Term Condition, bool OnlySimple) const {
   llvm::DenseSet<unsigned> Symbols(llvm::from_range, symbolsOf(Condition));
   std::vector<Term> All{Condition};
   std::vector<bool> Taken(Facts.size());
   for (size_t Before = 0; std::exchange(Before, All.size()) != All.size();)
     for (const auto [Index, Fact] : llvm::enumerate(Facts))
-      if (!Taken[Index] &&
+      if (!Taken[Index] && !(OnlySimple && Fact.IsIntricate) &&
           llvm::any_of(Fact.Symbols, [&](unsigned Id) { return Symbols.contains(Id); })) {
         Taken[Index] = true;
         Symbols.insert_range(Fact.Symbols);
         All.push_back(Fact.Condition);
       }
   return allOf(*Condition->Table, All);
+}
+
+/// A variable that has one value is best folded here, where that makes a product linear at no cost.
+static Term withValuesPutIn(Term Condition, std::vector<std::pair<Term, int64_t>> &Pinned) {
+  Substitution Values;
+  const size_t Before = Pinned.size();
+  for (const Term Part : conjunctsOf(Condition)) {
+    const Term Side = Part->Kind == TermKind::IsZero ? Part->Operands[0] : Part;
+    const Term Variable = Side->Kind == TermKind::Sum && Side->Operands.size() == 1 ? Side->Operands[0] : Side;
+    if (Side != Part && Variable->Kind == TermKind::Variable && Interval::ofSigned(64).contains(Variable->Range) &&
+        !llvm::is_contained(llvm::make_first_range(Pinned), Variable)) {
+      Values.set(Variable, Variable - Side);
+      Pinned.emplace_back(Variable, static_cast<int64_t>(-Side->Constant));
+    }
+  }
+  return Pinned.size() == Before ? Condition : withValuesPutIn(Values(Condition), Pinned);
 }
 
 /// Adds each application's fact, and that equal arguments give equal values.
@@ -111,23 +134,36 @@ Solution Solver::solve(Term Condition) {
     return Done->second;
   if (Budget.isSpent())
     return {};
-  const Term Whole = withApplicationsExplained(withFacts(Condition));
-  if (Whole.isConstant())
-    return solve(Whole);
-  const SmtQuery Query(Whole);
+  return Known[Condition.node()] = solveAlone(withFacts(Condition));
+}
+
+bool Solver::isImpossible(Term Condition) {
+  const Term Simpler = withFacts(Condition, /*OnlySimple=*/true);
+  if (!Known.contains(Condition.node()) && !Budget.isSpent() && Simpler != withFacts(Condition) && solveAlone(Simpler).isImpossible())
+    Known[Condition.node()] = {Satisfiability::Unsatisfiable};
+  return solve(Condition).isImpossible();
+}
+
+Solution Solver::solveAlone(Term Condition) {
+  std::vector<std::pair<Term, int64_t>> Pinned;
+  const Term Whole = withApplicationsExplained(withValuesPutIn(Condition, Pinned));
+  Solution Found = Whole.isConstant() ? solve(Whole) : decide(SmtQuery(Whole));
+  llvm::append_range(Found.Values, Pinned);
+  return Found;
+}
+
+Solution Solver::decide(const SmtQuery &Query) {
   Solution Found;
   if (!Query.IsNonlinear || Z3Process::get().boundsNonlinearWork())
     Found = ask(Query, Query.overIntegers(IntegerLimit));
   const bool IsOpen = !Found.isImpossible() && !(Found.exists() && Query.IsExactOverIntegers);
-  if (IsOpen && Query.Width <= MaxVectorWidth && !Budget.isSpent())
+  if (IsOpen && Query.Width <= (Query.HasBitwise ? MaxBitwiseWidth : MaxProductWidth) && !Budget.isSpent())
     Found = ask(Query, Query.overBitVectors(BitVectorLimit));
-  return Known[Condition.node()] = Found;
+  return Found;
 }
 
 Solution Solver::solveNear(Term Condition, llvm::ArrayRef<PreferredValue> Preferred) {
-  Solution Best = solve(Condition);
-  if (Best.isImpossible())
-    return Best;
+  Solution Best;
   const auto Narrow = [&](Term Further) {
     Solution Found = solve(Condition && Further);
     if (!Found.exists())
@@ -142,18 +178,21 @@ Solution Solver::solveNear(Term Condition, llvm::ArrayRef<PreferredValue> Prefer
   });
 
   // All at once first, lest one variable keep its value and drive another to an extreme.
-  for (const int64_t Ratio : {1, 4, 64, 1 << 16}) {
+  for (const int64_t Ratio : {1, 4, 64, 1 << 16, 0}) {
+    if (Ratio == 64 && isImpossible(Condition))
+      return {Satisfiability::Unsatisfiable};
     llvm::SmallVector<Term> Near;
     for (const auto &[Variable, Value] : Concerned)
-      if (Value > 0 || Ratio == 1)
+      if (Ratio == 1 || (Value > 0 && Ratio != 0))
         Near.push_back(isWithin(Variable, {ceilDiv(Number(Value), Number(Ratio)), Number(Value) * Ratio}));
     if (Narrow(allOf(*Condition->Table, Near)))
       break;
   }
   for (const auto &[Variable, Value] : Concerned) {
     const auto Distance = [&] { return std::abs(Best.valueOf(Variable).value_or(Value) - Value); };
-    for (int64_t Least = 0; Best.exists() && Least < Distance();) {
-      const int64_t Tried = std::min(Least * 8, Least + (Distance() - Least) / 2);
+    for (int64_t Least = 0, Step = 0; Best.exists() && Least < Distance() && Step < MaxNarrowings; ++Step) {
+      // Z3 often gives a value at the very edge, which one query then confirms.
+      const int64_t Tried = Step == 1 ? Distance() - 1 : std::min(Least * 8, std::midpoint(Least, Distance()));
       if (!Narrow(isWithin(Variable, Interval::of(Value - Tried, Value + Tried))))
         Least = Tried + 1;
     }

@@ -26,7 +26,7 @@ public:
   /// The facts must be satisfiable together. Only those that bear on a condition are sent with it.
   void assume(Term Fact);
   Solution solve(Term Condition);
-  bool isImpossible(Term Condition) { return solve(Condition).isImpossible(); }
+  bool isImpossible(Term Condition);
   /// Each variable in turn is brought as near to its preferred value as those before it allow.
   Solution solveNear(Term Condition, llvm::ArrayRef<PreferredValue> Preferred);
 
@@ -36,9 +36,12 @@ private:
   struct KnownFact {
     Term Condition;
     std::vector<unsigned> Symbols; ///< The variables and functions in it.
+    bool IsIntricate = false;
   };
 
-  Term withFacts(Term Condition) const;
+  Term withFacts(Term Condition, bool OnlySimple = false) const;
+  Solution solveAlone(Term Condition);
+  Solution decide(const SmtQuery &Query);
   Solution ask(const SmtQuery &Query, const std::string &Script);
 
   std::vector<KnownFact> Facts;

@@ -89,7 +89,8 @@ std::optional<Case> Judge::nextUnexplained(const InstanceRecord &Instance, size_
   for (Judgement &Each : All)
     Each = judge(Each);
   const auto Counts = [](const Judgement &Each) {
-    return Each.Ruled.Result == Outcome::Report || (turnsOnMeaning(Each.Ruled) && Each.Of.restsOnGuess());
+    // An index from input may simply be out of range for some sizes.
+    return Each.Ruled.Result == Outcome::Report || (turnsOnMeaning(Each.Ruled) && Each.Of.restsOnGuess() && (Each.Of.Seen->On.Address & basis::Data) == 0);
   };
   for (const auto &Group : groupByCause(All, Counts))
     if (const auto &[Cause, Ruled, IsShown, Assumption] = *Group.front();

@@ -5,8 +5,8 @@
 
 namespace smem {
 
-/// About half a second for one aim under one launch.
-static constexpr uint64_t MaxStepsPerAim = 60'000'000;
+/// About a second for one aim under one launch.
+static constexpr uint64_t MaxStepsPerAim = 120'000'000;
 static constexpr uint64_t StepsPerTerm = 100;
 /// A solution that does not reach its goal rests on a value that the terms leave open, and so will
 /// most of those that follow.
@@ -29,9 +29,11 @@ void AimedSearch::spend(uint64_t &Allowance, llvm::function_ref<void()> Work) {
 Solution AimedSearch::solveNear(Term Condition, const Scenario &Like) {
   const BlockTerms &Block = Symbolic.Block;
   std::vector<PreferredValue> Preferred;
-  for (size_t Axis = 0; Runs.Record.Source->Site.empty() && Axis < Block.Shape.size(); ++Axis)
-    Preferred.insert(Preferred.end(), {{Block.Shape[Axis], Like.Values.Block[Axis]},
-                                       {Block.Grid[Axis], Like.Values.Grid[Axis]}});
+  // With no launch in sight, some block always breaks the kernel. Only those that were guessed count.
+  for (size_t Axis = 0; Runs.Record.Source->Site.empty() && Axis < Block.Shape.size(); ++Axis) {
+    Condition = Condition && equal(Block.Shape[Axis], Like.Values.Block[Axis]);
+    Preferred.push_back({Block.Grid[Axis], Like.Values.Grid[Axis]});
+  }
   llvm::append_range(Preferred, Block.Host.near(Like.Numbers));
   return Symbolic.Searcher.solveNear(Symbolic.withStoresBehind(Condition), Preferred);
 }
@@ -49,16 +51,13 @@ const Trial *AimedSearch::run(const Solution &Found, const Scenario &Like, Fill 
     Field.Bits = Found.valueOf(Setting).value_or(Field.Bits);
   RunSettings Settings = Runs.Simulation.usualSettings();
   for (size_t Axis = 0; Axis < Block.Shape.size(); ++Axis) {
-    if (Source.Site.empty()) {
-      Values.Block[Axis] = Found.valueOf(Block.Shape[Axis]).value_or(Values.Block[Axis]);
-      Values.Grid[Axis] = Found.valueOf(Block.Grid[Axis]).value_or(Values.Grid[Axis]);
-    }
+    if (Source.Site.empty()) Values.Grid[Axis] = Found.valueOf(Block.Grid[Axis]).value_or(Values.Grid[Axis]);
     Settings.BlockIndex[Axis] = std::min<int64_t>(Found.valueOf(Block.Index[Axis]).value_or(0), Values.Grid[Axis] - 1);
   }
-  for (const auto &[Unknown, Value] : Found.Values)
+  for (const auto &[Unknown, Value] : llvm::reverse(Found.Values))
     if (const llvm::Instruction *Read = Symbolic.Thread.readBehind(Unknown); Read && Read->getType()->isIntegerTy())
       if (const SiteId Place = Code.siteOf(*Read); Place != NoSite && !Code.Sites[Place].MayBeShared)
-        Values.InputWords.try_emplace(Place, Value);
+        Values.InputWords[Place] = Value;
   Next.IsAimed = true;
   const size_t Index = Runs.run(Next, Input, IsChallenge);
   Runs.extend(Index, Settings);

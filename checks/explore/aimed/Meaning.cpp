@@ -4,6 +4,7 @@
 #include "checks/explore/values/Scenario.h"
 #include "checks/solver/Algebra.h"
 #include "checks/verdict/Refutation.h"
+#include "checks/model/Profile.h"
 #include <numeric>
 
 namespace smem {
@@ -27,7 +28,7 @@ public:
   }
 
   std::optional<Meaning> run() {
-    if (numbersOf(&MeaningSearch::isClean).empty() && isSureIn(sitesRun()))
+    if (llvm::none_of(Record.Trials, [&](const Trial &Made) { return refutes(Fault, Made); }) && isSureIn(sitesRun()))
       return Meaning{.IsMeant = true, .Witness = Fault.TrialIndex};
     std::vector<Objection> Against;
     std::vector<Assumption> Tried;
@@ -43,9 +44,11 @@ public:
       if (llvm::any_of(*Next, [&](const Clause &Part) { return findEdge(*Next, Part); }))
         continue;
       Tried.push_back(*Next);
+      if (isTracing())
+        llvm::errs() << "  assuming " << spell(*Next) << '\n';
       if (!suffices(*Next))
         continue;
-      const std::vector<Objection> Own = objectionsTo(*Next, Source, Symbolic);
+      const std::vector<Objection> Own = objectionsTo(*Next, numbersOf(&MeaningSearch::isFaulty), numbersOf(&MeaningSearch::isClean), Source, Symbolic);
       if (Own.empty() && !isSpent())
         return Meaning{.Condition = spell(*Next), .IsCode = isCode(*Next), .Witness = nearestFault(*Next)};
       Shown = Against.empty() ? nearestFault(*Next) : Shown;
@@ -53,8 +56,9 @@ public:
         if (std::ranges::count(Against, Each.Case, &Objection::Case) == 0)
           Against.push_back(Each);
     }
+    // With no launch in sight, the guessed block may be what leaves a case no room.
     for (const Objection &Each : Against)
-      if (isSureIn(Each.Case))
+      if (!Source.Site.empty() && isSureIn(Each.Case))
         return Meaning{.IsMeant = true, .Why = Each.Shown, .Witness = Shown};
     return std::nullopt;
   }
@@ -77,7 +81,7 @@ private:
   Assignments numbersOf(bool (MeaningSearch::*Test)(const Trial &) const) const {
     Assignments All;
     for (const Trial &Made : Record.Trials)
-      if ((this->*Test)(Made))
+      if ((this->*Test)(Made) && !llvm::is_contained(All, scenarioOf(Made).Numbers))
         All.push_back(scenarioOf(Made).Numbers);
     return All;
   }
@@ -117,7 +121,7 @@ private:
   std::vector<Scenario> variedScenarios() const {
     std::vector<Scenario> All{Witness};
     for (const Scenario &Each : llvm::ArrayRef(Record.Scenarios).take_front(VariedScenarios))
-      All.push_back(like(Each.Numbers));
+      All.emplace_back(like(Each.Numbers)).Values.Block = Each.Values.Block;
     return All;
   }
 
@@ -165,6 +169,9 @@ private:
   bool suffices(const Assumption &Assumed) {
     const HostExpr Condition = holds(Assumed);
     const auto Shows = [&](const Trial *Made) { return Made && isFaulty(*Made); };
+    const auto ShowsNear = [&](const auto &Numbers) { return Shows(runNear(Numbers, Condition)); };
+    if (llvm::any_of(llvm::ArrayRef(numbersOf(&MeaningSearch::isFaulty)).take_front(VariedScenarios / 2), ShowsNear))
+      return false;
     if (!Suspected.isNull()) {
       const Term Left = Suspected && Symbolic.Block.Host.of(Condition);
       if (Symbolic.Searcher.isImpossible(Left))
@@ -172,25 +179,16 @@ private:
       if (const Trial *Made = runWhere(Left, Witness); Shows(Made))
         return false;
     }
-    std::vector<std::vector<int64_t>> Wanted = numbersOf(&MeaningSearch::isFaulty);
-    Wanted.resize(std::min(Wanted.size(), VariedScenarios / 2));
-    llvm::append_range(Wanted, llvm::map_range(variedScenarios(), std::mem_fn(&Scenario::Numbers)));
-    return llvm::none_of(Wanted, [&](const auto &Numbers) { return Shows(runNear(Numbers, Condition)); }) && !isSpent();
+    return llvm::none_of(variedScenarios(), [&](const Scenario &Each) { return ShowsNear(Each.Numbers); }) && !isSpent();
   }
 
   /// Whether every run in that case has the fault, if it gets as far.
   bool isSureIn(Term Condition) {
-    for (const Assignment Numbers : numbersOf(&MeaningSearch::isClean)) {
-      Term There = Condition;
-      for (const auto [Unknown, Value] : llvm::zip_equal(Symbolic.Block.Host.Unknowns, Numbers))
-        There = There && equal(Unknown, Value);
-      if (!Symbolic.Searcher.isImpossible(There))
-        return false;
-    }
+    for (const Assignment Numbers : numbersOf(&MeaningSearch::isClean)) if (!Symbolic.Searcher.isImpossible(Condition && Symbolic.Block.Host.are(Numbers))) return false;
     bool IsShown = false;
     for (const Scenario &Near : variedScenarios()) {
       const Trial *Made = runWhere(Condition && sitesRun(), Near);
-      if (Made ? isClean(*Made) : isSpent())
+      if (Made ? refutes(Fault, *Made) && !isEmpty(*Made) : isSpent())
         return false;
       IsShown |= Made && isFaulty(*Made) && !isEmpty(*Made);
     }

@@ -53,13 +53,17 @@ struct Stated {
 
 class Objector {
 public:
-  Objector(const Assumption &Assumed, const Launch &Source, Prover &Symbolic)
-      : Source(Source), Symbolic(Symbolic), Code(Symbolic.Thread.Code), Host(Symbolic.Block.Host),
+  Objector(const Assumption &Assumed, const Assignments &Faulty, const Assignments &Clean, const Launch &Source, Prover &Symbolic)
+      : Faulty(Faulty), Clean(admittedBy(holds(Assumed), Clean)), Source(Source), Symbolic(Symbolic), Code(Symbolic.Thread.Code), Host(Symbolic.Block.Host),
         Holds(Host.of(holds(Assumed))), Concerned(Symbolic.Block.Shape.begin(), Symbolic.Block.Shape.end()) {
     for (const unsigned Index : holds(Assumed).unknowns()) {
       Concerned.push_back(Host.Unknowns[Index]);
-      addGuards(Assumed, Index);
+      if (Source.Unknowns[Index].Max > 1) // An empty problem keeps no code alive.
+        IsNotEmpty = IsNotEmpty && Host.Unknowns[Index] >= 1;
     }
+    Holds = Holds && IsNotEmpty;
+    for (const unsigned Index : holds(Assumed).unknowns())
+      addGuards(Assumed, Index);
   }
 
   std::vector<Objection> run() {
@@ -77,13 +81,14 @@ public:
 private:
   void addIfExcluded(Term Case, const Location &Where, const Twine &Message) {
     Solver &Decider = Symbolic.Searcher;
+    // With every unknown given, the question is far easier, and it mostly settles the matter.
+    const auto IsIn = [&](Assignment Values) { return Decider.solve(Case && IsNotEmpty && Host.are(Values)).exists(); };
     if (Found.size() < MaxObjections && Case.dependsOn(Concerned) &&
-        std::ranges::count(Found, Case, &Objection::Case) == 0 && Decider.isImpossible(Case && Holds) &&
-        Decider.solve(Case).exists())
-      Found.push_back({Case, {Where, Message.str()}});
+        std::ranges::count(Found, Case && IsNotEmpty, &Objection::Case) == 0 && any_of(Faulty, IsIn) && none_of(Clean, IsIn) && Decider.isImpossible(Case && Holds))
+      Found.push_back({Case && IsNotEmpty, {Where, Message.str()}});
   }
 
-  /// A guard that only turns away an empty problem does not say that the least size works.
+  /// Those of the same kind as a clause, which is then stricter than they are.
   void addGuards(const Assumption &Assumed, unsigned Index) {
     const auto [Min, Max, Factor] = Stated(Source, Index);
     const Term Value = Host.Unknowns[Index];
@@ -91,18 +96,19 @@ private:
       return any_of(Assumed, [&](const Clause &Part) { return Part.Kind == Kind && Part.Of->Value.unknowns() == std::set{Index}; });
     };
     const auto Add = [&](Term Case, const std::string &Values) {
-      addIfExcluded(Case && !Holds, userLocation(Source.Site),
-                    "the checks before this launch admit '" + Source.Unknowns[Index].Name + "' " + Values);
+      if (Symbolic.Searcher.isImpossible(Case && Holds))
+        Found.push_back({Case && IsNotEmpty, {userLocation(Source.Site),
+                    "the checks before this launch admit '" + Source.Unknowns[Index].Name + "' " + Values}});
     };
     if (Max && Symbolic.Searcher.isImpossible(Holds && Value >= *Max - *Max / 4))
       Add(Value >= *Max - *Max / 4, formatv("up to {0}", *Max));
     else if (Max && Has(Relation::AtMost))
       Add(equal(Value, *Max), formatv("up to {0}", *Max));
     const bool LeavesOnlyMax = Max && Symbolic.Searcher.isImpossible(Holds && Value >= 1 && Value < *Max);
-    if (Min && (LeavesOnlyMax || (*Min > 1 && Has(Relation::AtLeast))))
-      Add(equal(Value, std::max<int64_t>(*Min, 1)), formatv("from {0}", *Min));
+    if (Min.value_or(0) > 0 && (LeavesOnlyMax || Has(Relation::AtLeast)))
+      Add(equal(Value, *Min), formatv("from {0}", *Min));
     if (Factor && Has(Relation::MultipleOf))
-      Add(Value >= 1, formatv("as any multiple of {0}", *Factor));
+      Add(!Holds, formatv("as any multiple of {0}", *Factor));
   }
 
   /// Where both arms give the same, as `max` does at its edge, neither is needed.
@@ -161,11 +167,14 @@ private:
           "this loop goes round again only for such values");
   }
 
+  const Assignments &Faulty;
+  const Assignments Clean;
   const Launch &Source;
   Prover &Symbolic;
   const KernelCode &Code;
   LaunchTerms &Host;
   Term Holds;
+  Term IsNotEmpty = Symbolic.Table.constant(1);
   SmallVector<Term> Concerned; ///< The variables through which the assumption can decide a test.
   std::vector<Objection> Found;
 };
@@ -176,11 +185,11 @@ std::optional<int64_t> statedMaximum(const Launch &Source, unsigned Index) {
   return Stated(Source, Index).Max;
 }
 
-std::vector<Objection> objectionsTo(const Assumption &Assumed, const Launch &Source, Prover &Symbolic) {
+std::vector<Objection> objectionsTo(const Assumption &Assumed, const Assignments &Faulty, const Assignments &Clean, const Launch &Source, Prover &Symbolic) {
   const bool ExcludesOnlyEmptiness = all_of(Assumed, [](const Clause &Part) {
     return Part.Kind == Relation::AtLeast && Part.Constant == 1;
   });
-  return ExcludesOnlyEmptiness ? std::vector<Objection>() : Objector(Assumed, Source, Symbolic).run();
+  return ExcludesOnlyEmptiness ? std::vector<Objection>() : Objector(Assumed, Faulty, Clean, Source, Symbolic).run();
 }
 
 } // namespace smem

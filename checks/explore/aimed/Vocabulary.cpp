@@ -8,6 +8,8 @@ namespace smem {
 
 using enum Relation;
 
+/// What the launcher works out in many steps is its own affair, and no caller can promise it.
+static constexpr unsigned MaxNodes = 16;
 /// With more, some pair would be equal in all clean runs by chance.
 static constexpr size_t MaxQuantitiesCompared = 12;
 
@@ -15,7 +17,7 @@ std::vector<Quantity> quantitiesOf(const Kernel &Subject, const Launch &Source) 
   std::vector<Quantity> All;
   const auto Add = [&](const HostValue &Given, const std::string &InKernel) {
     const bool IsWritten = !Given.Spelling.empty();
-    if (!Given.Value.unknowns().empty() && std::ranges::count(All, Given.Value, &Quantity::Value) == 0)
+    if (!Given.Value.unknowns().empty() && Given.Value.size() <= MaxNodes && std::ranges::count(All, Given.Value, &Quantity::Value) == 0)
       All.push_back({asOperand(IsWritten ? Given.Spelling : InKernel), Given.Value, IsWritten});
   };
   for (const ParameterField &Field : Subject.Fields)
@@ -65,7 +67,7 @@ std::string spell(const Assumption &Assumed) {
   return llvm::join(llvm::map_range(Assumed, std::mem_fn(&Clause::spell)), " && ");
 }
 
-static Assignments admittedBy(const HostExpr &Condition, Assignments All) {
+Assignments admittedBy(const HostExpr &Condition, Assignments All) {
   std::erase_if(All, [&](Assignment Values) { return !Condition.holds(Values); });
   return All;
 }

@@ -36,6 +36,8 @@ std::string spell(const Assumption &Assumed);
 
 using Assignments = std::vector<std::vector<int64_t>>;
 
+Assignments admittedBy(const HostExpr &Condition, Assignments All);
+
 /// Those that exclude all faulty values and admit some clean ones, the weakest first.
 std::vector<Assumption> assumptionsBetween(const Assignments &Faulty, const Assignments &Clean,
                                            llvm::ArrayRef<Quantity> Quantities, llvm::ArrayRef<int64_t> Hints);

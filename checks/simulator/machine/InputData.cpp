@@ -39,7 +39,7 @@ static int64_t integerAt(uint64_t Place, uint64_t Hash, Fill Pattern) {
 
 static double floatAt(uint64_t Place, uint64_t Hash, Fill Pattern) {
   const auto Number = static_cast<double>(integerAt(Place, Hash, Pattern));
-  if (Pattern == Fill::NotANumber && Hash % 64 != 0)
+  if (Pattern == Fill::NotANumber)
     return std::numeric_limits<double>::quiet_NaN();
   if (Pattern == Fill::Medium)
     return Number / 600;
