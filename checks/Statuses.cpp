@@ -107,6 +107,7 @@ FileReport finish(TargetReport Analysed, CheckSet Enabled) {
     KernelReport Entry{Kernel.Name, Kernel.Where, statusOf(Kernel.Covered)};
     if (Kernel.Hidden.empty() && Report.SolverFailure.empty())
       Entry.Proved = Kernel.Covered.Proved;
+    Entry.IsLaunched = Kernel.Covered.IsLaunched || !Kernel.Covered.AnyExercised;
     Entry.Assumptions = Kernel.Covered.Assumptions;
     for (const Gap &Found : Kernel.Covered.Gaps)
       Entry.Reasons.push_back({Found.Where, Found.Reason});

@@ -131,7 +131,9 @@ void InstanceExplorer::searchAndProve(Trials &Runs, std::optional<AimedSearch> &
   traceProof(Code, Attempt);
   if (Runs.Record.Proved.isComplete())
     Aims.keepOnlyAccesses();
-  search(Runs, Expected, Steps);
+  // Variety is then only for initialisation, and the first launch has had it.
+  const bool IsRepeat = Runs.Record.Proved.isComplete() && &Runs.Record != &Record.Launches.front() && !Aims.anyMissed(OpenChoices);
+  search(Runs, Expected, IsRepeat ? 0 : Steps);
   if (!Aimed)
     return;
   // These runs are no part of the launch's share, which the search may have used up.
@@ -162,6 +164,7 @@ bool InstanceExplorer::runLaunch(size_t LaunchIndex, uint64_t SearchSteps,
                                  llvm::ArrayRef<PastLaunch> Past) {
   Trials *Runs = plan(LaunchIndex);
   const LaunchRecord &Launched = Record.Launches[LaunchIndex];
+  Record.Launches[LaunchIndex].WasRun = true;
   if (Launched.IsNeverReached)
     return false;
   if (!Runs) {
@@ -204,6 +207,12 @@ size_t InstanceExplorer::explore(llvm::ArrayRef<Launch> Launches, llvm::ArrayRef
        ++Done)
     HasRun |= runLaunch(Done, Limits.Search / Launches.size(), PastOf(Done));
 
+  if (Done < Launches.size()) {
+    std::vector<Launch> Unrun;
+    for (const size_t Index : llvm::drop_begin(spreadOrder(Launches.size()), Done))
+      Unrun.push_back(Launches[Index]);
+    Book.ProvedOfUnrun = proveWithoutRuns(Code, Unrun, provedSoFar(Book), Allowance.ForProofs);
+  }
   for (size_t Index = Done; Index < Launches.size(); ++Index)
     if (mayExceedLimit(*Code.Subject, *Record.Launches[Index].Source, Options))
       plan(Index);

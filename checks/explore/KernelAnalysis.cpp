@@ -40,11 +40,12 @@ public:
   }
 
   KernelResult run() {
-    for (const auto [Done, Index] : llvm::enumerate(spreadOrder(Family.Instances))) {
+    const std::vector<size_t> Order = spreadOrder(Family.Instances);
+    for (const auto [Done, Index] : llvm::enumerate(Order)) {
       if (Result.Steps >= std::max(Budget, Family.StepsInFull) &&
           PastInstances >= (Family.Past ? Family.Past->size() : 0)) {
-        addGap(llvm::formatv("only {0} of its {1} instantiations were run within the limit on work",
-                             Done, Family.Instances));
+        proveInstances(llvm::ArrayRef(Order).drop_front(Done));
+addGap(llvm::formatv("only {0} of its {1} instantiations were run within the limit on work", Done, Family.Instances), GapKind::CutShort);
         Result.IsCutShort = true;
         break;
       }
@@ -56,7 +57,7 @@ public:
     Result.IsCutShort |= LaunchesRun < LaunchesFound;
     if (LaunchesRun < LaunchesFound)
       addGap(llvm::formatv("only {0} of its {1} launches were run within the limit on work",
-                           LaunchesRun, LaunchesFound));
+                           LaunchesRun, LaunchesFound), GapKind::CutShort);
     for (const auto &[Subject, Launches] : Family.Plain)
       llvm::append_range(Book.StaticFindings,
                          checkLimits(Subject, onRealGpus(Launches, Options), Options));
@@ -74,13 +75,30 @@ public:
   }
 
 private:
-  void addGap(std::string Reason) {
-    Book.Gaps.push_back({GapKind::NotRun, Family.Where, std::move(Reason)});
+  void addGap(std::string Reason, GapKind Kind = GapKind::NotRun) {
+    Book.Gaps.push_back({Kind, Family.Where, std::move(Reason)});
   }
 
   void addFinding(std::optional<Finding> Found) {
     if (Found)
       Book.StaticFindings.push_back(std::move(*Found));
+  }
+
+  /// A proof costs less than runs do, so it may cover those that were not run.
+  void proveInstances(llvm::ArrayRef<size_t> Unrun) {
+    for (const size_t Index : Unrun) {
+      const PropertySet Wanted = provedSoFar(Book);
+      Book.ProvedOfUnrun = {};
+      if (Family.Past || Allowance.ForProofs == 0 || !Wanted.contains(Property::Bounds))
+        return;
+      const auto Subject = llvm::expectedToOptional(Family.Lower(Index));
+      const auto Code = Subject ? llvm::expectedToOptional(KernelCode::create(*Subject)) : std::nullopt;
+      if (!Code)
+        return;
+      Allowance.ForProofs -= std::min<uint64_t>(Allowance.ForProofs, (*Subject)->Body->getInstructionCount() * StepsPerInstruction);
+      const std::vector<Launch> Launches = onRealGpus(Family.LaunchesOf(Index), Options);
+      Book.ProvedOfUnrun = proveWithoutRuns(**Code, Launches.empty() ? std::vector<Launch>(1) : Launches, Wanted, Allowance.ForProofs);
+    }
   }
 
   void analyze(const std::shared_ptr<const Kernel> &Subject, size_t Index, size_t InstancesLeft) {

@@ -27,6 +27,7 @@ enum class GapKind : uint8_t {
   Undecided,
   // A launch or an instantiation was not run, or was run against its assertions.
   NotRun,
+  CutShort, ///< The limit on work left some of them out, which may have been proved all the same.
   // The front end could not supply the code.
   ParseError,
   HiddenCode,   ///< A conditional keeps it from every parse.
@@ -48,6 +49,7 @@ struct Coverage {
   std::vector<Gap> Gaps;     ///< Every reason why an obligation is open, the gravest first.
   PropertySet Proved; ///< For every launch and input that the source admits.
   std::vector<std::string> Assumptions; ///< What it needs, and nothing enforces.
+  bool IsLaunched = false; ///< By this file, with template arguments that are no guess.
   bool AnyExercised = false; ///< Some run reached a shared access.
 };
 

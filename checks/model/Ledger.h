@@ -80,6 +80,7 @@ struct LaunchRecord {
   /// Each trial that was asked for, with the index of the one that stands for it; empty if the
   /// limit on work did not allow it.
   std::map<TrialKey, std::optional<size_t>> Tried;
+  bool WasRun = false; ///< False if the limit on work left it out.
   bool IsNeverReached = false; ///< Its guards contradict each other.
   PropertySet Proved;
   std::map<FaultSites, Meaning> Meanings;
@@ -116,8 +117,12 @@ struct InstanceRecord {
 
 struct Ledger {
   std::deque<InstanceRecord> Instances; ///< Those that reach shared memory and were run.
+  PropertySet ProvedOfUnrun = PropertySet::allProvable(); ///< Of those that were cut short.
   std::vector<Gap> Gaps;                ///< Those that belong to no run.
   std::vector<Finding> StaticFindings;  ///< Of the checks that need no run.
 };
+
+/// What is proved of every instantiation and launch that the ledger has.
+PropertySet provedSoFar(const Ledger &Book);
 
 } // namespace smem

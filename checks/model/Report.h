@@ -37,11 +37,19 @@ struct KernelReport {
   std::vector<Note> Reasons; ///< Why it is not `checked`, the gravest first.
   PropertySet Proved;
   std::vector<std::string> Assumptions;
+  bool IsLaunched = false; ///< By the file, with template arguments that are no guess.
   std::string Through;       ///< The main file that it was analysed in; set by the tool.
 };
 
-/// Keeps what is proved of both, and what either assumes.
+/// Keeps what is proved of both, and what either assumes. A file that only includes a kernel has
+/// nothing to say beside one that launches it.
 template <typename Outcome> void joinProofs(Outcome &Kept, const Outcome &Other) {
+  if (Kept.IsLaunched && !Other.IsLaunched)
+    return;
+  if (std::exchange(Kept.IsLaunched, Other.IsLaunched) != Other.IsLaunched) {
+    Kept.Proved = Other.Proved;
+    Kept.Assumptions.clear();
+  }
   Kept.Proved &= Other.Proved;
   for (const std::string &Assumed : Other.Assumptions)
     if (!llvm::is_contained(Kept.Assumptions, Assumed))

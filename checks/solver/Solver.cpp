@@ -22,12 +22,9 @@ static constexpr size_t MaxApplications = 150;
 static constexpr size_t MaxPartsOfSimpleFact = 30;
 static constexpr size_t MaxScriptBytes = 200'000;
 
-/// For each variable of a solution. Nearly the nearest will do.
-static constexpr int64_t MaxNarrowings = 8;
-
 static constexpr uint64_t StepsPerQuery = 200'000;
 static constexpr uint64_t StepsPerByte = 5;
-static constexpr uint64_t StepsPerUnit = 30;
+static constexpr uint64_t StepsPerUnit = 50;
 
 /// With `WithHidden`, also the parts of the applications' arguments and facts.
 static std::vector<Term> partsOf(Term Whole, bool WithHidden) {
@@ -139,8 +136,12 @@ Solution Solver::solve(Term Condition) {
 
 bool Solver::isImpossible(Term Condition) {
   const Term Simpler = withFacts(Condition, /*OnlySimple=*/true);
-  if (!Known.contains(Condition.node()) && !Budget.isSpent() && Simpler != withFacts(Condition) && solveAlone(Simpler).isImpossible())
-    Known[Condition.node()] = {Satisfiability::Unsatisfiable};
+  if (!Known.contains(Condition.node()) && !Budget.isSpent() && Simpler != withFacts(Condition)) {
+    if (solveAlone(Simpler).isImpossible())
+      Known[Condition.node()] = {Satisfiability::Unsatisfiable};
+    else if (!Typical.isNull() && solve(Condition && Typical).exists())
+      return false;
+  }
   return solve(Condition).isImpossible();
 }
 
@@ -162,7 +163,7 @@ Solution Solver::decide(const SmtQuery &Query) {
   return Found;
 }
 
-Solution Solver::solveNear(Term Condition, llvm::ArrayRef<PreferredValue> Preferred) {
+Solution Solver::solveNear(Term Condition, llvm::ArrayRef<PreferredValue> Preferred, int64_t Narrowings) {
   Solution Best;
   const auto Narrow = [&](Term Further) {
     Solution Found = solve(Condition && Further);
@@ -190,7 +191,7 @@ Solution Solver::solveNear(Term Condition, llvm::ArrayRef<PreferredValue> Prefer
   }
   for (const auto &[Variable, Value] : Concerned) {
     const auto Distance = [&] { return std::abs(Best.valueOf(Variable).value_or(Value) - Value); };
-    for (int64_t Least = 0, Step = 0; Best.exists() && Least < Distance() && Step < MaxNarrowings; ++Step) {
+    for (int64_t Least = 0, Step = 0; Best.exists() && Least < Distance() && Step < Narrowings; ++Step) {
       // Z3 often gives a value at the very edge, which one query then confirms.
       const int64_t Tried = Step == 1 ? Distance() - 1 : std::min(Least * 8, std::midpoint(Least, Distance()));
       if (!Narrow(isWithin(Variable, Interval::of(Value - Tried, Value + Tried))))

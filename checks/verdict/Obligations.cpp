@@ -104,15 +104,6 @@ static bool isProvedHarmless(GapKind Kind, const LaunchRecord &Launched) {
   return llvm::all_of(AllProperties, [&](Property Of) { return !affects(Kind, Of) || Launched.Proved.contains(Of); });
 }
 
-/// Values that meet the guards and the assertions show that a proof is not vacuous.
-static PropertySet provedOf(const InstanceRecord &Instance) {
-  PropertySet Proved = Instance.Subject->GuessedTemplateArguments ? PropertySet() : PropertySet::allProvable();
-  for (const LaunchRecord &Launched : Instance.Launches)
-    if (!Launched.IsNeverReached)
-      Proved &= llvm::any_of(Launched.Trials, [](const Trial &Made) { return Made.isValid() && !Made.Runs.front().Settings.IgnoresAssertions; }) ? Launched.Proved : PropertySet();
-  return Proved;
-}
-
 namespace {
 class Auditor {
 public:
@@ -227,13 +218,11 @@ private:
           open(Instance, Aim.IfMissed, Aim.Where, Aim.Site);
   }
 
-  /// Code that was not run is not proved either.
   void addProofs() {
     PropertySet &Proved = Result.Covered.Proved;
-    if (Book.Gaps.empty() && !Book.Instances.empty())
-      Proved = PropertySet::allProvable();
+    Proved = provedSoFar(Book);
     for (const InstanceRecord &Instance : Book.Instances)
-      Proved &= provedOf(Instance);
+      Result.Covered.IsLaunched |= !Instance.Subject->GuessedTemplateArguments && !Instance.Launches.front().Source->Site.empty();
     for (const Property Of : AllProperties)
       Proved.set(Of, Proved.contains(Of) && !Result.Contradicted.contains(Of));
     for (Obligation &Owed : Result.OfSites)

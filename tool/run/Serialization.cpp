@@ -21,7 +21,7 @@ SERIALIZED_FIELDS(Edit, File, Offset, Length, Text, Fingerprint)
 SERIALIZED_FIELDS(Finding, Id, Where, Message, Kernel, Variable, Notes, Possible, Fix, FixNotes,
                   FixedSymbols, ConfirmedIn, MacroLines, Witness)
 SERIALIZED_FIELDS(PropertySet, Bits)
-SERIALIZED_FIELDS(KernelReport, Name, Where, Status, Reasons, Proved, Assumptions, Through)
+SERIALIZED_FIELDS(KernelReport, Name, Where, Status, Reasons, Proved, Assumptions, IsLaunched, Through)
 SERIALIZED_FIELDS(Region, Name, Type, Where, IsDynamic, Offset, Size, Alignment)
 SERIALIZED_FIELDS(Phase, From, To, Written, Read)
 SERIALIZED_FIELDS(BankPattern, Where, Name, IsWrite, Width, Degree, LaneOffsets)

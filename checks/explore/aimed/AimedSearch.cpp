@@ -12,9 +12,26 @@ static constexpr uint64_t StepsPerTerm = 100;
 /// most of those that follow.
 static constexpr unsigned MaxMisses = 3;
 
+PropertySet proveWithoutRuns(const KernelCode &Code, llvm::ArrayRef<Launch> Launches, PropertySet Wanted, uint64_t &Allowance) {
+  if (!SymbolicThread::canFollow(Code))
+    return {};
+  const BlockExpectations Expected = expectationsOf(Code);
+  for (const Launch &Source : Launches) {
+    if (Source.Incomplete || Allowance == 0 || !Wanted.contains(Property::Bounds))
+      return {};
+    SolverBudget Budget{std::min(Allowance, MaxStepsPerAim)};
+    Prover Symbolic(Code, completed(*Code.Subject, Expected, Source), Expected.UsesAxis, Budget);
+    Wanted &= Symbolic.prove().Proved;
+    Allowance -= std::min(Allowance, Budget.Spent + Symbolic.Table.size() * StepsPerTerm);
+  }
+  return Wanted;
+}
+
 AimedSearch::AimedSearch(Trials &Runs, const BlockExpectations &Expected)
     : Runs(Runs), Expected(Expected),
-      Symbolic(Runs.Simulation.code(), *Runs.Record.Source, Expected.UsesAxis, Budget) {}
+      Symbolic(Runs.Simulation.code(), *Runs.Record.Source, Expected.UsesAxis, Budget) {
+ Symbolic.Decider.Typical = Symbolic.Searcher.Typical = Symbolic.Block.Host.are(Runs.Record.Scenarios.front().Numbers);
+}
 
 void AimedSearch::spend(uint64_t &Allowance, llvm::function_ref<void()> Work) {
   if (Allowance == 0)

@@ -16,6 +16,9 @@ struct SolverAllowance {
   uint64_t total() const { return ForGoals + ForProofs + ForAssumptions; }
 };
 
+/// What holds under all of `Launches`, with no run. It gives up once the bounds are not among it.
+PropertySet proveWithoutRuns(const KernelCode &Code, llvm::ArrayRef<Launch> Launches, PropertySet Wanted, uint64_t &Allowance);
+
 /// For one launch. A solution is only ever a scenario: what counts is what its run shows.
 class AimedSearch {
 public:

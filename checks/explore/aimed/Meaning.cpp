@@ -12,7 +12,7 @@ namespace {
 
 /// The first scenarios differ in kind: typical, tiny, large, and not round.
 constexpr size_t VariedScenarios = 8;
-constexpr size_t MaxAssumptionsTried = 8;
+constexpr size_t MaxAssumptionsTried = 12;
 constexpr unsigned MaxBisections = 16;
 
 class MeaningSearch {
@@ -41,6 +41,13 @@ public:
       const auto Next = llvm::find_if(Fitting, [&](const Assumption &Each) { return !llvm::is_contained(Tried, Each); });
       if (Next == Fitting.end())
         break;
+      const auto Excludes = [&](const Objection &Each) {
+        return Symbolic.Searcher.isImpossible(Each.Case && Symbolic.Block.Host.of(holds(*Next)));
+      };
+      if (llvm::any_of(Against, Excludes)) {
+        Tried.push_back(*Next);
+        continue;
+      }
       if (llvm::any_of(*Next, [&](const Clause &Part) { return findEdge(*Next, Part); }))
         continue;
       Tried.push_back(*Next);

@@ -12,7 +12,10 @@ namespace smem {
 static constexpr int64_t LargestEdge = 1 << 20;
 /// Of a chain of selects with dozens of comparisons, the first few have to do.
 static constexpr size_t MaxComparisons = 8;
-static constexpr uint64_t NodesPerStep = 2;
+static constexpr size_t MaxNamed = 40;
+static constexpr uint64_t NodesPerStep = 4;
+/// Meeting one condition can break an earlier one.
+static constexpr unsigned RoundingPasses = 3;
 
 HostExpr threadsOf(const Launch &Source) {
   HostExpr Threads = HostExpr::constant(1);
@@ -112,15 +115,17 @@ void AdmittedValues::roundOff(const HostExpr &Condition, std::vector<int64_t> &V
   for (int64_t Power = 1; Power <= 4096; Power *= 2)
     Named.insert(Power);
   Condition.forEachPart([&](const HostExpr &Part) {
-    if (const auto Leaf = Part.operands().empty() ? Part.evaluate(Values) : std::nullopt; Leaf && llvm::isInt<32>(*Leaf))
-      Named.insert({*Leaf - 1, *Leaf, *Leaf + 1});
+    if (isComparison(Part.op()) || Part.op() == HostOp::Remainder || Part.op() == HostOp::Divide)
+      for (const HostExpr &Side : Part.operands())
+        if (const auto Own = Side.evaluate(Values); Own && llvm::isInt<32>(*Own) && Named.size() < MaxNamed)
+          Named.insert({*Own - 1, *Own, *Own + 1});
   });
   std::optional<std::tuple<size_t, double, unsigned, int64_t>> Best;
   for (const unsigned Index : Condition.unknowns()) {
     const Unknown &Range = Source->Unknowns[Index];
     const int64_t Wanted = Values[Index];
     for (const int64_t Step : Named)
-      for (const int64_t Value : {Step, Step > 1 && Step < Wanted ? Wanted / Step * Step : Step}) {
+      for (const int64_t Value : {Step, Step > 1 ? Wanted / Step * Step : Step, Step > 1 ? std::lcm(Step, Wanted % INT32_MAX) : Step}) {
         Values[Index] = Value;
         Budget->Spent += Condition.size() / NodesPerStep;
         if (!Range.ByGpu.empty() || Value < Range.Min || Value > Range.Max || !Condition.holds(Values))
@@ -147,20 +152,21 @@ static void moveToNearestGpu(llvm::ArrayRef<Unknown> Unknowns, std::vector<int64
       Value = Range.ByGpu[llvm::min_element(Distances) - Distances.begin()];
 }
 
-std::optional<std::vector<int64_t>> AdmittedValues::nearest(std::vector<int64_t> Wanted) const {
+std::vector<int64_t> AdmittedValues::rounded(std::vector<int64_t> Wanted) const {
   for (auto [Value, Range] : llvm::zip_equal(Wanted, Source->Unknowns))
     Value = std::clamp(Value, Range.Min, Range.Max);
   moveToNearestGpu(Source->Unknowns, Wanted);
-  std::vector<int64_t> Rounded = Wanted;
-  for (size_t Left = failures(Rounded), Before = SIZE_MAX; Left < std::exchange(Before, Left);
-       Left = failures(Rounded)) {
-    if (Left == 0)
-      return Rounded;
+  for (unsigned Pass = 0; Pass < RoundingPasses; ++Pass)
     for (const HostExpr &Condition : Conditions)
-      if (!Condition.holds(Rounded))
-        roundOff(Condition, Rounded);
-  }
+      if (!Condition.holds(Wanted))
+        roundOff(Condition, Wanted);
+  return Wanted;
+}
 
+std::optional<std::vector<int64_t>> AdmittedValues::nearest(std::vector<int64_t> Wanted) const {
+  std::vector<int64_t> Rounded = rounded(Wanted);
+  if (allows(Rounded))
+    return Rounded;
   std::optional<LaunchTerms> &Host = Translated->Host;
   if (!Host)
     Host.emplace(Translated->Table, *Source, Signs::AsSizes);
@@ -170,7 +176,7 @@ std::optional<std::vector<int64_t>> AdmittedValues::nearest(std::vector<int64_t>
   const auto Unmet = llvm::filter_to_vector(Conditions, [&](const HostExpr &Condition) { return !Condition.holds(Rounded); });
   for (auto [Value, Own] : llvm::zip_equal(Wanted, Rounded))
     Value = Own != 0 ? Own : Value;
-  const Solution Found = Decider.solveNear(allHold(*Host, Unmet), Host->near(Wanted));
+  const Solution Found = Decider.solveNear(allHold(*Host, Unmet), Host->near(Wanted), /*Narrowings=*/1);
   Rounded = Host->numbersOf(Found, Rounded);
   return Found.exists() && allows(Rounded) ? std::optional(Rounded) : std::nullopt;
 }

@@ -24,6 +24,8 @@ public:
   void require(const HostExpr &Condition);
   AdmittedValues where(const HostExpr &Condition) const;
   bool allows(Assignment Values) const;
+  /// With one unknown at a time moved to a round value. The result need not be allowed.
+  std::vector<int64_t> rounded(std::vector<int64_t> Wanted) const;
   /// Empty if there are none, or if the solver could not tell.
   std::optional<std::vector<int64_t>> nearest(std::vector<int64_t> Wanted) const;
   /// Values of one unknown on either side of where a comparison flips, with the others held.

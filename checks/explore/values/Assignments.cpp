@@ -13,13 +13,13 @@ using Values = std::vector<int64_t>;
 constexpr int64_t Typical = 256;
 /// After this many attempts in a row that give nothing new, the guards allow little else.
 constexpr unsigned MaxFruitlessAttempts = 40;
-/// The same for attempts that meet no guard at all, each of which costs a whole search.
-constexpr unsigned MaxFailedAttempts = 8;
+/// The same for attempts that meet no guard at all, which cost more.
+constexpr unsigned MaxFailedAttempts = 16;
 /// With dozens of unknowns, a turn for each would crowd out the hints and the mixes.
 constexpr size_t MaxSingledOut = 6;
 /// Under intricate guards, the first few kinds of assignment have to do.
 constexpr uint64_t StepsForVariety = 6'000'000;
-constexpr uint64_t MaxSteps = 60'000'000;
+constexpr uint64_t MaxSteps = 30'000'000;
 constexpr size_t MinAssignments = 4;
 
 /// Moves wanted values, which may break any guard, to distinct assignments that meet them all.
@@ -93,7 +93,10 @@ private:
   bool addNear(const Values &Wanted, const AdmittedValues &Among) {
     if (!wantsMore())
       return false;
-    std::optional<Values> Found = Among.nearest(Wanted);
+    // The solver is too dear for variety, once there is some.
+    std::optional<Values> Found = Among.rounded(Wanted);
+    if (!Among.allows(*Found))
+      Found = Chosen.size() + Failed < MinAssignments ? Among.nearest(Wanted) : std::nullopt;
     Failed = Found ? 0 : Failed + 1;
     if (!Found || llvm::is_contained(Chosen, *Found))
       return false;

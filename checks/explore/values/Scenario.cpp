@@ -251,17 +251,21 @@ static std::vector<Scenario> withShapes(llvm::ArrayRef<Scenario> Numbers,
   return All;
 }
 
+Launch completed(const Kernel &Subject, const BlockExpectations &Expected, const Launch &Source) {
+  Launch Whole = Source.Site.empty() ? placeholderLaunch(Subject, Source.KeptBlock) : Source;
+  applyBlockSize(Subject, Whole);
+  addUnknownArguments(Subject, Whole);
+  addBlockGuards(Subject, Expected, Whole);
+  Whole.ImpliedGuards = Whole.Guards.size() - Source.Guards.size();
+  return Whole;
+}
+
 LaunchValues planLaunch(const KernelCode &Code, const BlockExpectations &Expected,
                         LaunchRecord &Launched) {
   const Kernel &Subject = *Code.Subject;
   const bool IsInSight = !Launched.Source->Site.empty();
-  auto Source = std::make_shared<Launch>(
-      IsInSight ? *Launched.Source : placeholderLaunch(Subject, Launched.Source->KeptBlock));
-  applyBlockSize(Subject, *Source);
-  addUnknownArguments(Subject, *Source);
-  addBlockGuards(Subject, Expected, *Source);
+  const auto Source = std::make_shared<const Launch>(completed(Subject, Expected, *Launched.Source));
   const std::shared_ptr<const Launch> AsRead = std::exchange(Launched.Source, Source);
-  Source->ImpliedGuards = Source->Guards.size() - AsRead->Guards.size();
   Launched.IsPlanned = true;
 
   LaunchValues Found;

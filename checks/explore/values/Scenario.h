@@ -12,7 +12,10 @@ struct LaunchValues {
   uint64_t Steps = 0; ///< What the planning took.
 };
 
-/// Fills in the scenarios of `Launched`, and gives its source an unknown for each open argument.
+/// `Source` with an unknown for each open argument, and with what the kernel asks of its block.
+Launch completed(const Kernel &Subject, const BlockExpectations &Expected, const Launch &Source);
+
+/// Fills in the scenarios of `Launched`, and completes its source.
 LaunchValues planLaunch(const KernelCode &Code, const BlockExpectations &Expected,
                         LaunchRecord &Launched);
 
