@@ -5,9 +5,9 @@
 #include "checks/frontend/dialect/Conditionals.h"
 #include "checks/frontend/dialect/Flags.h"
 #include "checks/frontend/lowering/PassDependence.h"
+#include "checks/solver/Z3Process.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Lex/Preprocessor.h"
-#include "checks/solver/Z3Process.h"
 
 namespace smem {
 namespace {
@@ -101,7 +101,8 @@ private:
       if (!Parsed || (*Parsed)->errorCount() > UsualErrors)
         continue;
       Other.FirstTarget = FirstTarget;
-      merge(Report, Other.analyzeAndFix(std::move(*Parsed), {FirstTarget, HasToolkit, Kernels}), "-D" + Macro);
+      merge(Report, Other.analyzeAndFix(std::move(*Parsed), {FirstTarget, HasToolkit, Kernels}),
+            "-D" + Macro);
       Dependencies.merge(Other.Dependencies);
     }
   }

@@ -1,7 +1,7 @@
 #include "checks/Statuses.h"
+#include "checks/solver/Z3Process.h"
 #include "checks/verdict/Verdict.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "checks/solver/Z3Process.h"
 
 namespace smem {
 
@@ -72,8 +72,8 @@ static std::string reasonFor(const Location &Where, const Hiding &How,
           : "'" + MissingIncludes.front() + "' could not be found and may define it, or else ");
 }
 
-/// Beside kernels that are built, one that a macro switches off is an option of the build. Where all
-/// are switched off, the flags are missing.
+/// Beside kernels that are built, one that a macro switches off is an option of the build. Where
+/// all are switched off, the flags are missing.
 static bool buildsAnyKernel(const TargetReport &Report) {
   return llvm::any_of(Report.Kernels, [](const KernelOutcome &Kernel) {
     return Kernel.reachesSharedMemory() || Kernel.Hidden.empty();
@@ -84,7 +84,8 @@ std::map<std::string, std::set<std::string>> optionalKernelsOf(const TargetRepor
   std::map<std::string, std::set<std::string>> ByMacro;
   for (const KernelOutcome &Kernel : Report.Kernels)
     for (const Hiding &How : llvm::make_second_range(Kernel.Hidden))
-      if (How.Cause == Hiding::Macro && !How.Name.empty() && !Kernel.reachesSharedMemory() && buildsAnyKernel(Report))
+      if (How.Cause == Hiding::Macro && !How.Name.empty() && !Kernel.reachesSharedMemory() &&
+          buildsAnyKernel(Report))
         ByMacro[How.Name].insert(Kernel.Name);
   return ByMacro;
 }

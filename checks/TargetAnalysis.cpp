@@ -175,8 +175,11 @@ private:
           Options.Enabled.contains(Check::Declaration))
         Found = blameSkippedInitializer(*Variable, Found).value_or(Found);
     // Kernels that share a helper share its faults. Within one, an access may need two barriers.
-    const Location Other = lacksOrder(Found.Id) ? userLocation(Found.Witness->First->Stack) : Location();
-    auto &[Owner, Others] = Reported.try_emplace({Found.Id, Found.Where, Found.Variable}, &Kernel, std::set<Location>()).first->second;
+    const Location Other =
+        lacksOrder(Found.Id) ? userLocation(Found.Witness->First->Stack) : Location();
+    auto &[Owner, Others] =
+        Reported.try_emplace({Found.Id, Found.Where, Found.Variable}, &Kernel, std::set<Location>())
+            .first->second;
     if (Owner == &Kernel && Others.insert(Other).second)
       Report.Findings.push_back(std::move(Found));
   }
@@ -192,7 +195,9 @@ private:
   const AnalysisOptions &Options;
   const Repetition *Repeated;
   std::vector<SourceFinding> SourceFindings;
-  std::map<std::tuple<Check, Location, std::string>, std::pair<const FoundKernel *, std::set<Location>>> Reported;
+  std::map<std::tuple<Check, Location, std::string>,
+           std::pair<const FoundKernel *, std::set<Location>>>
+      Reported;
   TargetReport Report;
 };
 

@@ -1,20 +1,21 @@
 #include "checks/explore/Goals.h"
 #include "checks/kernel/BlockIndex.h"
 #include "checks/kernel/KernelCode.h"
+#include "checks/kernel/LoopShape.h"
 #include "checks/kernel/MemoryUse.h"
 #include "checks/model/DebugPlaces.h"
 #include "checks/simulator/RunState.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/Instructions.h"
-#include "checks/kernel/LoopShape.h"
 
 using namespace llvm;
 
 namespace smem {
 
 static bool isGoal(const Site &Place) { // A run does not count its fences.
- return Place.isSharedAccess() || (Place.isSync() && Place.Spec.Kind != Effect::Fence); }
+  return Place.isSharedAccess() || (Place.isSync() && Place.Spec.Kind != Effect::Fence);
+}
 
 Goals::Goals(const KernelCode &Code) : Code(Code), Reached(Code.Sites.size()) {
   for (const auto [Index, Place] : enumerate(Code.Sites))
@@ -73,7 +74,8 @@ void Goals::findBranchGoals() {
     if (!Code.GuardsOfSync.contains(&Block) && !Choosers.contains(&Block))
       continue;
     for (const auto [Way, Next] : enumerate(successors(&Block)))
- if (LeadToAccess.contains(Next)) All.push_back({GapKind::UntakenBranch, &Block, static_cast<unsigned>(Way)});
+      if (LeadToAccess.contains(Next))
+        All.push_back({GapKind::UntakenBranch, &Block, static_cast<unsigned>(Way)});
   }
 }
 
@@ -152,7 +154,8 @@ bool Goals::isMissed(const GoalKey &Aim, Basis Causes) const {
   if (Aim.Kind == GapKind::NoSecondRound)
     Code.Loops.getLoopFor(Aim.At)->getExitingBlocks(Deciders);
   const auto IsOpen = [&](const BasicBlock *Block) { return (basisOf(Block) & Causes) != 0; };
-  return !SeeksOnlyAccesses && (Aim.Kind == GapKind::UntakenBranch ? IsOpen(Aim.At) : any_of(Deciders, IsOpen));
+  return !SeeksOnlyAccesses &&
+         (Aim.Kind == GapKind::UntakenBranch ? IsOpen(Aim.At) : any_of(Deciders, IsOpen));
 }
 
 std::vector<GoalKey> Goals::missed() const {
@@ -162,7 +165,9 @@ std::vector<GoalKey> Goals::missed() const {
 }
 
 bool Goals::lacksSecondRound(Basis Causes) const {
-  return any_of(All, [&](const GoalKey &Aim) { return Aim.Kind == GapKind::NoSecondRound && isMissed(Aim, Causes); });
+  return any_of(All, [&](const GoalKey &Aim) {
+    return Aim.Kind == GapKind::NoSecondRound && isMissed(Aim, Causes);
+  });
 }
 
 bool Goals::anyMissed(Basis Causes) const {
@@ -175,13 +180,16 @@ std::vector<Goal> Goals::list() const {
     const auto Add = [&](const Instruction &At, bool IsReached, SiteId Place = NoSite) {
       if (IsReached || (LeftOpen.contains(Aim) && isMissed(Aim)))
         Listed.push_back({Aim.Kind, identityOf(At) + Aim.Way, IsReached,
-                          IsReached ? Location() : userLocation(callStackOf(At, *Code.Subject)), Place});
+                          IsReached ? Location() : userLocation(callStackOf(At, *Code.Subject)),
+                          Place});
     };
     if (Aim.Kind == GapKind::UnreachedAccess)
       for (const SiteId Place : SitesIn.at(Aim.At))
         Add(*Code.Sites[Place].Inst, Reached[Place], Place);
     else
-      Add(Aim.Kind == GapKind::UntakenBranch ? *Aim.At->getTerminator() : *placeOf(*Code.Loops.getLoopFor(Aim.At)), isReached(Aim));
+      Add(Aim.Kind == GapKind::UntakenBranch ? *Aim.At->getTerminator()
+                                             : *placeOf(*Code.Loops.getLoopFor(Aim.At)),
+          isReached(Aim));
   }
   return Listed;
 }

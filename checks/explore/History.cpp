@@ -10,7 +10,8 @@ static constexpr uint64_t StepsForHints = 100'000'000;
 
 static PastTrial pastOf(const Trial &Made, const Scenario &Given) {
   PastTrial Past{Given, Made.Input, {}, Made.End == Ending::Finished};
-  Past.Given.Values.InputWords.clear(); // An edit renumbers the sites, and the search finds them again.
+  Past.Given.Values.InputWords
+      .clear(); // An edit renumbers the sites, and the search finds them again.
   for (const Run *Each : Made.runsAndFullReplays()) {
     Past.Runs.push_back(Each->Settings);
     Past.ShowsLayoutFault |= llvm::any_of(Each->Observations, [](const Observation &Seen) {
@@ -68,8 +69,7 @@ bool repeatTrials(const PastLaunch &Past, const BlockExpectations &Expected, Tri
     const std::vector<int64_t> Numbers = carriedOver(Past, Earlier.Given, Runs.Record);
     if (!llvm::all_of(Source.Guards, [&](const HostExpr &Guard) { return Guard.holds(Numbers); }))
       continue;
-    Scenario Same =
-        withNumbers(Runs.Simulation.code(), Expected, Source, Earlier.Given, Numbers);
+    Scenario Same = withNumbers(Runs.Simulation.code(), Expected, Source, Earlier.Given, Numbers);
     Same.IsAimed = Earlier.Given.IsAimed;
     const size_t Index = Runs.challenge(Same, Earlier.Input);
     for (const RunSettings &Settings : Earlier.Runs)

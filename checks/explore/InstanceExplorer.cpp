@@ -2,10 +2,10 @@
 #include "checks/explore/LayoutRecording.h"
 #include "checks/explore/Limit.h"
 #include "checks/explore/Search.h"
-#include "checks/kernel/KernelCode.h"
-#include "checks/model/DebugPlaces.h"
 #include "checks/explore/Trace.h"
 #include "checks/explore/aimed/Meaning.h"
+#include "checks/kernel/KernelCode.h"
+#include "checks/model/DebugPlaces.h"
 
 namespace smem {
 
@@ -18,6 +18,8 @@ static constexpr uint64_t MaxVerdictSteps = 60'000'000;
 static constexpr uint64_t SparePart = 4;
 /// For the runs that tell whether the values that show one fault are meant.
 static constexpr uint64_t MaxMeaningSteps = 80'000'000;
+/// For the solver to meet the guards of one launch.
+static constexpr uint64_t MaxStepsForValues = 20'000'000;
 static constexpr size_t MaxMeaningsPerLaunch = 4;
 
 std::vector<size_t> spreadOrder(size_t Count) {
@@ -51,10 +53,12 @@ static uint64_t stepsPerRun(const WorkLimits &Limits) {
 }
 
 InstanceExplorer::InstanceExplorer(const std::shared_ptr<const KernelCode> &Code,
-                                   const AnalysisOptions &Options, WorkLimits Limits, Ledger &Book, Judge &InTurn, SolverAllowance &Allowance)
-    : Code(*Code), Options(Options), Limits(Limits), Book(Book), InTurn(InTurn), Allowance(Allowance),
-      Record(Book.Instances.emplace_back(Code->Subject)), Expected(expectationsOf(*Code)),
-      Simulation(Code, Options, stepsPerRun(Limits)), Aims(*Code), IsFollowed(SymbolicThread::canFollow(*Code)) {
+                                   const AnalysisOptions &Options, WorkLimits Limits, Ledger &Book,
+                                   Judge &InTurn, SolverAllowance &Allowance)
+    : Code(*Code), Options(Options), Limits(Limits), Book(Book), InTurn(InTurn),
+      Allowance(Allowance), Record(Book.Instances.emplace_back(Code->Subject)),
+      Expected(expectationsOf(*Code)), Simulation(Code, Options, stepsPerRun(Limits)), Aims(*Code),
+      IsFollowed(SymbolicThread::canFollow(*Code)) {
   for (const Site &Place : Code->Sites)
     Record.Sites.push_back({Place.isSync() || Place.isSharedAccess() ? identityOf(*Place.Inst) : 0,
                             Place.isSharedAccess(), Place.isSync(), Place.MayWriteGlobal,
@@ -72,7 +76,9 @@ void InstanceExplorer::addGap(const Location &Where, std::string Reason) {
 Trials *InstanceExplorer::plan(size_t LaunchIndex) {
   LaunchRecord &Launched = Record.Launches[LaunchIndex];
   if (!Launched.IsPlanned) {
-    const LaunchValues Found = planLaunch(Code, Expected, Launched);
+    SolverBudget Budget{std::min(Allowance.ForValues, MaxStepsForValues)};
+    const LaunchValues Found = planLaunch(Code, Expected, Launched, Budget);
+    Allowance.ForValues -= std::min(Allowance.ForValues, Budget.Spent);
     PlanningSteps += Found.Steps;
     if (!Launched.Scenarios.empty())
       if (auto OverLimit = checkLimit(Code.Subject, Launched.Source, Found.Assignments, Options))
@@ -122,7 +128,8 @@ void InstanceExplorer::noteShortfalls(const LaunchRecord &Launched) {
     addGap(Where, "no values were found that pass its assertions; state them where it is launched");
 }
 
-void InstanceExplorer::searchAndProve(Trials &Runs, std::optional<AimedSearch> &Aimed, uint64_t Steps) {
+void InstanceExplorer::searchAndProve(Trials &Runs, std::optional<AimedSearch> &Aimed,
+                                      uint64_t Steps) {
   ProofAttempt Attempt;
   if (Aimed)
     Aimed->spend(Allowance.ForProofs, [&] { Attempt = Aimed->Symbolic.prove(); });
@@ -132,7 +139,8 @@ void InstanceExplorer::searchAndProve(Trials &Runs, std::optional<AimedSearch> &
   if (Runs.Record.Proved.isComplete())
     Aims.keepOnlyAccesses();
   // Variety is then only for initialisation, and the first launch has had it.
-  const bool IsRepeat = Runs.Record.Proved.isComplete() && &Runs.Record != &Record.Launches.front() && !Aims.anyMissed(OpenChoices);
+  const bool IsRepeat = Runs.Record.Proved.isComplete() &&
+                        &Runs.Record != &Record.Launches.front() && !Aims.anyMissed(OpenChoices);
   search(Runs, Expected, IsRepeat ? 0 : Steps);
   if (!Aimed)
     return;
@@ -152,7 +160,8 @@ void InstanceExplorer::findMeanings(size_t LaunchIndex, AimedSearch &Aimed) {
     Asked.insert(Fault->sites());
     const uint64_t Before = Simulation.stepsSpent();
     Aimed.spend(Allowance.ForAssumptions, [&] {
-      if (const auto Found = meaningOf(*Fault, Aimed, std::min(MaxMeaningSteps, Allowance.ForAssumptions)))
+      if (const auto Found =
+              meaningOf(*Fault, Aimed, std::min(MaxMeaningSteps, Allowance.ForAssumptions)))
         Record.Launches[LaunchIndex].Meanings[Fault->sites()] = *Found;
     });
     AimedSteps += Simulation.stepsSpent() - Before;
@@ -193,7 +202,8 @@ bool InstanceExplorer::runLaunch(size_t LaunchIndex, uint64_t SearchSteps,
 }
 
 size_t InstanceExplorer::explore(llvm::ArrayRef<Launch> Launches, llvm::ArrayRef<PastLaunch> Past) {
-  for (const size_t Index : spreadOrder(Launches.size()))
+  const std::vector<size_t> Order = spreadOrder(Launches.size());
+  for (const size_t Index : Order)
     Record.Launches.push_back({std::make_shared<const Launch>(Launches[Index])});
   bool HasRun = false;
   size_t Done = 0;
@@ -209,7 +219,7 @@ size_t InstanceExplorer::explore(llvm::ArrayRef<Launch> Launches, llvm::ArrayRef
 
   if (Done < Launches.size()) {
     std::vector<Launch> Unrun;
-    for (const size_t Index : llvm::drop_begin(spreadOrder(Launches.size()), Done))
+    for (const size_t Index : llvm::drop_begin(Order, Done))
       Unrun.push_back(Launches[Index]);
     Book.ProvedOfUnrun = proveWithoutRuns(Code, Unrun, provedSoFar(Book), Allowance.ForProofs);
   }

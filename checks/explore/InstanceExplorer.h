@@ -2,9 +2,9 @@
 #pragma once
 
 #include "checks/explore/History.h"
+#include "checks/explore/aimed/AimedSearch.h"
 #include "checks/explore/values/Scenario.h"
 #include "checks/verdict/Judgements.h"
-#include "checks/explore/aimed/AimedSearch.h"
 
 namespace smem {
 

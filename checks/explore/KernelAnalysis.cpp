@@ -20,7 +20,10 @@ static constexpr uint64_t MinStepsPerKernel = 20'000'000;
 /// some.
 static constexpr uint64_t MaxShares = 3;
 /// Most kernels take a hundredth of these.
-static constexpr SolverAllowance SolverStepsPerKernel{.ForGoals = 100'000'000, .ForProofs = 200'000'000, .ForAssumptions = 150'000'000};
+static constexpr SolverAllowance SolverStepsPerKernel{.ForValues = 150'000'000,
+                                                      .ForGoals = 100'000'000,
+                                                      .ForProofs = 200'000'000,
+                                                      .ForAssumptions = 150'000'000};
 /// What lowering and compiling one instruction costs.
 static constexpr uint64_t StepsPerInstruction = 1'000;
 
@@ -45,7 +48,9 @@ public:
       if (Result.Steps >= std::max(Budget, Family.StepsInFull) &&
           PastInstances >= (Family.Past ? Family.Past->size() : 0)) {
         proveInstances(llvm::ArrayRef(Order).drop_front(Done));
-addGap(llvm::formatv("only {0} of its {1} instantiations were run within the limit on work", Done, Family.Instances), GapKind::CutShort);
+        addGap(llvm::formatv("only {0} of its {1} instantiations were run within the limit on work",
+                             Done, Family.Instances),
+               GapKind::CutShort);
         Result.IsCutShort = true;
         break;
       }
@@ -57,7 +62,8 @@ addGap(llvm::formatv("only {0} of its {1} instantiations were run within the lim
     Result.IsCutShort |= LaunchesRun < LaunchesFound;
     if (LaunchesRun < LaunchesFound)
       addGap(llvm::formatv("only {0} of its {1} launches were run within the limit on work",
-                           LaunchesRun, LaunchesFound), GapKind::CutShort);
+                           LaunchesRun, LaunchesFound),
+             GapKind::CutShort);
     for (const auto &[Subject, Launches] : Family.Plain)
       llvm::append_range(Book.StaticFindings,
                          checkLimits(Subject, onRealGpus(Launches, Options), Options));
@@ -92,12 +98,16 @@ private:
       if (Family.Past || Allowance.ForProofs == 0 || !Wanted.contains(Property::Bounds))
         return;
       const auto Subject = llvm::expectedToOptional(Family.Lower(Index));
-      const auto Code = Subject ? llvm::expectedToOptional(KernelCode::create(*Subject)) : std::nullopt;
+      const auto Code =
+          Subject ? llvm::expectedToOptional(KernelCode::create(*Subject)) : std::nullopt;
       if (!Code)
         return;
-      Allowance.ForProofs -= std::min<uint64_t>(Allowance.ForProofs, (*Subject)->Body->getInstructionCount() * StepsPerInstruction);
+      Allowance.ForProofs -= std::min<uint64_t>(
+          Allowance.ForProofs, (*Subject)->Body->getInstructionCount() * StepsPerInstruction);
       const std::vector<Launch> Launches = onRealGpus(Family.LaunchesOf(Index), Options);
-      Book.ProvedOfUnrun = proveWithoutRuns(**Code, Launches.empty() ? std::vector<Launch>(1) : Launches, Wanted, Allowance.ForProofs);
+      Book.ProvedOfUnrun =
+          proveWithoutRuns(**Code, Launches.empty() ? std::vector<Launch>(1) : Launches, Wanted,
+                           Allowance.ForProofs);
     }
   }
 

@@ -1,11 +1,11 @@
 #include "checks/explore/Limit.h"
+#include "checks/explore/aimed/Objections.h"
+#include "checks/explore/sizes/SizeFormula.h"
 #include "checks/explore/values/Assignments.h"
 #include "checks/model/Architecture.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "checks/explore/aimed/Objections.h"
-#include "checks/explore/sizes/SizeFormula.h"
 
 namespace smem {
 namespace {
@@ -14,6 +14,7 @@ using Values = std::vector<int64_t>;
 
 /// Enough to show where the bytes go, without a wall of notes.
 constexpr size_t MaxVariableNotes = 3;
+constexpr uint64_t StepsPerQuestion = 10'000'000;
 
 HostExpr exceeds(const HostExpr &Left, const HostExpr &Right) {
   return HostExpr::binary(HostOp::Less, Right, Left);
@@ -107,7 +108,8 @@ public:
   /// past it; or else the bound on the bytes themselves.
   void findAssumption(Values &Witness, Evidence &Shown) const {
     for (const Quantity &Size : quantitiesOf(Subject, Source))
-      if (const std::optional<unsigned> Index = Size.Value.asUnknown(); Index && Bytes.unknowns() == std::set{*Index}) {
+      if (const std::optional<unsigned> Index = Size.Value.asUnknown();
+          Index && Bytes.unknowns() == std::set{*Index}) {
         Values Least = Witness;
         for (int64_t Fitting = 0; Least[*Index] - Fitting > 1;) {
           Values Between = Least;
@@ -115,7 +117,7 @@ public:
           (Fails.holds(Between) ? Least[*Index] : Fitting) = Between[*Index];
         }
         const Clause Bound{Relation::AtMost, &Size, Least[*Index] - 1};
-        if (Bound.Constant < 1 || search(HostExpr::both(Fails, Bound.holds())))
+        if (Bound.Constant < 1 || mayHold(HostExpr::both(Fails, Bound.holds())))
           break;
         if (llvm::all_of(Source.Guards, [&](const HostExpr &Guard) { return Guard.holds(Least); }))
           Witness = Least;
@@ -125,7 +127,7 @@ public:
       }
     const int64_t Room = Granted.asConstant().value_or(Most.asConstant().value_or(-1));
     if (Bytes.isGuess(Witness) && !Source.DynamicBytes.Spelling.empty() && Room >= 0 &&
-        !search(HostExpr::both(Fails, atMost(Bytes, Room)))) {
+        !mayHold(HostExpr::both(Fails, atMost(Bytes, Room)))) {
       Shown.Assumption = asOperand(Source.DynamicBytes.Spelling) + " <= " + std::to_string(Room);
       Shown.CanCheckAssumption = isOverDefaultOnly();
     }
@@ -171,10 +173,16 @@ private:
     return Found.empty() ? std::nullopt : std::optional(std::move(Found.front()));
   }
 
+  /// False only if the solver shows that it cannot.
+  bool mayHold(const HostExpr &Condition) const {
+    SolverBudget Budget{StepsPerQuestion};
+    return !AdmittedValues(Source, Budget).where(Condition).areNone();
+  }
+
   bool canSucceed(const HostExpr &Scope, llvm::ArrayRef<Values> Assignments) const {
     const HostExpr Succeeds = HostExpr::both(Scope, Fails.isZero());
     return llvm::any_of(Assignments, [&](const Values &Given) { return Succeeds.holds(Given); }) ||
-           search(Succeeds);
+           mayHold(Succeeds);
   }
 
   /// With an opt-in the bound is that of one GPU, which no check should fix for later ones.
@@ -182,12 +190,14 @@ private:
 
   /// A guard that lets a size through says that the launch is meant to work with it.
   std::optional<Values> faultAtStatedMaximum(llvm::ArrayRef<Values> Assignments) const {
-    if (llvm::any_of(Source.Guards, [&](const HostExpr &Guard) { return comparesBytesWithUnknown(Guard); }))
+    if (llvm::any_of(Source.Guards,
+                     [&](const HostExpr &Guard) { return comparesBytesWithUnknown(Guard); }))
       return std::nullopt;
     for (const unsigned Index : Bytes.unknowns())
       if (const std::optional<int64_t> Greatest = statedMaximum(Source, Index)) {
         const HostExpr AtEdge = equalTo(HostExpr::unknown(Index), *Greatest);
-        const auto Found = search(HostExpr::both(HostExpr::both(AtEdge, exceeds(Bytes, Most).isZero()), Fails));
+        const auto Found =
+            search(HostExpr::both(HostExpr::both(AtEdge, exceeds(Bytes, Most).isZero()), Fails));
         if (Found && !canSucceed(AtEdge, Assignments))
           return Found;
       }

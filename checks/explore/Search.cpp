@@ -108,7 +108,8 @@ private:
     for (const auto [Index, Made] : llvm::enumerate(Record.Trials))
       for (const Run &Short : Made.Runs)
         if (Short.End == Ending::Finished && Short.StepsInFull != 0 &&
-            !Short.Approximations.empty() && spent() - Start + Short.StepsInFull < Budget && (Done.empty() || !Record.Proved.isComplete()) &&
+            !Short.Approximations.empty() && spent() - Start + Short.StepsInFull < Budget &&
+            (Done.empty() || !Record.Proved.isComplete()) &&
             Done.emplace(Record.Scenarios[Made.ScenarioIndex].Guesses, Short.Settings.BlockIndex)
                 .second) {
           RunSettings InFull = Short.Settings;
@@ -117,17 +118,22 @@ private:
         }
   }
 
-  /// A NaN fails every comparison, and so may skip stores that all other input leaves to some thread.
+  /// A NaN fails every comparison, and so may skip stores that all other input leaves to some
+  /// thread.
   void tryNotANumber() {
     const KernelCode &Code = Runs.Simulation.code();
     const auto ComparesReals = [](const llvm::BasicBlock *Guard) {
       return llvm::isa<llvm::FCmpInst>(Guard->getTerminator()->getOperand(0));
     };
     const auto SitesRun = [](const Trial &Made) {
-      return Made.End == Ending::Finished ? llvm::count_if(Made.Stats, std::mem_fn(&SiteStats::Executions)) : 0;
+      return Made.End == Ending::Finished
+                 ? llvm::count_if(Made.Stats, std::mem_fn(&SiteStats::Executions))
+                 : 0;
     };
     if (isWithin(Budget) && llvm::any_of(Code.GuardsOfWrites, ComparesReals))
-      Runs.run({std::ranges::max_element(Record.Trials, {}, SitesRun)->ScenarioIndex, Fill::NotANumber}, /*IsChallenge=*/true);
+      Runs.run(
+          {std::ranges::max_element(Record.Trials, {}, SitesRun)->ScenarioIndex, Fill::NotANumber},
+          /*IsChallenge=*/true);
   }
 
   /// With no launch in sight, an overrun may only mean that every guessed block is too large for

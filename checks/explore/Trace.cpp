@@ -1,7 +1,7 @@
 #include "checks/explore/Trace.h"
+#include "checks/model/DebugPlaces.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/raw_ostream.h"
-#include "checks/model/DebugPlaces.h"
 #include <cstdlib>
 
 namespace smem {
@@ -39,13 +39,16 @@ void traceProof(const KernelCode &Code, const ProofAttempt &Attempt) {
   if (!isTracing())
     return;
   const auto LineOf = [&](SiteId Place) {
-    return Place == NoSite ? 0 : userLocation(callStackOf(*Code.Sites[Place].Inst, *Code.Subject)).Line;
+    return Place == NoSite ? 0
+                           : userLocation(callStackOf(*Code.Sites[Place].Inst, *Code.Subject)).Line;
   };
-  llvm::errs() << Code.Subject->Instance << ": proved " << llvm::join(namesOf(Attempt.Proved), " ") << '\n';
+  llvm::errs() << Code.Subject->Instance << ": proved " << llvm::join(namesOf(Attempt.Proved), " ")
+               << '\n';
   for (const Suspicion &Fault : Attempt.Suspicions) {
     PropertySet Against;
     Against.set(Fault.Against, true);
-    llvm::errs() << llvm::formatv("  suspects {0} at lines {1} and {2}\n", namesOf(Against).front(), LineOf(Fault.Site), LineOf(Fault.OtherSite));
+    llvm::errs() << llvm::formatv("  suspects {0} at lines {1} and {2}\n", namesOf(Against).front(),
+                                  LineOf(Fault.Site), LineOf(Fault.OtherSite));
   }
 }
 
@@ -66,8 +69,10 @@ void traceVerdict(const Verdict &Decided) {
     return std::ranges::count(Decided.Owed.OfSites, State, &Obligation::State);
   };
   if (!Decided.Owed.OfSites.empty())
-    llvm::errs() << llvm::formatv("obligations: {0} proved, {1} tested, {2} violated, {3} open, {4} dead\n", Count(Standing::Proved), Count(Standing::Tested), Count(Standing::Violated),
-                                  Count(Standing::Open), Count(Standing::Dead));
+    llvm::errs() << llvm::formatv(
+        "obligations: {0} proved, {1} tested, {2} violated, {3} open, {4} dead\n",
+        Count(Standing::Proved), Count(Standing::Tested), Count(Standing::Violated),
+        Count(Standing::Open), Count(Standing::Dead));
 }
 
 } // namespace smem

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "checks/model/Profile.h"
-#include "checks/verdict/Verdict.h"
 #include "checks/prover/Prover.h"
+#include "checks/verdict/Verdict.h"
 
 namespace smem {
 

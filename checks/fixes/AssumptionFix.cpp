@@ -9,16 +9,20 @@ namespace smem::fixes {
 
 /// The macros that `Function` hands a comparison as their first argument, and that can end it.
 /// Each comes with whether it is also given a message.
-static void addCheckMacros(const FunctionDecl &Function, std::vector<std::pair<std::string, bool>> &Macros) {
+static void addCheckMacros(const FunctionDecl &Function,
+                           std::vector<std::pair<std::string, bool>> &Macros) {
   const ASTContext &AST = Function.getASTContext();
   const SourceManager &Sources = AST.getSourceManager();
   for (const BinaryOperator *Test : nodesIn<BinaryOperator>(Function.getBody())) {
-    if ((!Test->isComparisonOp() && Test->getOpcode() != BO_LAnd) || !Test->getOperatorLoc().isMacroID())
+    if ((!Test->isComparisonOp() && Test->getOpcode() != BO_LAnd) ||
+        !Test->getOperatorLoc().isMacroID())
       continue;
-    const std::optional<Span> Use = spanOf(AST, Sources.getExpansionRange(Test->getOperatorLoc()).getAsRange());
+    const std::optional<Span> Use =
+        spanOf(AST, Sources.getExpansionRange(Test->getOperatorLoc()).getAsRange());
     const std::string Condition = textOf(AST, *Test);
     auto [Macro, Rest] = (Use ? Use->text() : "").split('(');
-    if (Rest = Rest.ltrim(); !Condition.empty() && Rest.consume_front(Condition) && Use->startsLine())
+    if (Rest = Rest.ltrim();
+        !Condition.empty() && Rest.consume_front(Condition) && Use->startsLine())
       Macros.emplace_back(Macro.rtrim(), Rest.ltrim().starts_with(","));
   }
 }
@@ -41,10 +45,12 @@ Plan planHostCheck(const FixRequest &Request) {
   std::vector<std::pair<std::string, bool>> Macros;
   addCheckMacros(Site->host(), Macros);
   for (const FunctionDecl *Function : userFunctions(Request.ast()))
-    if (Request.ast().getSourceManager().isWrittenInSameFile(Function->getLocation(), Site->host().getLocation()))
+    if (Request.ast().getSourceManager().isWrittenInSameFile(Function->getLocation(),
+                                                             Site->host().getLocation()))
       addCheckMacros(*Function, Macros);
   for (const auto &[Macro, TakesMessage] : Macros) {
-    const std::string Message = ", \"" + Request.Witness.Subject->Name + " needs " + Condition + "\"";
+    const std::string Message =
+        ", \"" + Request.Witness.Subject->Name + " needs " + Condition + "\"";
     Fixes.insert(Site->Statement, Macro + "(" + Condition + (TakesMessage ? Message : "") + ");");
   }
 

@@ -33,7 +33,8 @@ constexpr FixKind Kinds[] = {
      "align the array, and keep each offset and row length a multiple of the access's width"},
     {Check::LaunchSize, planLaunchSize, "launch with as many bytes as the kernel touches"},
     {Check::Limit, planOptIn, "use less shared memory, or opt in to more where the GPU has it"},
-    {Check::UnstatedAssumption, planHostCheck, "check the condition before the launch, or make the kernel right without it"},
+    {Check::UnstatedAssumption, planHostCheck,
+     "check the condition before the launch, or make the kernel right without it"},
 };
 
 } // namespace
@@ -88,8 +89,9 @@ Plan planFor(const Finding &Fault, llvm::ArrayRef<Finding> Related, const Places
   const Evidence &Witness = *Fault.Witness;
   if (const clang::FunctionDecl *Instance = findInstance(*Witness.Subject, Source)) {
     // These edit only the host, and their kernel may have been given no code.
-    KernelFlow Flow(Fault.Id == Check::Limit || Fault.Id == Check::UnstatedAssumption ? nullptr
-                                             : std::make_shared<const KernelCode>(Witness.Subject),
+    KernelFlow Flow(Fault.Id == Check::Limit || Fault.Id == Check::UnstatedAssumption
+                        ? nullptr
+                        : std::make_shared<const KernelCode>(Witness.Subject),
                     Witness, Source);
     FixRequest Request{Witness, Source, *Instance, Flow};
     for (const Finding &Other : Related)

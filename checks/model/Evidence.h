@@ -60,7 +60,8 @@ struct Evidence {
   /// The loops with a sync that could go twice round, and did so in no run.
   std::vector<Location> UntestedLoops;
   std::string Assumption; ///< The acceptable condition that excludes it, if there is one.
-  bool CanCheckAssumption = false; ///< That is an expression, and right wherever the launch is made.
+  bool CanCheckAssumption =
+      false;                 ///< That is an expression, and right wherever the launch is made.
   bool RestsOnInput = false; ///< It takes input that the program may never be given.
 };
 

@@ -46,10 +46,10 @@ struct Gap {
 
 /// How much of a kernel was analysed. Its status follows from this alone.
 struct Coverage {
-  std::vector<Gap> Gaps;     ///< Every reason why an obligation is open, the gravest first.
-  PropertySet Proved; ///< For every launch and input that the source admits.
+  std::vector<Gap> Gaps; ///< Every reason why an obligation is open, the gravest first.
+  PropertySet Proved;    ///< For every launch and input that the source admits.
   std::vector<std::string> Assumptions; ///< What it needs, and nothing enforces.
-  bool IsLaunched = false; ///< By this file, with template arguments that are no guess.
+  bool IsLaunched = false;   ///< By this file, with template arguments that are no guess.
   bool AnyExercised = false; ///< Some run reached a shared access.
 };
 

@@ -133,7 +133,9 @@ std::optional<int64_t> applyUnary(HostOp Op, NumberType Type, int64_t Operand) {
   case HostOp::BitWidth:
     return std::bit_width(static_cast<uint64_t>(Operand));
   case HostOp::FillBelow:
-    return Operand == 0 ? 0 : static_cast<int64_t>(UINT64_MAX >> std::countl_zero(static_cast<uint64_t>(Operand)));
+    return Operand == 0 ? 0
+                        : static_cast<int64_t>(UINT64_MAX >>
+                                               std::countl_zero(static_cast<uint64_t>(Operand)));
   case HostOp::PopCount:
     return std::popcount(static_cast<uint64_t>(Operand));
   case HostOp::Ceil:

@@ -99,11 +99,13 @@ static std::optional<HostExpr> solveEquality(HostOp Op, const HostExpr &Left, in
 /// The `n` of `n |= n >> 1; n |= n >> 2; ...` up to a shift by `Last`, if `Left | Right` is that
 /// step. Spelled out, it holds `n` 32 times and is beyond the solver.
 static const HostExpr *smeared(const HostExpr &Left, const HostExpr &Right, int64_t Last) {
-  if (Right.op() != HostOp::ShiftRight || Right.operands()[1].asConstant() != Last || Right.operands()[0] != Left)
+  if (Right.op() != HostOp::ShiftRight || Right.operands()[1].asConstant() != Last ||
+      Right.operands()[0] != Left)
     return nullptr;
   if (Last == 1)
     return &Left;
-  return Left.op() == HostOp::BitOr ? smeared(Left.operands()[0], Left.operands()[1], Last / 2) : nullptr;
+  return Left.op() == HostOp::BitOr ? smeared(Left.operands()[0], Left.operands()[1], Last / 2)
+                                    : nullptr;
 }
 
 HostExpr HostExpr::binary(HostOp Op, const HostExpr &Left, const HostExpr &Right, NumberType Type) {

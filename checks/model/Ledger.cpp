@@ -46,15 +46,23 @@ bool isFullRun(const Trial &Made, const RunSettings &Replay) {
 
 /// Values that meet the guards and the assertions show that a proof is not vacuous.
 static PropertySet provedOf(const InstanceRecord &Instance) {
-  PropertySet Proved = Instance.Subject->GuessedTemplateArguments ? PropertySet() : PropertySet::allProvable();
+  PropertySet Proved =
+      Instance.Subject->GuessedTemplateArguments ? PropertySet() : PropertySet::allProvable();
   for (const LaunchRecord &Launched : Instance.Launches)
     if (!Launched.IsNeverReached && Launched.WasRun)
-      Proved &= llvm::any_of(Launched.Trials, [](const Trial &Made) { return Made.isValid() && !Made.Runs.front().Settings.IgnoresAssertions; }) ? Launched.Proved : PropertySet();
+      Proved &=
+          llvm::any_of(Launched.Trials,
+                       [](const Trial &Made) {
+                         return Made.isValid() && !Made.Runs.front().Settings.IgnoresAssertions;
+                       })
+              ? Launched.Proved
+              : PropertySet();
   return Proved;
 }
 
 PropertySet provedSoFar(const Ledger &Book) {
-  if (Book.Instances.empty() || std::ranges::count(Book.Gaps, GapKind::CutShort, &Gap::Kind) != std::ssize(Book.Gaps))
+  if (Book.Instances.empty() ||
+      std::ranges::count(Book.Gaps, GapKind::CutShort, &Gap::Kind) != std::ssize(Book.Gaps))
     return {};
   PropertySet Proved = Book.ProvedOfUnrun;
   for (const InstanceRecord &Instance : Book.Instances)

@@ -20,7 +20,8 @@ struct Scenario {
   bool HasOddCountOfPairs = false; ///< A guess that the kernel halves is odd.
   /// The host takes this path on another GPU than the one that the kernel was parsed for.
   bool IsForOtherTarget = false;
-  bool IsAimed = false; ///< It was chosen to get somewhere, and may be like no values that are meant.
+  bool IsAimed =
+      false; ///< It was chosen to get somewhere, and may be like no values that are meant.
 
   /// As in `n = 256, rows = 8`; empty if the source gives every value.
   std::string describeGuesses() const;
@@ -80,7 +81,7 @@ struct LaunchRecord {
   /// Each trial that was asked for, with the index of the one that stands for it; empty if the
   /// limit on work did not allow it.
   std::map<TrialKey, std::optional<size_t>> Tried;
-  bool WasRun = false; ///< False if the limit on work left it out.
+  bool WasRun = false;         ///< False if the limit on work left it out.
   bool IsNeverReached = false; ///< Its guards contradict each other.
   PropertySet Proved;
   std::map<FaultSites, Meaning> Meanings;
@@ -118,8 +119,8 @@ struct InstanceRecord {
 struct Ledger {
   std::deque<InstanceRecord> Instances; ///< Those that reach shared memory and were run.
   PropertySet ProvedOfUnrun = PropertySet::allProvable(); ///< Of those that were cut short.
-  std::vector<Gap> Gaps;                ///< Those that belong to no run.
-  std::vector<Finding> StaticFindings;  ///< Of the checks that need no run.
+  std::vector<Gap> Gaps;                                  ///< Those that belong to no run.
+  std::vector<Finding> StaticFindings;                    ///< Of the checks that need no run.
 };
 
 /// What is proved of every instantiation and launch that the ledger has.

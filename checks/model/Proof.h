@@ -46,7 +46,9 @@ struct PropertySet {
     return All;
   }
   constexpr bool contains(Property Which) const { return (Bits & bitOf(Which)) != 0; }
-  constexpr void set(Property Which, bool Holds) { Bits = Holds ? Bits | bitOf(Which) : Bits & ~bitOf(Which); }
+  constexpr void set(Property Which, bool Holds) {
+    Bits = Holds ? Bits | bitOf(Which) : Bits & ~bitOf(Which);
+  }
   constexpr void operator&=(PropertySet Other) { Bits &= Other.Bits; }
   constexpr bool isComplete() const { return Bits == allProvable().Bits; }
 

@@ -15,7 +15,8 @@ Finding coverageFinding(const KernelReport &Kernel) {
 }
 
 std::string solverWarning(const FileReport &Report) {
-  return Report.SolverFailure + ", so kernels were run on fewer values and nothing is proved; put a working 'z3' on the path, or name one in SMEM_TIDY_Z3";
+  return Report.SolverFailure + ", so kernels were run on fewer values and nothing is proved; put "
+                                "a working 'z3' on the path, or name one in SMEM_TIDY_Z3";
 }
 
 } // namespace smem

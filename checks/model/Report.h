@@ -10,9 +10,9 @@ namespace smem {
 
 struct AnalysisOptions {
   CheckSet Enabled = CheckSet::defaults();
-  bool Possible = false;    ///< Also report faults that rest on a guess.
+  bool Possible = false;     ///< Also report faults that rest on a guess.
   bool ShowsAssumed = false; ///< With `Possible`, also those that an assumption excuses.
-  bool StrictAlias = false; ///< `smem-extern-alias.Strict`.
+  bool StrictAlias = false;  ///< `smem-extern-alias.Strict`.
   bool WantFixes = true;
   bool FixesAreOnlyNotes = false; ///< Nothing will apply them, so the search for them is brief.
   bool SeesOneFile = false;       ///< Nothing will check a fix against the project's other files.
@@ -38,7 +38,7 @@ struct KernelReport {
   PropertySet Proved;
   std::vector<std::string> Assumptions;
   bool IsLaunched = false; ///< By the file, with template arguments that are no guess.
-  std::string Through;       ///< The main file that it was analysed in; set by the tool.
+  std::string Through;     ///< The main file that it was analysed in; set by the tool.
 };
 
 /// Keeps what is proved of both, and what either assumes. A file that only includes a kernel has

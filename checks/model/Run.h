@@ -17,7 +17,7 @@ enum class Fill : uint8_t {
   /// so that a loop between two loaded offsets goes round.
   Offsets,
   OffsetsReversed, ///< The same, with the higher values in the earlier argument.
-  NotANumber, ///< As `Small`, but that every floating value is a NaN.
+  NotANumber,      ///< As `Small`, but that every floating value is a NaN.
 };
 
 /// How much of a kernel is computed. Each level costs more, and is used only where it decides.

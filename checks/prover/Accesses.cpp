@@ -7,13 +7,15 @@ using namespace llvm;
 namespace smem {
 
 static bool isListed(const Site &Place) {
-  return is_contained({Effect::Nothing, Effect::Wide, Effect::CopyAsync, Effect::MatrixRows, Effect::MatrixTile},
-                      Place.Spec.Kind);
+  return is_contained(
+      {Effect::Nothing, Effect::Wide, Effect::CopyAsync, Effect::MatrixRows, Effect::MatrixTile},
+      Place.Spec.Kind);
 }
 
 bool hasUnlistedAccesses(const KernelCode &Code) {
   return any_of(Code.Sites, [](const Site &Place) {
-    return is_contained({Effect::Unmodelled, Effect::ClusterArrive, Effect::ClusterWait}, Place.Spec.Kind) ||
+    return is_contained({Effect::Unmodelled, Effect::ClusterArrive, Effect::ClusterWait},
+                        Place.Spec.Kind) ||
            (Place.MayBeShared && !isListed(Place));
   });
 }
@@ -37,8 +39,10 @@ static void addShape(SymbolicThread &Thread, SymbolicAccess &Access) {
     // Which lane moves which element is not specified, so each takes one line.
     const auto Tile = std::bit_cast<TileShape>(Spec.Immediate);
     const uint32_t Bytes = Tile.LineElements * Tile.ElementBits / 8;
-    Access.IsAligned = isZero(remainder(Access.Address, Number(Tile.ElementBits > 8 ? TileAlignment : 1)));
-    Access.Address = Access.Address + quotient(Thread.Lane * Operand(1) * Tile.ElementBits, Number(8));
+    Access.IsAligned =
+        isZero(remainder(Access.Address, Number(Tile.ElementBits > 8 ? TileAlignment : 1)));
+    Access.Address =
+        Access.Address + quotient(Thread.Lane * Operand(1) * Tile.ElementBits, Number(8));
     Access.Size = Table.constant(Bytes);
     Alignment = Table.constant(std::min(RowBytes, Bytes));
     Access.Runs = Thread.Lane < Tile.Lines;
@@ -51,8 +55,8 @@ static void addShape(SymbolicThread &Thread, SymbolicAccess &Access) {
     const auto Bytes = static_cast<int64_t>(Inst.getDataLayout().getTypeStoreSize(Accessed));
     Access.Size = Table.constant(Bytes);
     if (!Access.Place->IsPartOfWide)
-      Alignment = Table.constant(static_cast<int64_t>(
-          neededAlignment(IsPlain ? getLoadStoreAlignment(&Inst).value() : LargestAlignment, Bytes)));
+      Alignment = Table.constant(static_cast<int64_t>(neededAlignment(
+          IsPlain ? getLoadStoreAlignment(&Inst).value() : LargestAlignment, Bytes)));
   }
   Access.IsAligned = Access.IsAligned && isZero(remainder(Access.Address, Alignment));
 }
@@ -69,11 +73,15 @@ std::vector<SymbolicAccess> accessesOf(SymbolicThread &Thread) {
     const bool IsAtomic = isa<AtomicRMWInst, AtomicCmpXchgInst>(Place.Inst);
     for (const bool Writes : {false, true}) {
       const Value *Pointer = Writes ? Use.Writes : Use.Reads;
-      const bool IsSurelyShared = Use.IsAlwaysShared && (Writes || Place.Spec.Kind != Effect::CopyAsync);
-      if (!Pointer || (IsAtomic && !Writes) || !(IsSurelyShared || Code.Pointers.mayBeShared(Pointer)))
+      const bool IsSurelyShared =
+          Use.IsAlwaysShared && (Writes || Place.Spec.Kind != Effect::CopyAsync);
+      if (!Pointer || (IsAtomic && !Writes) ||
+          !(IsSurelyShared || Code.Pointers.mayBeShared(Pointer)))
         continue;
       SymbolicAccess Access{.Place = &Place,
-                            .Kind = IsAtomic ? AccessKind::Atomic : Writes ? AccessKind::Write : AccessKind::Read,
+                            .Kind = IsAtomic ? AccessKind::Atomic
+                                    : Writes ? AccessKind::Write
+                                             : AccessKind::Read,
                             .Runs = Always,
                             .Address = Thread.asSigned(*Pointer, Block),
                             .IsAligned = Always};
@@ -81,7 +89,8 @@ std::vector<SymbolicAccess> accessesOf(SymbolicThread &Thread) {
       for (Term *Part : {&Access.Runs, &Access.Address, &Access.Size, &Access.IsAligned})
         *Part = Thread.Paths.inSomeRound(*Part, Block);
       Access.Runs = Access.Runs && Thread.Paths.runs(Block);
-      if (!IsSurelyShared && (Code.Pointers.mayBeGlobal(Pointer) || Code.Pointers.mayBeLocal(Pointer)))
+      if (!IsSurelyShared &&
+          (Code.Pointers.mayBeGlobal(Pointer) || Code.Pointers.mayBeLocal(Pointer)))
         Access.Runs = Access.Runs && Thread.isShared(Access.Address);
       if (!Access.Runs.isFalse())
         All.push_back(Access);

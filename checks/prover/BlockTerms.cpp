@@ -14,7 +14,8 @@ Term BlockTerms::bounded(Term Value, int64_t Most) {
   const Interval Legal = Interval::of(1, Most);
   if (Legal.contains(Value->Range) || Value->Range.Max < 1 || Value->Range.Min > Most)
     return Value;
-  const Term Own = Table.variable({std::max(Legal.Min, Value->Range.Min), std::min(Legal.Max, Value->Range.Max)});
+  const Term Own = Table.variable(
+      {std::max(Legal.Min, Value->Range.Min), std::min(Legal.Max, Value->Range.Max)});
   Facts.push_back(equal(Own, Value));
   return Own;
 }
@@ -54,11 +55,12 @@ Word BlockTerms::fieldOf(const ParameterField &Field, const Launch &Source) {
 
 BlockTerms::BlockTerms(TermTable &Table, const Kernel &Subject, const Launch &Source,
                        std::array<bool, 3> UsedAxes)
-    : Table(Table), Subject(Subject), Host(Table, Source, getenv("NONEG") ? Signs::AsSizes : Signs::AsDeclared) {
+    : Table(Table), Subject(Subject), Host(Table, Source, Signs::AsDeclared) {
   for (const auto [Value, Range] : llvm::zip_equal(Host.Unknowns, Source.Unknowns))
     Conventions.push_back(Value >= Range.Min);
   const bool IsInSight = !Source.Site.empty();
-  const Interval Bytes = Interval::of(0, static_cast<int64_t>(roomiestArchitecture({}).MaxBytesPerBlock));
+  const Interval Bytes =
+      Interval::of(0, static_cast<int64_t>(roomiestArchitecture({}).MaxBytesPerBlock));
   DynamicBytes = IsInSight ? Host.ofSize(Source.DynamicBytes.Value) : Table.variable(Bytes);
   Facts.push_back(isWithin(DynamicBytes, Bytes));
   for (const HostExpr &Guard : Source.Guards)
@@ -66,13 +68,16 @@ BlockTerms::BlockTerms(TermTable &Table, const Kernel &Subject, const Launch &So
 
   for (size_t Axis = 0; Axis < Shape.size(); ++Axis) {
     const auto Side = [&](const HostValue &Given, bool IsGiven, int64_t Most) {
-      return IsGiven ? bounded(Host.ofSize(Given.Value), Most) : Table.variable(Interval::of(1, Most));
+      return IsGiven ? bounded(Host.ofSize(Given.Value), Most)
+                     : Table.variable(Interval::of(1, Most));
     };
-    Shape[Axis] = Side(Source.Block[Axis],
-                       IsInSight || Subject.BlockSize || Source.KeptBlock || (Axis != 0 && !UsedAxes[Axis]),
-                       MaxBlockShape[Axis]);
+    Shape[Axis] =
+        Side(Source.Block[Axis],
+             IsInSight || Subject.BlockSize || Source.KeptBlock || (Axis != 0 && !UsedAxes[Axis]),
+             MaxBlockShape[Axis]);
     Grid[Axis] = Side(Source.Grid[Axis], IsInSight, MaxGridShape[Axis]);
-    Index[Axis] = Grid[Axis].is(1) ? Table.constant(0) : Table.variable({Number(0), Grid[Axis]->Range.Max - 1});
+    Index[Axis] = Grid[Axis].is(1) ? Table.constant(0)
+                                   : Table.variable({Number(0), Grid[Axis]->Range.Max - 1});
     Facts.push_back(Index[Axis] < Grid[Axis]);
   }
   Facts.push_back(Shape[0] * Shape[1] * Shape[2] <= Subject.MaxThreads.value_or(MaxBlockThreads));
@@ -80,12 +85,14 @@ BlockTerms::BlockTerms(TermTable &Table, const Kernel &Subject, const Launch &So
   for (const ParameterField &Field : Subject.Fields)
     Fields.push_back(fieldOf(Field, Source));
   for (int64_t Place = 1; Place <= std::ssize(Subject.Variables) + 1; ++Place)
-    Bases.push_back(Table.variable(Interval::of(Place * UnitsPerVariable, Place * UnitsPerVariable + UnitsPerVariable / 4)));
+    Bases.push_back(Table.variable(
+        Interval::of(Place * UnitsPerVariable, Place * UnitsPerVariable + UnitsPerVariable / 4)));
   llvm::append_range(Facts, Host.Facts);
 }
 
 Term BlockTerms::baseOf(const SharedVariable &Variable) const {
-  const Term Placement = Variable.IsDynamic ? Bases.back() : Bases[&Variable - Subject.Variables.data()];
+  const Term Placement =
+      Variable.IsDynamic ? Bases.back() : Bases[&Variable - Subject.Variables.data()];
   return Placement * PlacementUnit + static_cast<int64_t>(Variable.Offset % PlacementUnit);
 }
 

@@ -24,7 +24,6 @@ public:
   /// Of a buffer in global or local memory. Each index has room of its own.
   Term addressOfBuffer(size_t Index) const;
 
-
   TermTable &Table;
   const Kernel &Subject;
   LaunchTerms Host;
@@ -35,7 +34,7 @@ public:
   std::vector<Word> Fields;
   /// For each field that is no integer and that the launch leaves open, its variable; else null.
   std::vector<Term> Settings;
-  std::vector<Term> Bases;  ///< The variables that place the shared variables.
+  std::vector<Term> Bases; ///< The variables that place the shared variables.
   std::vector<Term> Facts;
   /// What runs take for granted, and no proof rests on: a size is not negative, an enumeration is
   /// one of its names, and a pointer that the host does not test is not null.

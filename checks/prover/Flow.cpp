@@ -39,7 +39,8 @@ Term Flow::seenFrom(Term Value, const BasicBlock &From, const BasicBlock &To) {
 }
 
 Term Flow::inSomeRound(Term Value, const BasicBlock &Block) {
-  for (const Loop *Around = Code.Loops.getLoopFor(&Block); Around; Around = Around->getParentLoop()) {
+  for (const Loop *Around = Code.Loops.getLoopFor(&Block); Around;
+       Around = Around->getParentLoop()) {
     LoopModel &Model = modelOf(*Around);
     if (Renamed.insert(Around).second)
       OtherRounds.set(Model.counter(), Table.variable(Model.counter()->Range));
@@ -103,7 +104,8 @@ bool Flow::alwaysFollowsDominator(const BasicBlock &Block) const {
       return false;
     for (const BasicBlock *To : successors(Between[Next])) {
       const bool GoesBack = Code.Dominators.dominates(To, Between[Next]);
-      if (GoesBack ? Code.Loops.getLoopFor(To)->contains(&Block) : !Code.Dominators.dominates(&Start, To))
+      if (GoesBack ? Code.Loops.getLoopFor(To)->contains(&Block)
+                   : !Code.Dominators.dominates(&Start, To))
         return false;
       if (!GoesBack && To != &Block)
         Between.insert(To);

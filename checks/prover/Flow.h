@@ -34,12 +34,14 @@ public:
   Substitution OtherRounds;
 
 private:
-  llvm::SmallVector<const llvm::BasicBlock *> forwardPredecessors(const llvm::BasicBlock &Block) const;
+  llvm::SmallVector<const llvm::BasicBlock *>
+  forwardPredecessors(const llvm::BasicBlock &Block) const;
   const llvm::BasicBlock &dominatorOf(const llvm::BasicBlock &Block) const;
   bool alwaysFollowsDominator(const llvm::BasicBlock &Block) const;
   Term step(const llvm::BasicBlock &Block);
   Term path(const llvm::BasicBlock &Start, const llvm::BasicBlock &End);
-  Term via(const llvm::BasicBlock &Start, const llvm::BasicBlock &Last, const llvm::BasicBlock &End);
+  Term via(const llvm::BasicBlock &Start, const llvm::BasicBlock &Last,
+           const llvm::BasicBlock &End);
   Term choose(const llvm::BasicBlock &Start, llvm::ArrayRef<const llvm::BasicBlock *> Ways,
               const llvm::BasicBlock &End, Incoming ValueFrom);
 

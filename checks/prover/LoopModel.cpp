@@ -101,7 +101,8 @@ static Term keeps(Term Next, Term Old, llvm::DenseMap<const TermNode *, Term> &K
   if (!Known.contains(Next.node())) {
     const Term Then = keeps(Next->Operands[1], Old, Known);
     const Term Else = keeps(Next->Operands[2], Old, Known);
-    Known[Next.node()] = Then.isNull() || Else.isNull() ? Term() : select(Next->Operands[0], Then, Else);
+    Known[Next.node()] =
+        Then.isNull() || Else.isNull() ? Term() : select(Next->Operands[0], Then, Else);
   }
   return Known[Next.node()];
 }
@@ -114,8 +115,7 @@ Term LoopModel::lastRoundWhere(Term Closed) {
     return Known;
   const Term Self = Table.variable(Interval::of(-1, MostRounds));
   const Term IsLater = IsRunning && Round >= 1;
-  const Term Fact = Self < Round &&
-                    implies(Self >= 0, at(Closed, Self, IsRunning && Self >= 0)) &&
+  const Term Fact = Self < Round && implies(Self >= 0, at(Closed, Self, IsRunning && Self >= 0)) &&
                     implies(IsLater && at(Closed, Round - 1, IsLater), equal(Self, Round - 1)) &&
                     implies(IsLater && at(Closed, Round * 0, IsLater), Self >= 0);
   llvm::SmallVector<Term> Arguments = partsWithout(Round, Closed);
@@ -148,7 +148,8 @@ Term LoopModel::asSequence(Carried &Value) {
     const Term Following = Substitution(Value.Variable, Steps.back())(Next);
     if (!Following.isConstant() && Table.size() - Before > MaxTermsPerStep)
       return {};
-    if (const int64_t Start = llvm::find(Steps, Following) - Steps.begin(); Start < std::ssize(Steps)) {
+    if (const int64_t Start = llvm::find(Steps, Following) - Steps.begin();
+        Start < std::ssize(Steps)) {
       Position = select(Round < Start, Round,
                         remainder(Round - Start, Number(std::ssize(Steps) - Start)) + Start);
       break;
@@ -168,7 +169,8 @@ Term LoopModel::asSequence(Carried &Value) {
 /// What one round may add to `Old`.
 static Interval growthOf(Term Next, Term Old, unsigned Depth = 8) {
   if (Next->Kind == TermKind::Select && Depth != 0)
-    return growthOf(Next->Operands[1], Old, Depth - 1).hull(growthOf(Next->Operands[2], Old, Depth - 1));
+    return growthOf(Next->Operands[1], Old, Depth - 1)
+        .hull(growthOf(Next->Operands[2], Old, Depth - 1));
   return (Next - Old)->Range;
 }
 
@@ -232,11 +234,14 @@ void LoopModel::countRounds() {
     const int64_t Middle = (Least + Most) / 2;
     Ends(Middle) ? Most = Middle : Least = Middle + 1;
   }
-  const auto AlwaysRepeats = [&](int64_t Which) { return at(Test, Table.constant(Which), Never).isTrue(); };
-  const bool IsExact = Most <= LongestSequence
-                           ? llvm::all_of(llvm::seq(Most), AlwaysRepeats)
-                           : Most != MostRounds &&
-                                 at(Test, Table.variable(Interval::of(0, Most - 1)), Never).isTrue();
+  const auto AlwaysRepeats = [&](int64_t Which) {
+    return at(Test, Table.constant(Which), Never).isTrue();
+  };
+  const bool IsExact =
+      Most <= LongestSequence
+          ? llvm::all_of(llvm::seq(Most), AlwaysRepeats)
+          : Most != MostRounds &&
+                at(Test, Table.variable(Interval::of(0, Most - 1)), Never).isTrue();
   const Term Entered = DefineEntered();
   const Term Self = Table.variable(Interval::of(0, Most));
   Last = IsExact ? Table.constant(Most)

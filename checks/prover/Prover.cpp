@@ -15,13 +15,16 @@ static constexpr ptrdiff_t MaxSuspicions = 3;
 /// What it costs to build the condition for a pair of accesses, in steps of the simulator.
 static constexpr uint64_t StepsPerPair = 1'500;
 
-static bool hasFacts(Term Whole) { return anyPart(Whole, [](Term Part) {
-  return Part->Kind == TermKind::Application && !Part->Operands[1].isTrue(); }); }
+static bool hasFacts(Term Whole) {
+  return anyPart(Whole, [](Term Part) {
+    return Part->Kind == TermKind::Application && !Part->Operands[1].isTrue();
+  });
+}
 
 Prover::Prover(const KernelCode &Code, const Launch &Source, std::array<bool, 3> UsedAxes,
                SolverBudget &Budget)
-    : Block(Table, *Code.Subject, Source, UsedAxes), Thread(Code, Block), Decider(Budget), Searcher(Budget),
-      Code(Code), Syncs(Thread), IsOtherThread(Table.constant(0)) {
+    : Block(Table, *Code.Subject, Source, UsedAxes), Thread(Code, Block), Decider(Budget),
+      Searcher(Budget), Code(Code), Syncs(Thread), IsOtherThread(Table.constant(0)) {
   for (const Term Own : Thread.IndexVariables) {
     OtherThread.set(Own, Table.variable(Own->Range));
     IsOtherThread = IsOtherThread || !equal(Own, OtherThread(Own));
@@ -47,7 +50,8 @@ void Prover::assumeAssertions() {
     const BasicBlock &At = *Inst.getParent();
     if (effectKindOf(Inst) != Effect::Assume || Code.Loops.getLoopFor(&At))
       continue;
-    const Term Fact = implies(Thread.Paths.runs(At), !isZero(Thread.asSigned(*Inst.getOperand(1), At)));
+    const Term Fact =
+        implies(Thread.Paths.runs(At), !isZero(Thread.asSigned(*Inst.getOperand(1), At)));
     if (!hasFacts(Fact))
       assume(Fact && OtherThread(Fact));
   }
@@ -63,7 +67,8 @@ Term Prover::isInBounds(const SymbolicAccess &Access) {
   Term Inside = Table.constant(0);
   for (const SharedVariable &Variable : Code.Subject->Variables) {
     const Term Base = Block.baseOf(Variable);
-    const Term Size = Variable.IsDynamic ? Block.DynamicBytes : Table.constant(static_cast<int64_t>(Variable.Size));
+    const Term Size = Variable.IsDynamic ? Block.DynamicBytes
+                                         : Table.constant(static_cast<int64_t>(Variable.Size));
     if (Access.Address.dependsOn(Base->Operands))
       Inside = Inside || (Base <= Access.Address && Access.Address + Access.Size <= Base + Size);
   }
@@ -83,9 +88,11 @@ bool Prover::rulesOut(Term Fault, Term Context) {
   SmallVector<Term> Related{Fault};
   const Term Coordinates = Thread.LinearIndex + OtherThread(Thread.LinearIndex);
   for (const Term Part : conjunctsOf(Context))
-    if (all_of(Part->Inputs, [&](unsigned Id) {
-          return is_contained(Fault->Inputs, Id) || is_contained(Coordinates->Inputs, Id);
-        }) && !anyPart(Part, [&](Term Inner) { return Thread.readBehind(Inner) != nullptr; }))
+    if (all_of(Part->Inputs,
+               [&](unsigned Id) {
+                 return is_contained(Fault->Inputs, Id) || is_contained(Coordinates->Inputs, Id);
+               }) &&
+        !anyPart(Part, [&](Term Inner) { return Thread.readBehind(Inner) != nullptr; }))
       Related.push_back(Part);
   return Decider.isImpossible(allOf(Table, Related)) || Decider.isImpossible(Fault && Context);
 }
@@ -144,7 +151,8 @@ bool Prover::proveConvergence(Company Among, SiteTest Needs, SiteTest KeepsThrea
         continue;
       const Term Runs = Thread.Paths.runs(At);
       if (!holds({Property::Convergence, NoSite, NoSite,
-                  Taken && !OtherThread(Taken) && (Among == Company::Block ? Table.constant(1) : IsSameWarp)},
+                  Taken && !OtherThread(Taken) &&
+                      (Among == Company::Block ? Table.constant(1) : IsSameWarp)},
                  Runs && OtherThread(Runs)))
         return false;
     }
@@ -152,7 +160,8 @@ bool Prover::proveConvergence(Company Among, SiteTest Needs, SiteTest KeepsThrea
   return true;
 }
 
-static bool mayBeEqual(Term Left, Term Right, DenseSet<std::pair<const TermNode *, const TermNode *>> &Seen) {
+static bool mayBeEqual(Term Left, Term Right,
+                       DenseSet<std::pair<const TermNode *, const TermNode *>> &Seen) {
   if (!Seen.insert({Left.node(), Right.node()}).second)
     return false;
   if (Left->Kind != TermKind::Select)
@@ -186,7 +195,8 @@ Term Prover::overlapsCopy(const SymbolicAccess &Copy, const SymbolicAccess &Othe
     return (&Access == &Copy) == CopyIsOwn ? Value : ofOther(Value);
   };
   const Term Group = At(Copy, Commits);
-  const Term IsAfter = Group < select(IsOtherThread, At(Other, GroupsDoneAtBarrier), At(Other, GroupsDone));
+  const Term IsAfter =
+      Group < select(IsOtherThread, At(Other, GroupsDoneAtBarrier), At(Other, GroupsDone));
   if (Other.isAsync())
     return !IsAfter;
   return !IsAfter && At(Copy, Barriers) <= At(Other, Barriers) &&
@@ -196,9 +206,12 @@ Term Prover::overlapsCopy(const SymbolicAccess &Copy, const SymbolicAccess &Othe
 /// That `First` in this thread and `Second` in another touch a byte with no order between them.
 Term Prover::conflict(const SymbolicAccess &First, const SymbolicAccess &Second) {
   const Term Never = Table.constant(0);
-  const auto SharesBase = [&](Term Base) { return First.Address.dependsOn(Base) && Second.Address.dependsOn(Base); };
-  if ((First.Kind == Second.Kind && First.Kind != AccessKind::Write) || First.Place->Spec.Kind == Effect::Wide ||
-      Second.Place->Spec.Kind == Effect::Wide || none_of(Block.Bases, SharesBase))
+  const auto SharesBase = [&](Term Base) {
+    return First.Address.dependsOn(Base) && Second.Address.dependsOn(Base);
+  };
+  if ((First.Kind == Second.Kind && First.Kind != AccessKind::Write) ||
+      First.Place->Spec.Kind == Effect::Wide || Second.Place->Spec.Kind == Effect::Wide ||
+      none_of(Block.Bases, SharesBase))
     return Never;
   const bool IsAsync = First.isAsync() || Second.isAsync();
   const Term Meets = IsAsync ? !Never : isSameInterval(First, Second, LastBarrier);
@@ -206,8 +219,10 @@ Term Prover::conflict(const SymbolicAccess &First, const SymbolicAccess &Second)
     return Never;
   Decider.Budget.Spent += StepsPerPair;
   const Term Distance = First.Address - ofOther(Second.Address);
-  const bool AreOnOneGrid = First.Size == Second.Size && First.Size.isConstant() && remainder(Distance, First.Size).is(0);
-  const Term Overlap = AreOnOneGrid ? isZero(Distance) : Distance < ofOther(Second.Size) && -Distance < First.Size;
+  const bool AreOnOneGrid =
+      First.Size == Second.Size && First.Size.isConstant() && remainder(Distance, First.Size).is(0);
+  const Term Overlap =
+      AreOnOneGrid ? isZero(Distance) : Distance < ofOther(Second.Size) && -Distance < First.Size;
   if (Overlap.isFalse())
     return Never;
   if (!IsAsync) {
@@ -237,9 +252,11 @@ Term Prover::storeDifferentValues(const SymbolicAccess &First, const SymbolicAcc
   if (!Own || !Theirs || Own->getValueOperand()->getType() != Theirs->getValueOperand()->getType())
     return Table.constant(1);
   const auto ValueOf = [&](const StoreInst &Store) {
-    return Thread.Paths.inSomeRound(Thread.asSigned(*Store.getValueOperand(), *Store.getParent()), *Store.getParent());
+    return Thread.Paths.inSomeRound(Thread.asSigned(*Store.getValueOperand(), *Store.getParent()),
+                                    *Store.getParent());
   };
-  return !(equal(First.Address, ofOther(Second.Address)) && equal(ValueOf(*Own), ofOther(ValueOf(*Theirs))));
+  return !(equal(First.Address, ofOther(Second.Address)) &&
+           equal(ValueOf(*Own), ofOther(ValueOf(*Theirs))));
 }
 
 bool Prover::proveRaceFreedom() {
@@ -252,10 +269,11 @@ bool Prover::proveRaceFreedom() {
       if (Fault.isFalse())
         continue;
       const Term Context = First.Runs && ofOther(Second.Runs);
-      AllHold &= rulesOut(Fault, Context) ||
-                 holds({Property::RaceFreedom, Code.siteOf(*First.Place->Inst), Code.siteOf(*Second.Place->Inst),
-                        Fault && storeDifferentValues(First, Second)},
-                       Context);
+      AllHold &=
+          rulesOut(Fault, Context) ||
+          holds({Property::RaceFreedom, Code.siteOf(*First.Place->Inst),
+                 Code.siteOf(*Second.Place->Inst), Fault && storeDifferentValues(First, Second)},
+                Context);
     }
   return AllHold;
 }
@@ -265,7 +283,9 @@ ProofAttempt Prover::prove() {
     return {};
   const auto IsBarrier = [](const Site &Place) { return Place.Spec.Kind == Effect::Barrier; };
   const auto IsAny = [](const Site &) { return true; };
-  const auto IsOfWarp = [](const Site &Place) { return needsCompany(Place) && Place.Spec.Kind != Effect::Barrier; };
+  const auto IsOfWarp = [](const Site &Place) {
+    return needsCompany(Place) && Place.Spec.Kind != Effect::Barrier;
+  };
   const auto IsNamed = [&](const Site &Place) {
     return Place.Spec.Kind == Effect::Barrier &&
            (isCountedBarrier(*Place.Inst) || Place.Spec.has(flag::ArriveOnly) ||
@@ -275,21 +295,30 @@ ProofAttempt Prover::prove() {
 
   const bool IsInBounds = proveEachAccess(Property::Bounds);
   const bool IsAligned = proveEachAccess(Property::Alignment);
-  const bool BlockConverges = none_of(Code.Sites, IsNamed) && proveConvergence(Company::Block, IsBarrier, IsBarrier);
+  const bool BlockConverges =
+      none_of(Code.Sites, IsNamed) && proveConvergence(Company::Block, IsBarrier, IsBarrier);
   const bool WarpsConverge =
-      all_of(Code.Sites, [&](const Site &Place) { return !IsOfWarp(Place) || Syncs.syncsWholeWarp(Place); }) &&
+      all_of(Code.Sites,
+             [&](const Site &Place) { return !IsOfWarp(Place) || Syncs.syncsWholeWarp(Place); }) &&
       proveConvergence(Company::Warp, IsOfWarp, needsCompany);
-  WarpSyncsOrder = Code.uses(Effect::WarpSync) && proveConvergence(Company::Warp, [&](const Site &Place) {
-    return Place.Spec.Kind == Effect::WarpSync && Syncs.syncsWholeWarp(Place);
-  }, nullptr);
-  const bool HasNoRace = BlockConverges && proveConvergence(Company::Block, CountsGroups, IsAny) && proveRaceFreedom() &&
-                         IsInBounds && (WarpsConverge || Thread.WarpResults.empty());
+  WarpSyncsOrder = Code.uses(Effect::WarpSync) &&
+                   proveConvergence(
+                       Company::Warp,
+                       [&](const Site &Place) {
+                         return Place.Spec.Kind == Effect::WarpSync && Syncs.syncsWholeWarp(Place);
+                       },
+                       nullptr);
+  const bool HasNoRace = BlockConverges && proveConvergence(Company::Block, CountsGroups, IsAny) &&
+                         proveRaceFreedom() && IsInBounds &&
+                         (WarpsConverge || Thread.WarpResults.empty());
   ProofAttempt Result{.Suspicions = std::move(Suspicions)};
   Result.Proved.set(Property::Bounds, IsInBounds);
   Result.Proved.set(Property::Alignment, IsAligned);
   Result.Proved.set(Property::RaceFreedom, HasNoRace);
   // A thread that skips a barrier and works on is ordered once it exits, but CUDA promises no more.
-  Result.Proved.set(Property::Convergence, BlockConverges && WarpsConverge && proveConvergence(Company::Block, IsBarrier, IsAny) && (HasNoRace || Thread.SharedReads.empty()));
+  Result.Proved.set(Property::Convergence, BlockConverges && WarpsConverge &&
+                                               proveConvergence(Company::Block, IsBarrier, IsAny) &&
+                                               (HasNoRace || Thread.SharedReads.empty()));
   return Result;
 }
 
@@ -299,17 +328,29 @@ Term Prover::faultAt(Property Against, SiteId Site, SiteId OtherSite) {
       return Access.Place == &Code.Sites[Place];
     });
   };
-  if (Against == Property::Initialization || Against == Property::Convergence || hasUnlistedAccesses(Code))
+  if (Against == Property::Initialization || Against == Property::Convergence ||
+      hasUnlistedAccesses(Code))
     return {};
   Term Any = Table.constant(0);
   for (const SymbolicAccess &Access : At(Site)) {
     if (Against != Property::RaceFreedom)
-      Any = Any || (Access.Runs && !(Against == Property::Bounds ? isInBounds(Access) : Access.IsAligned));
+      Any = Any ||
+            (Access.Runs && !(Against == Property::Bounds ? isInBounds(Access) : Access.IsAligned));
     else
       for (const SymbolicAccess &Other : At(OtherSite == NoSite ? Site : OtherSite))
         Any = Any || (conflict(Access, Other) && Access.Runs && ofOther(Other.Runs));
   }
   return Any;
+}
+
+bool Prover::bearsOnAccesses(Term Variable) {
+  return Block.DynamicBytes.dependsOn(Variable) ||
+         any_of(accesses(),
+                [&](const SymbolicAccess &Access) { return Access.Address.dependsOn(Variable); }) ||
+         any_of(Code.Sites, [&](const Site &Place) {
+           return (Place.isSharedAccess() || Place.isSync()) &&
+                  Thread.Paths.runs(*Place.Inst->getParent()).dependsOn(Variable);
+         });
 }
 
 Term Prover::withStoresBehind(Term Condition) {
@@ -322,9 +363,11 @@ Term Prover::withStoresBehind(Term Condition) {
   for (const Term Read : Reads) {
     Term IsStored = Table.constant(0);
     for (const SymbolicAccess &Access : accesses())
-      if (const auto *Store = dyn_cast<StoreInst>(Access.Place->Inst); Store && Access.Address == Read->arguments()[0]) {
+      if (const auto *Store = dyn_cast<StoreInst>(Access.Place->Inst);
+          Store && Access.Address == Read->arguments()[0]) {
         const BasicBlock &At = *Store->getParent();
-        const Term Value = Thread.Paths.inSomeRound(Thread.asSigned(*Store->getValueOperand(), At), At);
+        const Term Value =
+            Thread.Paths.inSomeRound(Thread.asSigned(*Store->getValueOperand(), At), At);
         IsStored = IsStored || (ofOther(Access.Runs) && equal(Read, ofOther(Value)));
       }
     if (!IsStored.isFalse())

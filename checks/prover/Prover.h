@@ -23,7 +23,8 @@ struct ProofAttempt {
 class Prover {
 public:
   /// `Source` has been planned, and `SymbolicThread::canFollow(Code)`.
-  Prover(const KernelCode &Code, const Launch &Source, std::array<bool, 3> UsedAxes, SolverBudget &Budget);
+  Prover(const KernelCode &Code, const Launch &Source, std::array<bool, 3> UsedAxes,
+         SolverBudget &Budget);
 
   /// It holds only if some values meet the launch's guards and the kernel's assertions.
   ProofAttempt prove();
@@ -33,6 +34,9 @@ public:
   /// there. That guides a search, and proves nothing.
   Term withStoresBehind(Term Condition);
 
+  /// Whether it may decide where, or whether, a shared access or a sync is made, or the room for
+  /// it.
+  bool bearsOnAccesses(Term Variable);
   /// The same of a second thread, in rounds of its own.
   Term ofOther(Term Own) { return OtherThread(Thread.Paths.OtherRounds(Own)); }
 
@@ -50,7 +54,8 @@ private:
   void assumeAssertions();
   const std::vector<SymbolicAccess> &accesses();
   Term isInBounds(const SymbolicAccess &Access);
-  Term isSameInterval(const SymbolicAccess &First, const SymbolicAccess &Second, SyncState::Quantity What);
+  Term isSameInterval(const SymbolicAccess &First, const SymbolicAccess &Second,
+                      SyncState::Quantity What);
   Term overlapsCopy(const SymbolicAccess &Copy, const SymbolicAccess &Other, bool CopyIsOwn);
   Term conflict(const SymbolicAccess &First, const SymbolicAccess &Second);
   Term storeDifferentValues(const SymbolicAccess &First, const SymbolicAccess &Second);

@@ -30,11 +30,14 @@ bool SymbolicThread::canFollow(const KernelCode &Code) {
 SymbolicThread::SymbolicThread(const KernelCode &Code, BlockTerms &Block)
     : Code(Code), Block(Block), Table(Block.Table),
       Paths(Table, Code,
-            [this](const BasicBlock &At) { return asSigned(*At.getTerminator()->getOperand(0), At); }),
+            [this](const BasicBlock &At) {
+              return asSigned(*At.getTerminator()->getOperand(0), At);
+            }),
       MayBeShared(Table.variable(Interval::of(0, 1))), Buffers(Block.Fields.size()) {
   for (auto [Own, Side] : zip_equal(Index, Block.Shape))
-    Own = Side->Range.Max <= 1 ? Table.constant(0)
-                     : IndexVariables.emplace_back(Table.variable({Number(0), Side->Range.Max - 1}));
+    Own = Side->Range.Max <= 1
+              ? Table.constant(0)
+              : IndexVariables.emplace_back(Table.variable({Number(0), Side->Range.Max - 1}));
   LinearIndex = Index[0] + Block.Shape[0] * (Index[1] + Block.Shape[1] * Index[2]);
   Warp = quotient(LinearIndex, Number(WarpSize));
   Lane = remainder(LinearIndex, Number(WarpSize));
@@ -129,7 +132,8 @@ Word SymbolicThread::ofThreadAlone(const llvm::Value &Result, const BasicBlock &
 
 Word SymbolicThread::ofOperandsAlone(const Instruction &Inst) {
   SmallVector<Term> Arguments;
-  for (const llvm::Value *Operand : isa<CallInst>(Inst) ? cast<CallInst>(Inst).args() : Inst.operands())
+  for (const llvm::Value *Operand :
+       isa<CallInst>(Inst) ? cast<CallInst>(Inst).args() : Inst.operands())
     if (!isa<ConstantData, MetadataAsValue>(Operand))
       Arguments.push_back(asSigned(*Operand, *Inst.getParent()));
   return {application(functionFor(Inst), Arguments), true};
@@ -141,7 +145,8 @@ Word SymbolicThread::ofConstant(const llvm::Value &Operand, const BasicBlock &At
   };
   if (const auto *Whole = dyn_cast<ConstantInt>(&Operand); Whole && Whole->getType()->isIntegerTy())
     return OfBits(Whole->getValue());
-  if (const auto *Real = dyn_cast<ConstantFP>(&Operand); Real && Real->getType()->isFloatingPointTy())
+  if (const auto *Real = dyn_cast<ConstantFP>(&Operand);
+      Real && Real->getType()->isFloatingPointTy())
     return OfBits(Real->getValue().bitcastToAPInt());
   if (isa<ConstantPointerNull, ConstantAggregateZero>(Operand))
     return {Table.constant(0), true};
@@ -263,14 +268,19 @@ Word SymbolicThread::ofPhi(const PHINode &Merge) {
     return Merged();
   const auto Define = [this, &Merge, &At, Exactly, Merged] {
     const Word Next = Merged();
-    return LoopModel::Recurrence{Paths.merge(At, Exactly), Next.Bits, Next.IsExact ? 0 : widthOf(Merge)};
+    return LoopModel::Recurrence{Paths.merge(At, Exactly), Next.Bits,
+                                 Next.IsExact ? 0 : widthOf(Merge)};
   };
   return {Paths.modelOf(*Around).carry(rangeOf(Merge), Define), true};
 }
 
 Word SymbolicThread::ofIntrinsic(const IntrinsicInst &Call) {
-  const auto Signed = [&](unsigned Index) { return asSigned(*Call.getOperand(Index), *Call.getParent()); };
-  const auto Unsigned = [&](unsigned Index) { return asUnsigned(*Call.getOperand(Index), *Call.getParent()); };
+  const auto Signed = [&](unsigned Index) {
+    return asSigned(*Call.getOperand(Index), *Call.getParent());
+  };
+  const auto Unsigned = [&](unsigned Index) {
+    return asUnsigned(*Call.getOperand(Index), *Call.getParent());
+  };
   switch (Call.getType()->isIntegerTy() ? Call.getIntrinsicID() : Intrinsic::not_intrinsic) {
   case Intrinsic::smin:
     return {minimum(Signed(0), Signed(1)), true};
@@ -289,7 +299,8 @@ Word SymbolicThread::ofIntrinsic(const IntrinsicInst &Call) {
     functionFor(Call, Interval::of(0, widthOf(Call)));
     return ofOperandsAlone(Call);
   default:
-    return Call.doesNotAccessMemory() ? ofOperandsAlone(Call) : ofThreadAlone(Call, *Call.getParent());
+    return Call.doesNotAccessMemory() ? ofOperandsAlone(Call)
+                                      : ofThreadAlone(Call, *Call.getParent());
   }
 }
 
@@ -318,11 +329,13 @@ Word SymbolicThread::ofSpecial(const Instruction &Inst, EffectSpec Spec) {
 
 Word SymbolicThread::ofExchange(const Instruction &Inst, EffectSpec Spec) {
   const BasicBlock &At = *Inst.getParent();
-  const auto Operand = [&](unsigned Position) { return asSigned(*Inst.getOperand(Position + 1), At); };
+  const auto Operand = [&](unsigned Position) {
+    return asSigned(*Inst.getOperand(Position + 1), At);
+  };
   const bool IsOfWholeWarp = !Spec.has(flag::Converged) && Inst.getType()->isIntegerTy() &&
                              wrapSigned(Operand(0), WarpSize).is(-1);
-  const bool Broadcasts = IsOfWholeWarp && Spec.Kind == Effect::Shuffle && Spec.Variant == Mode::Index &&
-                          Operand(3).is(WarpSize - 1);
+  const bool Broadcasts = IsOfWholeWarp && Spec.Kind == Effect::Shuffle &&
+                          Spec.Variant == Mode::Index && Operand(3).is(WarpSize - 1);
   // Libraries pass the warp's index through a shuffle, to tell the compiler that it is uniform.
   if (Broadcasts && Operand(2).is(0) && Operand(1) == Warp)
     return {Warp};
@@ -341,6 +354,18 @@ Word SymbolicThread::ofEffect(const Instruction &Inst, EffectSpec Spec) {
     return ofSpecial(Inst, Spec);
   case Effect::Carve:
     return wordOf(*Inst.getOperand(1), At);
+  case Effect::IsInSpace: {
+    const Term Address = asSigned(*Inst.getOperand(1), At);
+    const PointsTo::Objects Targets = Code.Pointers.of(Inst.getOperand(1));
+    const auto AreAll = [&](auto Test) { return !Targets.empty() && all_of(Targets, Test); };
+    const bool IsShared =
+        AreAll([&](PointsTo::Object Target) { return Code.Pointers.isShared(Target); });
+    if (IsShared ||
+        AreAll([](PointsTo::Object Target) { return Target == PointsTo::GlobalMemory; }))
+      return {Table.constant(IsShared ? Spec.Variant <= Mode::ClusterSpace
+                                      : Spec.Variant == Mode::GlobalSpace)};
+    return {application(functionFor(Inst), Address), true};
+  }
   case Effect::Math:
     return ofOperandsAlone(Inst);
   case Effect::Barrier:
@@ -354,11 +379,13 @@ Word SymbolicThread::ofLoad(const LoadInst &Load) {
   const BasicBlock &At = *Load.getParent();
   const llvm::Value &Pointer = *Load.getPointerOperand();
   const auto *Parameter = dyn_cast<llvm::Argument>(getUnderlyingObject(&Pointer, /*MaxLookup=*/0));
-  if (Parameter && Parameter->hasByValAttr() && !WrittenLocals.contains(Code.Pointers.of(Parameter).front())) {
+  if (Parameter && Parameter->hasByValAttr() &&
+      !WrittenLocals.contains(Code.Pointers.of(Parameter).front())) {
     const Term Offset = asSigned(Pointer, At) - asSigned(*Parameter, At);
     for (const auto [Field, Given] : zip_equal(Code.Subject->Fields, Block.Fields))
-      if (Field.Parameter == Parameter->getArgNo() && Offset.is(static_cast<int64_t>(Field.Offset)) &&
-          Load.getType()->isIntOrPtrTy() && widthOf(Load) == 8 * Field.Size)
+      if (Field.Parameter == Parameter->getArgNo() &&
+          Offset.is(static_cast<int64_t>(Field.Offset)) && Load.getType()->isIntOrPtrTy() &&
+          widthOf(Load) == 8 * Field.Size)
         return Given;
     return ofOperandsAlone(Load);
   }

@@ -59,7 +59,8 @@ private:
 
   Term functionFor(const llvm::Value &Result, std::optional<Interval> Range = std::nullopt);
   /// Some function of `Arguments` and of the rounds of the loops around `At`.
-  Word inEachRound(const llvm::Value &Result, const llvm::BasicBlock &At, llvm::ArrayRef<Term> Arguments);
+  Word inEachRound(const llvm::Value &Result, const llvm::BasicBlock &At,
+                   llvm::ArrayRef<Term> Arguments);
   Word ofThreadAlone(const llvm::Value &Result, const llvm::BasicBlock &At);
   Word ofOperandsAlone(const llvm::Instruction &Inst);
 

@@ -17,7 +17,8 @@ SyncState::SyncState(SymbolicThread &Thread) : Thread(Thread), Code(Thread.Code)
 }
 
 bool SyncState::syncsWholeWarp(const Site &Place) {
-  return wrapSigned(Thread.asSigned(*Place.Inst->getOperand(1), *Place.Inst->getParent()), WarpSize).is(-1);
+  return wrapSigned(Thread.asSigned(*Place.Inst->getOperand(1), *Place.Inst->getParent()), WarpSize)
+      .is(-1);
 }
 
 bool SyncState::changes(const Site &Place, Quantity What) {
@@ -27,7 +28,8 @@ bool SyncState::changes(const Site &Place, Quantity What) {
     return IsOfCopies && (Kind == Effect::Commit || Place.Spec.has(flag::Converged));
   if (What == GroupsDone)
     return IsOfCopies && Kind == Effect::WaitGroups;
-  return Kind == Effect::Barrier || (What == LastWarpSync && Kind == Effect::WarpSync && syncsWholeWarp(Place));
+  return Kind == Effect::Barrier ||
+         (What == LastWarpSync && Kind == Effect::WarpSync && syncsWholeWarp(Place));
 }
 
 Term SyncState::after(const Site &Place, Key What) {
@@ -74,7 +76,8 @@ Term SyncState::atStart(const BasicBlock &Block, Key What) {
     return Around->contains(Place->Inst) && changes(*Place, What.first);
   };
   const auto Define = [this, &Block, Around, AtEnd] {
-    return LoopModel::Recurrence{Thread.Paths.merge(Block, AtEnd), Thread.Paths.mergeLatches(*Around, AtEnd)};
+    return LoopModel::Recurrence{Thread.Paths.merge(Block, AtEnd),
+                                 Thread.Paths.mergeLatches(*Around, AtEnd)};
   };
   const Term Result = Around && any_of(Syncs, IsChangedBy)
                           ? Thread.Paths.modelOf(*Around).carry(Interval::ofSigned(64), Define)

@@ -10,7 +10,7 @@ namespace smem {
 class SyncState {
 public:
   enum class Quantity : uint8_t {
-    LastBarrier,  ///< Part zero names its site, and each further part the round of a loop around it.
+    LastBarrier, ///< Part zero names its site, and each further part the round of a loop around it.
     LastWarpSync, ///< The same of the last barrier or sync of the whole warp.
     Barriers,
     Commits,    ///< Of groups of `cp.async`.

@@ -6,7 +6,8 @@ namespace smem {
 
 using enum TermKind;
 
-/// A product of sums is multiplied out, so that its terms can cancel, unless it has more than these.
+/// A product of sums is multiplied out, so that its terms can cancel, unless it has more than
+/// these.
 static constexpr size_t MaxExpandedTerms = 12;
 
 static bool comesFirst(Term Left, Term Right) { return Left->Id < Right->Id; }
@@ -92,7 +93,8 @@ static Term monomial(Term Left, Term Right) {
     return Left->isLogical() ? select(Left, Right, Right * 0) : monomial(Right, Left);
   llvm::SmallVector<Term> Factors;
   for (const Term &Side : {Left, Right})
-    llvm::append_range(Factors, Side->Kind == Product ? llvm::ArrayRef<Term>(Side->Operands) : Side);
+    llvm::append_range(Factors,
+                       Side->Kind == Product ? llvm::ArrayRef<Term>(Side->Operands) : Side);
   llvm::sort(Factors, comesFirst);
   const auto [Min, Max] =
       std::minmax({Left->Range.Min * Right->Range.Min, Left->Range.Min * Right->Range.Max,
@@ -219,7 +221,9 @@ Term bitwise(TermKind Kind, Term Left, Term Right) {
     std::swap(Left, Right);
   const Interval Both = Left->Range.hull(Right->Range);
   if (Interval::of(0, 1).contains(Both))
-    return Kind == BitAnd ? Left && Right : Kind == BitOr ? Left || Right : select(Left, !Right, Right);
+    return Kind == BitAnd  ? Left && Right
+           : Kind == BitOr ? Left || Right
+                           : select(Left, !Right, Right);
   if (Right.isConstant() && (Kind == BitAnd || Left.isConstant() || Right.is(-1))) {
     const Term Common = masked(Left, Right->Constant);
     return Kind == BitAnd ? Common : Left + Right - Common * (Kind == BitOr ? 1 : 2);

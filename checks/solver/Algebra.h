@@ -8,7 +8,9 @@ namespace smem {
 Term operator+(Term Left, Term Right);
 Term operator*(Term Left, Term Right);
 Term operator*(Term Left, const Number &Right);
-inline Term operator+(Term Left, const Number &Right) { return Left + Left->Table->constant(Right); }
+inline Term operator+(Term Left, const Number &Right) {
+  return Left + Left->Table->constant(Right);
+}
 inline Term operator+(Term Left, int64_t Right) { return Left + Number(Right); }
 inline Term operator*(Term Left, int64_t Right) { return Left * Number(Right); }
 inline Term operator-(Term Value) { return Value * -1; }

@@ -4,7 +4,8 @@ namespace smem {
 
 Term shifted(Term Value, Term Amount, unsigned Bits, bool Leftwards, Term Otherwise) {
   if (Amount->Kind == TermKind::Select && Amount->Operands[2].isConstant())
-    return select(Amount->Operands[0], shifted(Value, Amount->Operands[1], Bits, Leftwards, Otherwise),
+    return select(Amount->Operands[0],
+                  shifted(Value, Amount->Operands[1], Bits, Leftwards, Otherwise),
                   shifted(Value, Amount->Operands[2], Bits, Leftwards, Otherwise));
   Term Result = Interval::of(0, Bits - 1).contains(Amount->Range) ? Term() : Otherwise;
   for (unsigned By = Bits; By-- > 0;) {
@@ -21,7 +22,8 @@ Term bitWidth(Term Value) {
   const unsigned Most = Value->Range.magnitudeBits();
   Term Result = Value->Table->constant(Most);
   for (unsigned Width = Most; Width-- > 0;)
-    Result = select(isNonNegative(Value + -powerOfTwo(Width)), Result, Value->Table->constant(Width));
+    Result =
+        select(isNonNegative(Value + -powerOfTwo(Width)), Result, Value->Table->constant(Width));
   return Result;
 }
 

@@ -114,7 +114,8 @@ std::optional<std::pair<Term, Term>> LaunchTerms::asFraction(const HostExpr &Rea
     return std::pair(of(Sides[0]), One);
   }
   const bool Rounds = Real.op() == HostOp::Ceil || Real.op() == HostOp::Floor;
-  const auto First = Rounds || Real.op() == HostOp::Divide ? asFraction(Sides[0], IsExact) : std::nullopt;
+  const auto First =
+      Rounds || Real.op() == HostOp::Divide ? asFraction(Sides[0], IsExact) : std::nullopt;
   if (!First)
     return std::nullopt;
   const auto [Above, Below] = *First;
@@ -155,8 +156,8 @@ Term LaunchTerms::translate(const HostExpr &Value) {
   case HostOp::Equal:
   case HostOp::NotEqual: {
     const Term Difference = of(Sides[0]) - of(Sides[1]);
-    const bool MayBePattern = llvm::any_of(
-        Sides, [](const HostExpr &Side) { return Side.asConstant().value_or(0) < 0; });
+    const bool MayBePattern =
+        llvm::any_of(Sides, [](const HostExpr &Side) { return Side.asConstant().value_or(0) < 0; });
     const Term Same = isZero(MayBePattern ? wrapUnsigned(Difference, 64) : Difference);
     return Value.op() == HostOp::Equal ? Same : !Same;
   }
@@ -174,7 +175,8 @@ Term LaunchTerms::translate(const HostExpr &Value) {
     return populationCount(wrapUnsigned(of(Sides[0]), 64));
   case HostOp::FillBelow: {
     const Term One = Table.constant(1);
-    return select(of(Sides[0]) >= 0, shifted(One, bitWidth(of(Sides[0])), 2 * Type.Bits, true, One) - 1, -One);
+    return select(of(Sides[0]) >= 0,
+                  shifted(One, bitWidth(of(Sides[0])), 2 * Type.Bits, true, One) - 1, -One);
   }
   default:
     return Sides.size() == 2 ? arithmetic(Value, Operand(0), Operand(1)) : opaque(Value);
@@ -201,11 +203,13 @@ Term LaunchTerms::ofSize(const HostExpr &Value) {
     return of(Value);
   // An unsigned constant wraps round on purpose, as in `n + -1u`.
   const auto Operand = [&](size_t Index) {
-    return Sides[Index].asConstant() ? wrapSigned(of(Sides[Index]), Type.Bits) : ofSize(Sides[Index]);
+    return Sides[Index].asConstant() ? wrapSigned(of(Sides[Index]), Type.Bits)
+                                     : ofSize(Sides[Index]);
   };
-  const Term Exact = Op == HostOp::Convert    ? Operand(0)
-                     : Op == HostOp::Multiply ? Operand(0) * Operand(1)
-                                              : Operand(0) + Operand(1) * (Op == HostOp::Add ? 1 : -1);
+  const Term Exact = Op == HostOp::Convert ? Operand(0)
+                     : Op == HostOp::Multiply
+                         ? Operand(0) * Operand(1)
+                         : Operand(0) + Operand(1) * (Op == HostOp::Add ? 1 : -1);
   if (Type.Kind == NumberType::Signed || Exact->Range.Min >= 0)
     Known[Value] = Exact;
   return Exact;

@@ -26,9 +26,7 @@ static unsigned commonBits(Term Part) {
   return Bits;
 }
 
-static bool isUnknown(Term Part) {
-  return Part->Kind == Variable || Part->Kind == Application;
-}
+static bool isUnknown(Term Part) { return Part->Kind == Variable || Part->Kind == Application; }
 
 static bool isOnlyBounded(Term Part) {
   return isBitwise(Part) && commonBits(Part) > MaxBitsSpelledOut;
@@ -74,16 +72,18 @@ public:
   }
 
   std::string rangeOf(Term Part) const {
-    std::string Text = atMost(number(Part->Range.Min), name(Part)) +
-                       atMost(name(Part), number(Part->Range.Max));
+    std::string Text =
+        atMost(number(Part->Range.Min), name(Part)) + atMost(name(Part), number(Part->Range.Max));
     if (Part->Kind == Application || Part->Kind == Variable)
       return Text;
     // All that is said of a bitwise operation on many bits.
     const std::string Left = integer(Part->Operands[0]);
     const std::string Right = integer(Part->Operands[1]);
-    const std::string Most = Part->Kind == BitAnd ? llvm::formatv("(ite (< {0} {1}) {0} {1})", Left, Right).str()
-                                                  : call("+", {Left, Right});
-    return Text + call("or", {call("<", {Left, "0"}), call("<", {Right, "0"}), atMost(name(Part), Most)});
+    const std::string Most = Part->Kind == BitAnd
+                                 ? llvm::formatv("(ite (< {0} {1}) {0} {1})", Left, Right).str()
+                                 : call("+", {Left, Right});
+    return Text +
+           call("or", {call("<", {Left, "0"}), call("<", {Right, "0"}), atMost(name(Part), Most)});
   }
 
   std::string definition(Term Part) const {

@@ -52,7 +52,8 @@ void Solver::assume(Term Fact) {
   Known.clear();
   for (const Term Part : conjunctsOf(Fact))
     if (std::ranges::count(Facts, Part, &KnownFact::Condition) == 0)
-      Facts.push_back({Part, symbolsOf(Part), partsOf(Part, /*WithHidden=*/true).size() > MaxPartsOfSimpleFact});
+      Facts.push_back({Part, symbolsOf(Part),
+                       partsOf(Part, /*WithHidden=*/true).size() > MaxPartsOfSimpleFact});
 }
 
 Term Solver::withFacts(Term Condition, bool OnlySimple) const {
@@ -76,8 +77,10 @@ static Term withValuesPutIn(Term Condition, std::vector<std::pair<Term, int64_t>
   const size_t Before = Pinned.size();
   for (const Term Part : conjunctsOf(Condition)) {
     const Term Side = Part->Kind == TermKind::IsZero ? Part->Operands[0] : Part;
-    const Term Variable = Side->Kind == TermKind::Sum && Side->Operands.size() == 1 ? Side->Operands[0] : Side;
-    if (Side != Part && Variable->Kind == TermKind::Variable && Interval::ofSigned(64).contains(Variable->Range) &&
+    const Term Variable =
+        Side->Kind == TermKind::Sum && Side->Operands.size() == 1 ? Side->Operands[0] : Side;
+    if (Side != Part && Variable->Kind == TermKind::Variable &&
+        Interval::ofSigned(64).contains(Variable->Range) &&
         !llvm::is_contained(llvm::make_first_range(Pinned), Variable)) {
       Values.set(Variable, Variable - Side);
       Pinned.emplace_back(Variable, static_cast<int64_t>(-Side->Constant));
@@ -158,12 +161,14 @@ Solution Solver::decide(const SmtQuery &Query) {
   if (!Query.IsNonlinear || Z3Process::get().boundsNonlinearWork())
     Found = ask(Query, Query.overIntegers(IntegerLimit));
   const bool IsOpen = !Found.isImpossible() && !(Found.exists() && Query.IsExactOverIntegers);
-  if (IsOpen && Query.Width <= (Query.HasBitwise ? MaxBitwiseWidth : MaxProductWidth) && !Budget.isSpent())
+  if (IsOpen && Query.Width <= (Query.HasBitwise ? MaxBitwiseWidth : MaxProductWidth) &&
+      !Budget.isSpent())
     Found = ask(Query, Query.overBitVectors(BitVectorLimit));
   return Found;
 }
 
-Solution Solver::solveNear(Term Condition, llvm::ArrayRef<PreferredValue> Preferred, int64_t Narrowings) {
+Solution Solver::solveNear(Term Condition, llvm::ArrayRef<PreferredValue> Preferred,
+                           int64_t Narrowings) {
   Solution Best;
   const auto Narrow = [&](Term Further) {
     Solution Found = solve(Condition && Further);
@@ -185,15 +190,19 @@ Solution Solver::solveNear(Term Condition, llvm::ArrayRef<PreferredValue> Prefer
     llvm::SmallVector<Term> Near;
     for (const auto &[Variable, Value] : Concerned)
       if (Ratio == 1 || (Value > 0 && Ratio != 0))
-        Near.push_back(isWithin(Variable, {ceilDiv(Number(Value), Number(Ratio)), Number(Value) * Ratio}));
-    if (Narrow(allOf(*Condition->Table, Near)))
-      break;
+        Near.push_back(
+            isWithin(Variable, {ceilDiv(Number(Value), Number(Ratio)), Number(Value) * Ratio}));
+    if (const Term AreNear = allOf(*Condition->Table, Near);
+        Narrow(AreNear) || !solve(Condition && AreNear).isImpossible())
+      break; // What is too hard near the values is no easier further from them.
   }
   for (const auto &[Variable, Value] : Concerned) {
     const auto Distance = [&] { return std::abs(Best.valueOf(Variable).value_or(Value) - Value); };
-    for (int64_t Least = 0, Step = 0; Best.exists() && Least < Distance() && Step < Narrowings; ++Step) {
+    for (int64_t Least = 0, Step = 0; Best.exists() && Least < Distance() && Step < Narrowings;
+         ++Step) {
       // Z3 often gives a value at the very edge, which one query then confirms.
-      const int64_t Tried = Step == 1 ? Distance() - 1 : std::min(Least * 8, std::midpoint(Least, Distance()));
+      const int64_t Tried =
+          Step == 1 ? Distance() - 1 : std::min(Least * 8, std::midpoint(Least, Distance()));
       if (!Narrow(isWithin(Variable, Interval::of(Value - Tried, Value + Tried))))
         Least = Tried + 1;
     }

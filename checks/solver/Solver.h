@@ -29,7 +29,8 @@ public:
   bool isImpossible(Term Condition);
   /// Each variable in turn is brought as near to its preferred value as those before it allow,
   /// in so many queries at most.
-  Solution solveNear(Term Condition, llvm::ArrayRef<PreferredValue> Preferred, int64_t Narrowings = 8);
+  Solution solveNear(Term Condition, llvm::ArrayRef<PreferredValue> Preferred,
+                     int64_t Narrowings = 8);
 
   SolverBudget &Budget;
   /// Gives values to variables, under which a hard question is easy if its answer is yes.

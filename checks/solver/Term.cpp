@@ -49,8 +49,8 @@ static void sortAndUnique(llvm::SmallVectorImpl<unsigned> &Ids) {
 Term TermTable::intern(TermNode Shape) {
   if (Shape.Kind != TermKind::Constant && Shape.Range.Min == Shape.Range.Max)
     return constant(Shape.Range.Min);
-  llvm::hash_code Hash = llvm::hash_combine(Shape.Kind, Shape.Constant,
-                                            llvm::hash_combine_range(Shape.Coefficients));
+  llvm::hash_code Hash =
+      llvm::hash_combine(Shape.Kind, Shape.Constant, llvm::hash_combine_range(Shape.Coefficients));
   for (const Term Operand : Shape.Operands)
     Hash = llvm::hash_combine(Hash, Operand->Id);
   for (const auto &[Key, Known] : llvm::make_range(ByHash.equal_range(Hash)))

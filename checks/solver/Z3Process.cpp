@@ -69,7 +69,8 @@ bool Z3Process::start() {
   posix_spawn_file_actions_addclosefrom_np(&Files, STDERR_FILENO + 1);
   std::string ReadsInput = "-in";
   const std::array<char *, 3> Arguments{Program.data(), ReadsInput.data(), nullptr};
-  const int Error = posix_spawnp(&Child, Program.c_str(), &Files, nullptr, Arguments.data(), environ);
+  const int Error =
+      posix_spawnp(&Child, Program.c_str(), &Files, nullptr, Arguments.data(), environ);
   posix_spawn_file_actions_destroy(&Files);
   close(Ends[1]);
   if (Error != 0) {
@@ -100,7 +101,8 @@ std::optional<std::string> Z3Process::exchange(llvm::StringRef Script) {
     return Count > 0;
   };
   for (ssize_t Count = 0; !Script.empty(); Script = Script.drop_front(Count)) {
-    Count = llvm::sys::RetryAfterSignal(-1, send, Socket, Script.data(), Script.size(), MSG_NOSIGNAL);
+    Count =
+        llvm::sys::RetryAfterSignal(-1, send, Socket, Script.data(), Script.size(), MSG_NOSIGNAL);
     if (!HasWorked(Count))
       return std::nullopt;
   }

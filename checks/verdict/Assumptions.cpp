@@ -3,14 +3,17 @@
 
 namespace smem {
 
-static bool isExcused(const Finding &Fault) { return Fault.Witness && !Fault.Witness->Assumption.empty(); }
+static bool isExcused(const Finding &Fault) {
+  return Fault.Witness && !Fault.Witness->Assumption.empty();
+}
 
 /// A check in the host code would also apply to the other instantiations that are launched there.
 static bool isOnlyInstanceAt(const Ledger &Book, const Evidence &Fault) {
   return llvm::all_of(Book.Instances, [&](const InstanceRecord &Other) {
-    return Other.Subject == Fault.Subject || llvm::none_of(Other.Launches, [&](const LaunchRecord &Launched) {
-      return userLocation(Launched.Source->Site) == userLocation(Fault.Source->Site);
-    });
+    return Other.Subject == Fault.Subject ||
+           llvm::none_of(Other.Launches, [&](const LaunchRecord &Launched) {
+             return userLocation(Launched.Source->Site) == userLocation(Fault.Source->Site);
+           });
   });
 }
 
@@ -19,8 +22,10 @@ static Finding statementOf(const Ledger &Book, const Finding &Fault) {
   Facts.CanCheckAssumption &= isOnlyInstanceAt(Book, Facts);
   const bool IsOfInput = llvm::StringRef(Facts.Assumption).starts_with("input is ");
   Finding Statement{Check::UnstatedAssumption,
-                    Facts.Source->Site.empty() ? Facts.Subject->Where : userLocation(Facts.Source->Site),
-                    "'" + Facts.Subject->Instance + (IsOfInput ? "' assumes that " : "' needs ") + Facts.Assumption,
+                    Facts.Source->Site.empty() ? Facts.Subject->Where
+                                               : userLocation(Facts.Source->Site),
+                    "'" + Facts.Subject->Instance + (IsOfInput ? "' assumes that " : "' needs ") +
+                        Facts.Assumption,
                     Fault.Kernel,
                     Fault.Variable,
                     {{Fault.Where, "otherwise " + Fault.Message}}};

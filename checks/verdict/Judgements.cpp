@@ -1,8 +1,8 @@
 #include "checks/verdict/Judgements.h"
+#include "checks/verdict/Causes.h"
 #include "checks/verdict/Replays.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVectorExtras.h"
-#include "checks/verdict/Causes.h"
 
 namespace smem {
 
@@ -10,7 +10,8 @@ namespace smem {
 static auto weaknessOf(const Judgement &Witness) {
   const Case &Given = Witness.Of;
   const bool IsPlainest = Given.meaning() && Given.meaning()->Witness == Given.TrialIndex;
-  return std::tuple(Witness.Ruled.Result, !Witness.Ruled.Needs, Given.restsOnGuess(), !IsPlainest, Given.trial().Input == Fill::NotANumber,
+  return std::tuple(Witness.Ruled.Result, !Witness.Ruled.Needs, Given.restsOnGuess(), !IsPlainest,
+                    Given.trial().Input == Fill::NotANumber,
                     (Given.Seen->On.Address & basis::Guess) != 0, Given.restsOnInput(),
                     Given.Seen->AfterLeftLoop, Given.From->End == Ending::Rejected,
                     Given.isEmptyProblem());
@@ -25,8 +26,7 @@ static std::vector<Judgement> bestWitnesses(const InstanceRecord &Instance, size
     for (const Observation &Seen : Made.Observations) {
       const Case Given{&Instance, LaunchIndex, TrialIndex, &Made, &Seen};
       const Judgement Witness{Given, applyPolicies(witnessPolicies(), Given)};
-      const auto [Known, IsNew] =
-          Positions.try_emplace(Given.sites(), Best.size());
+      const auto [Known, IsNew] = Positions.try_emplace(Given.sites(), Best.size());
       if (IsNew)
         Best.push_back(Witness);
       else if (weaknessOf(Witness) < weaknessOf(Best[Known->second]))
@@ -84,17 +84,21 @@ std::optional<Request> Judge::nextRequest(const InstanceRecord &Instance,
   return ForPossible;
 }
 
-std::optional<Case> Judge::nextUnexplained(const InstanceRecord &Instance, size_t LaunchIndex, const std::set<FaultSites> &Asked) const {
+std::optional<Case> Judge::nextUnexplained(const InstanceRecord &Instance, size_t LaunchIndex,
+                                           const std::set<FaultSites> &Asked) const {
   std::vector<Judgement> All = bestWitnesses(Instance, LaunchIndex);
   for (Judgement &Each : All)
     Each = judge(Each);
   const auto Counts = [](const Judgement &Each) {
     // An index from input may simply be out of range for some sizes.
-    return Each.Ruled.Result == Outcome::Report || (turnsOnMeaning(Each.Ruled) && Each.Of.restsOnGuess() && (Each.Of.Seen->On.Address & basis::Data) == 0);
+    return Each.Ruled.Result == Outcome::Report ||
+           (turnsOnMeaning(Each.Ruled) && Each.Of.restsOnGuess() &&
+            (Each.Of.Seen->On.Address & basis::Data) == 0);
   };
   for (const auto &Group : groupByCause(All, Counts))
     if (const auto &[Cause, Ruled, IsShown, Assumption] = *Group.front();
-        Ruled.Result != Outcome::Report && infoOf(Cause.Seen->Id).OnByDefault && !Asked.contains(Cause.sites()))
+        Ruled.Result != Outcome::Report && infoOf(Cause.Seen->Id).OnByDefault &&
+        !Asked.contains(Cause.sites()))
       return Cause;
   return std::nullopt;
 }

@@ -8,7 +8,7 @@ namespace smem {
 struct Judgement {
   Case Of;
   Ruling Ruled;
-  bool IsShown = false; ///< It is to be reported, unless another fault explains it.
+  bool IsShown = false;   ///< It is to be reported, unless another fault explains it.
   std::string Assumption; ///< The acceptable one that excuses it, if there is one.
 };
 
@@ -21,7 +21,8 @@ public:
   /// The first run that a policy is waiting for; empty once all can answer.
   std::optional<Request> nextRequest(const InstanceRecord &Instance, size_t LaunchIndex) const;
   /// The first cause that turns on which values are meant, and that is not among `Asked`.
-  std::optional<Case> nextUnexplained(const InstanceRecord &Instance, size_t LaunchIndex, const std::set<FaultSites> &Asked) const;
+  std::optional<Case> nextUnexplained(const InstanceRecord &Instance, size_t LaunchIndex,
+                                      const std::set<FaultSites> &Asked) const;
 
   /// One for each check and pair of sites. A policy that still waits leaves its case open.
   std::vector<Judgement> conclude(const InstanceRecord &Instance, size_t LaunchIndex);

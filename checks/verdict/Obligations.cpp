@@ -80,8 +80,10 @@ static bool isMadeUpFor(const InstanceRecord &Instance, const LaunchRecord &Laun
                         const Trial &Own, const Run &Short, const Approximation &Made) {
   const auto &Guesses = Launched.Scenarios[Own.ScenarioIndex].Guesses;
   // Guesses under which threads stall are for the policies to judge, like any other fault. A loop
-  // is left for its input, and not for its size. After a proof, runs are only to test initialisation.
-  const bool AnyValuesDo = Made.Kind == GapKind::Stall || Made.Kind == GapKind::LeftLoop || Launched.Proved.isComplete();
+  // is left for its input, and not for its size. After a proof, runs are only to test
+  // initialisation.
+  const bool AnyValuesDo =
+      Made.Kind == GapKind::Stall || Made.Kind == GapKind::LeftLoop || Launched.Proved.isComplete();
   std::vector<const Run *> Better;
   bool HasLikeRun = false;
   for (const Trial &Other : Launched.Trials)
@@ -101,7 +103,9 @@ static bool isMadeUpFor(const InstanceRecord &Instance, const LaunchRecord &Laun
 }
 
 static bool isProvedHarmless(GapKind Kind, const LaunchRecord &Launched) {
-  return llvm::all_of(AllProperties, [&](Property Of) { return !affects(Kind, Of) || Launched.Proved.contains(Of); });
+  return llvm::all_of(AllProperties, [&](Property Of) {
+    return !affects(Kind, Of) || Launched.Proved.contains(Of);
+  });
 }
 
 namespace {
@@ -170,7 +174,8 @@ private:
         continue;
       for (const Run &Short : Own.Runs)
         for (const Approximation &Made : Short.Approximations)
-          if (Short.End != Ending::Rejected && !isProvedHarmless(Made.Kind, Launched) && !isMadeUpFor(Instance, Launched, Own, Short, Made))
+          if (Short.End != Ending::Rejected && !isProvedHarmless(Made.Kind, Launched) &&
+              !isMadeUpFor(Instance, Launched, Own, Short, Made))
             open(Instance, Made.Kind, Made.Where,
                  Made.Kind == GapKind::UnknownInstruction ? NoSite : Made.Site);
     }
@@ -179,10 +184,12 @@ private:
   void addJudgement(const Judgement &Judged) {
     const Observation &Seen = *Judged.Of.Seen;
     const Outcome Ruled = Judged.Ruled.Result;
-    const bool IsRuledOut = canBeRuledOut(Seen.Id) && Judged.Of.launch().Proved.contains(propertyOf(Seen.Id));
+    const bool IsRuledOut =
+        canBeRuledOut(Seen.Id) && Judged.Of.launch().Proved.contains(propertyOf(Seen.Id));
     if (IsRuledOut && Ruled == Outcome::Report)
       Result.Contradicted.set(propertyOf(Seen.Id), true);
-    if (!infoOf(Seen.Id).OnByDefault || Ruled > Outcome::Open || (IsRuledOut && Ruled == Outcome::Open))
+    if (!infoOf(Seen.Id).OnByDefault || Ruled > Outcome::Open ||
+        (IsRuledOut && Ruled == Outcome::Open))
       return;
     if (Ruled == Outcome::Open)
       addGap({GapKind::Undecided, Seen.Where,
@@ -222,7 +229,8 @@ private:
     PropertySet &Proved = Result.Covered.Proved;
     Proved = provedSoFar(Book);
     for (const InstanceRecord &Instance : Book.Instances)
-      Result.Covered.IsLaunched |= !Instance.Subject->GuessedTemplateArguments && !Instance.Launches.front().Source->Site.empty();
+      Result.Covered.IsLaunched |= !Instance.Subject->GuessedTemplateArguments &&
+                                   !Instance.Launches.front().Source->Site.empty();
     for (const Property Of : AllProperties)
       Proved.set(Of, Proved.contains(Of) && !Result.Contradicted.contains(Of));
     for (Obligation &Owed : Result.OfSites)

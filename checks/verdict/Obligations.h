@@ -8,7 +8,7 @@ namespace smem {
 enum class Standing : uint8_t {
   Dead,     ///< No launch that was run can reach it.
   Tested,   ///< Runs exercised it, and nothing that they left out bears on it.
-  Proved, ///< For every launch and input.
+  Proved,   ///< For every launch and input.
   Open,     ///< See `Obligations::Covered`.
   Violated, ///< A finding has its witness.
 };

@@ -194,7 +194,8 @@ static Answer isAbsenceContradicted(const Case &Given) {
 }
 
 static Answer hasCleanRun(const Case &Given) {
-  return isMisalignedByCount(*Given.Seen) || Given.isMeant() ? false : isClearedByAnotherTrial(Given);
+  return isMisalignedByCount(*Given.Seen) || Given.isMeant() ? false
+                                                             : isClearedByAnotherTrial(Given);
 }
 
 static Answer isGarbageMaskedElsewhere(const Case &Given) {
@@ -243,13 +244,15 @@ static constexpr Policy WitnessPolicies[] = {
     {"guessed-overrun", Dismiss, followsGuessedOverrun,
      "the same guesses overrun an array, so they are not the ones that are meant"},
     {"racing-read", Dismiss, isRacingRead, "the bytes are unwritten only since a race came first"},
-    {"input-finite", Possible, needsNotANumber, "input may be meant to hold no NaN", "input is finite"},
+    {"input-finite", Possible, needsNotANumber, "input may be meant to hold no NaN",
+     "input is finite"},
     {"corrupted-value", Possible, usesCorruptedValue,
      "it depends on shared values that an earlier fault may have changed"},
     {"input-in-range", Possible, needsInputOutOfRange,
      "input gives the index or its bound, and may be meant to fit", "input is in range"},
     {"input-distinct", Possible, needsRepeatedInput,
-     "input steers both stores, and may be meant for distinct places or for one thread", "input is distinct"},
+     "input steers both stores, and may be meant for distinct places or for one thread",
+     "input is distinct"},
     {"input-uniform", Possible, needsUnevenInput,
      "lengths and offsets that are input may be the same across the block"},
     {"input-covers", Possible, needsInputThatSkipsWrites,
@@ -297,7 +300,8 @@ static constexpr Policy FaultPolicies[] = {
      "for other guesses the unwritten bytes may not reach the output"},
     {"large-guess", Possible, needsLargeGuess,
      "a fixed array that is indexed by a size assumes that the size is small"},
-    {"aimed-values", Possible, needsAimedValues, "only values that the solver chose show it, and others like them may not"},
+    {"aimed-values", Possible, needsAimedValues,
+     "only values that the solver chose show it, and others like them may not"},
     {"other-variant", Possible, isClearedByAnotherVariant,
      "the host picks the block or the bytes by a value that is not seen, and another pick fits"},
     {"some-instantiations", Possible, sparesAnInstance,
@@ -319,13 +323,17 @@ Ruling applyPolicies(llvm::ArrayRef<Policy> Policies, const Case &Given) {
 }
 
 bool isMerelyAvoidable(const Ruling &Ruled) {
-  return Ruled.By && llvm::is_contained({hasCleanRun, hasFreeBlock, hasFreeBytes, needsLargeGuess, needsAimedValues, isClearedByAnotherVariant, mayHaveUnseenGuard},
-                                        Ruled.By->Applies);
+  return Ruled.By &&
+         llvm::is_contained({hasCleanRun, hasFreeBlock, hasFreeBytes, needsLargeGuess,
+                             needsAimedValues, isClearedByAnotherVariant, mayHaveUnseenGuard},
+                            Ruled.By->Applies);
 }
 
 bool turnsOnMeaning(const Ruling &Ruled) {
   return Ruled.Result == Outcome::Possible &&
-         llvm::is_contained({hasCleanRun, hasFreeBlock, needsLargeGuess, needsAimedValues, hasUnlikelyRows}, Ruled.By->Applies);
+         llvm::is_contained(
+             {hasCleanRun, hasFreeBlock, needsLargeGuess, needsAimedValues, hasUnlikelyRows},
+             Ruled.By->Applies);
 }
 
 Answer isHiddenEvenAsPossible(const Case &Given) {

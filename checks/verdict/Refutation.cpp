@@ -110,9 +110,12 @@ private:
   /// whose sync the kernel needs either way.
   bool inputSkipsSync(const Trial &Clean) const {
     return Clean.Input != Witness.Input && (Seen.On.Address & basis::Input) == 0 &&
-           llvm::any_of(llvm::seq<SiteId>(std::min(Seen.Site, Seen.OtherSite), std::max(Seen.Site, Seen.OtherSite)), [&](SiteId Site) {
-             return Given.Instance->Sites[Site].Orders && Clean.ran(Site) && Given.From->Stats[Site].Executions == 0;
-           });
+           llvm::any_of(llvm::seq<SiteId>(std::min(Seen.Site, Seen.OtherSite),
+                                          std::max(Seen.Site, Seen.OtherSite)),
+                        [&](SiteId Site) {
+                          return Given.Instance->Sites[Site].Orders && Clean.ran(Site) &&
+                                 Given.From->Stats[Site].Executions == 0;
+                        });
   }
 
   /// The clean run must have gone as far as the witness: else one round of a loop, or one thread,

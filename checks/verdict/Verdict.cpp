@@ -1,8 +1,8 @@
 #include "checks/verdict/Verdict.h"
+#include "checks/verdict/Assumptions.h"
 #include "checks/verdict/Causes.h"
 #include "checks/verdict/Wording.h"
 #include "llvm/ADT/STLExtras.h"
-#include "checks/verdict/Assumptions.h"
 
 namespace smem {
 
@@ -21,10 +21,12 @@ static void compareGuessedInstances(const Ledger &Book, std::vector<Judgement> &
   // Arguments that only drop the code at fault, as under `if constexpr`, do not clear it.
   const auto Peers = [&](const Case &Given) -> size_t {
     const auto HasSite = [&](const InstanceRecord &Other, SiteId Site) {
-      return Site == NoSite || std::ranges::count(Other.Sites, Given.Instance->Sites[Site].Identity, &SiteRecord::Identity) != 0;
+      return Site == NoSite || std::ranges::count(Other.Sites, Given.Instance->Sites[Site].Identity,
+                                                  &SiteRecord::Identity) != 0;
     };
     return llvm::count_if(Book.Instances, [&](const InstanceRecord &Other) {
-      return IsGuessed(Other) && HasSite(Other, Given.Seen->Site) && HasSite(Other, Given.Seen->OtherSite);
+      return IsGuessed(Other) && HasSite(Other, Given.Seen->Site) &&
+             HasSite(Other, Given.Seen->OtherSite);
     });
   };
   for (Judgement &Each : All)

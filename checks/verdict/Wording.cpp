@@ -41,7 +41,8 @@ static std::string circumstancesOf(const Case &Given, bool IsPossible) {
   if (const Dim3 &Block = Given.From->Settings.BlockIndex; Block != Dim3{})
     Text += llvm::formatv(", in block ({0}, {1}, {2})", Block[0], Block[1], Block[2]);
   if (!Values.InputWords.empty() && Given.restsOnInput())
-    Text += llvm::formatv(", where it reads {0:$[ and ]} from global memory", llvm::make_second_range(Values.InputWords));
+    Text += llvm::formatv(", where it reads {0:$[ and ]} from global memory",
+                          llvm::make_second_range(Values.InputWords));
   if (IsPossible && Given.restsOnInput())
     Text += ", if the input is not restricted";
   return Text;
@@ -73,7 +74,8 @@ Finding findingOf(const Judgement &Judged) {
   Facts.Values = Given.values();
   Facts.RestsOnInput = IsPossible && Given.restsOnInput();
   Facts.Assumption = Judged.Assumption;
-  Facts.CanCheckAssumption = Given.meaning() && Given.meaning()->IsCode && Judged.Assumption == Given.meaning()->Condition;
+  Facts.CanCheckAssumption =
+      Given.meaning() && Given.meaning()->IsCode && Judged.Assumption == Given.meaning()->Condition;
   Facts.LacksSecondRound =
       isRace(Seen.Id) && (Given.ranOnceInLoop(Seen.Site) || Given.ranOnceInLoop(Seen.OtherSite));
   for (const Goal &Aim : Given.Instance->Goals)

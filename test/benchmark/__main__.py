@@ -32,6 +32,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--sample", type=int, metavar="N", help="plant only N faults in each project")
     add("--seed", type=int, default=1, help="picks the sample")
     add("--at", action="append", default=[], metavar="FILE:LINE", help="plant only here")
+    add("--kind", choices=["barrier", "bytes"], help="plant only these")
     add("--fix", action="store_true", help="also repair what is found")
     commands.add_parser("history", parents=[common], help="replay real fixes from git clones")
     return parser.parse_args()
@@ -53,9 +54,8 @@ def main() -> None:
         if given.command == "survey":
             survey(linter, checkouts, given.data, given.reuse)
         elif given.command == "plant":
-            plant(
-                linter, checkouts, given.data, Plan(given.sample, given.seed, given.fix, given.at)
-            )
+            plan = Plan(given.sample, given.seed, given.fix, given.at, given.kind)
+            plant(linter, checkouts, given.data, plan)
         else:
             replay(linter, checkouts, given.data)
     except (BenchmarkError, OSError) as error:

@@ -39,6 +39,8 @@ class Kernel:
     line: int
     status: str  # Empty if it reaches no shared memory.
     through: str  # The file whose analysis gave the status.
+    is_proved: bool  # In bounds and free of races.
+    has_unreached_access: bool
 
 
 class Report:
@@ -52,7 +54,11 @@ class Report:
             if f["check"] != NOT_ANALYZED
         ]
         self.kernels = [
-            Kernel(k["name"], k["file"], k["line"], k.get("status", ""), k.get("through", ""))
+            Kernel(
+                *(k["name"], k["file"], k["line"], k.get("status", ""), k.get("through", "")),
+                {"bounds", "races"} <= set(k.get("proved", [])),
+                any("reach the shared access" in r["message"] for r in k.get("reasons", [])),
+            )
             for k in data["kernels"] + data["kernels_without_shared_memory"]
         ]
 

@@ -25,9 +25,11 @@ class Plan:
     seed: int
     fix: bool
     only_at: list[str]  # As FILE:LINE; everywhere if empty.
+    kind: str | None
 
     def choose(self, faults: list[Fault]) -> list[Fault]:
         chosen = [f for f in faults if not self.only_at or f"{f.file}:{f.line}" in self.only_at]
+        chosen = [f for f in chosen if self.kind in (None, f.kind)]
         # A larger sample begins with the smaller one, whose judgements then still serve.
         random.Random(self.seed).shuffle(chosen)
         return sorted(chosen[: self.sample], key=lambda fault: (fault.file, fault.start))

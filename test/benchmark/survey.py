@@ -52,9 +52,11 @@ def survey(linter: Linter, checkouts: list[Path], data: Path, reuse: bool) -> No
         counts[checkout.name] = [
             *(statuses[status] for status in [*STATUSES, ""]),
             len(unaccounted),
+            sum(kernel.is_proved for kernel in report.kernels),
+            sum(kernel.has_unreached_access for kernel in report.kernels),
             *(verdicts[verdict] for verdict in VERDICTS),
             len(report.failures),
             round(report.seconds),
         ]
-    kernels = [*STATUSES, "no shared memory", "unaccounted for"]
+    kernels = [*STATUSES, "no shared memory", "unaccounted for", "proved", "unreached"]
     print_counts([*kernels, *VERDICTS, "crashes", "seconds"], counts)

@@ -1,6 +1,6 @@
 """%fixes: checks that the tool and the plugin both make exactly the edits that a test shows.
 
-usage: fixes.py TEST SCRATCH [--arch=A] [--remaining=N]
+usage: fixes.py TEST SCRATCH [--arch=A] [--checks=C] [--remaining=N]
 
 After its line `---`, TEST is a source file as a diff shows one: each line starts with a space, with
 `-` if the fix removes it, or with `+` if the fix adds it. N findings, by default none, may remain.
@@ -33,8 +33,9 @@ parser = argparse.ArgumentParser()
 parser.add_argument("test", type=Path)
 parser.add_argument("scratch", type=Path)
 parser.add_argument("--arch")
+parser.add_argument("--checks", default="")
 parser.add_argument("--remaining", type=int, default=0)
-parser.set_defaults(checks="", possible=False, cuda_path=os.environ["CUDA_PATH"])
+parser.set_defaults(possible=False, cuda_path=os.environ["CUDA_PATH"])
 args = parser.parse_args()
 
 shown = args.test.read_text().split("\n---\n", 1)[1].splitlines(keepends=True)

@@ -129,6 +129,10 @@ const std::map<llvm::StringRef, Setup> &setups() {
          B.seen().Race.Steering = basis::Data;
          B.seen().Race.AreStores = Applies;
        }},
+      {"input-finite",
+       [](Bench &B, bool Applies) {
+         B.Launched.Trials.front().Input = Applies ? Fill::NotANumber : Fill::Small;
+       }},
       {"input-uniform",
        [](Bench &B, bool Applies) {
          B.become(Check::DivergentBarrier).On.Control = Applies ? basis::DataBound : basis::Data;
@@ -239,6 +243,12 @@ const std::map<llvm::StringRef, Setup> &setups() {
          B.become(Check::OutOfBounds).On.Address = basis::Guess;
          B.Launched.Scenarios[0].Guesses = {{"n", Applies ? 256 : 8}};
        }},
+      {"aimed-values",
+       [](Bench &B, bool Applies) {
+         B.seen().On.Control = basis::Guess;
+         B.Launched.Scenarios[0].IsAimed = true;
+         B.Launched.Meanings[{Check::MissingSync, 0, 1}].IsMeant = !Applies;
+       }},
       {"other-variant",
        [](Bench &B, bool Applies) {
          B.become(Check::OutOfBounds);
@@ -317,6 +327,20 @@ TEST(Ledger, ApproximationOpensTheKernelUnlessALikeRunMakesUpForIt) {
               B.addTrial(B.addScenario(1), Fill::Small);
             }),
             KernelStatus::Partial);
+}
+
+TEST(Ledger, ProofIsWithdrawnIfARunContradictsIt) {
+  for (const bool ShowsRace : {false, true}) {
+    Bench B;
+    B.Launched.WasRun = true;
+    B.Launched.Proved = PropertySet::allProvable();
+    B.seen().Facts.First = B.seen().Facts.Second = AccessEvidence();
+    if (!ShowsRace)
+      B.run().Observations.clear();
+    const PropertySet Proved = decide(B.Book, {}).Owed.Covered.Proved;
+    EXPECT_TRUE(Proved.contains(Property::Bounds));
+    EXPECT_EQ(Proved.contains(Property::RaceFreedom), !ShowsRace);
+  }
 }
 
 TEST(Ledger, GoalThatNoRunReachedOpensTheKernel) {

@@ -119,7 +119,8 @@ static llvm::Expected<ExitStatus> dispatch(llvm::ArrayRef<const char *> Words) {
   if (Given.Options.hasArg(OPT_help))
     printHelp(Table, *Chosen);
   else if (Given.Options.hasArg(OPT_version))
-    llvm::outs() << "smem-tidy " SMEM_TIDY_VERSION " (LLVM " LLVM_VERSION_STRING ", " << solverVersion() << ")\n";
+    llvm::outs() << "smem-tidy " SMEM_TIDY_VERSION " (LLVM " LLVM_VERSION_STRING ", "
+                 << solverVersion() << ")\n";
   else
     return Chosen->Run(Given);
   return ExitStatus::Clean;

@@ -25,8 +25,8 @@ and reports races, overlaps and overruns in shared memory. Includes a clang-tidy
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# dpkg-shlibdeps misses libLLVM, and cannot know that headers are read at run time.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libllvm22, libclang-common-22-dev, libstdc++-12-dev | libstdc++-dev")
+# dpkg-shlibdeps misses libLLVM, and cannot know that headers are read and Z3 is run.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libllvm22, libclang-common-22-dev, libstdc++-12-dev | libstdc++-dev, z3")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS git)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS clang-tidy-22)
 include(CPack)

@@ -1,12 +1,12 @@
 // The map as a page, with the findings and a lane-by-bank view of each conflict.
 #include "tool/map/Map.h"
 #include "tool/map/Picture.h"
+#include "tool/report/Formats.h"
 #include "tool/support/Json.h"
 #include "tool/support/Messages.h"
 #include "tool/support/SourceFiles.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "tool/report/Formats.h"
 
 namespace smem::tool {
 namespace {

@@ -1,12 +1,12 @@
 // The map as text: a row for each region, with a bar along the byte axis.
 #include "tool/map/Map.h"
 #include "tool/map/Picture.h"
+#include "tool/report/Formats.h"
 #include "tool/support/Messages.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Locale.h"
 #include "llvm/Support/MathExtras.h"
-#include "tool/report/Formats.h"
 
 namespace smem::tool {
 
@@ -125,7 +125,8 @@ void drawInTerminal(raw_ostream &Stream, const MapInput &Input) {
     drawOccupancy(Stream, occupancyOf(Whole, Input.Targets));
     Stream << '\n';
   }
-  for (const Note &Remark : llvm::concat<const Note>(proofNotes(Input.Report), gapsInMap(Input.Report)))
+  for (const Note &Remark :
+       llvm::concat<const Note>(proofNotes(Input.Report), gapsInMap(Input.Report)))
     Stream << placeOf(Remark.Where) << ": " << Remark.Message << '\n';
 }
 

@@ -58,7 +58,8 @@ void writeText(llvm::raw_ostream &Stream, const ReportInput &Input) {
     printDiagnostic(Stream, Input.Sources, clang::DiagnosticsEngine::Remark, Gap.Where,
                     Gap.Message);
   for (const Note &Proof : proofNotes(Input.Result.Report))
-    printDiagnostic(Stream, Input.Sources, clang::DiagnosticsEngine::Remark, Proof.Where, Proof.Message);
+    printDiagnostic(Stream, Input.Sources, clang::DiagnosticsEngine::Remark, Proof.Where,
+                    Proof.Message);
   for (const Note &Error : Input.Result.Report.CompilerErrors)
     printDiagnostic(Stream, Input.Sources, clang::DiagnosticsEngine::Remark, Error.Where,
                     "parse error: " + Error.Message);

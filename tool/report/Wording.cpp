@@ -28,7 +28,8 @@ std::vector<Note> proofNotes(const FileReport &Report) {
   for (const KernelReport &Kernel : Report.Kernels) {
     const std::string Subject = "kernel '" + Kernel.Name + "' ";
     if (const std::vector<std::string> Proved = namesOf(Kernel.Proved); !Proved.empty())
-      Notes.push_back({Kernel.Where, Subject + "is proved for every launch and input: " + llvm::join(Proved, ", ")});
+      Notes.push_back({Kernel.Where, Subject + "is proved for every launch and input: " +
+                                         llvm::join(Proved, ", ")});
     for (const std::string &Assumed : Kernel.Assumptions)
       Notes.push_back({Kernel.Where, Subject + "assumes that " + Assumed});
   }
@@ -72,7 +73,8 @@ static std::string kernelCounts(llvm::ArrayRef<KernelReport> Kernels) {
   for (const KernelStatus Status : {KernelStatus::Checked, KernelStatus::Partial,
                                     KernelStatus::Uninstantiated, KernelStatus::Skipped})
     if (const size_t Count = std::ranges::count(Kernels, Status, &KernelReport::Status))
-      Parts.push_back(std::to_string(Count) + " " + nameOf(Status).str() + (Status == KernelStatus::Checked ? proofCounts(Kernels) : ""));
+      Parts.push_back(std::to_string(Count) + " " + nameOf(Status).str() +
+                      (Status == KernelStatus::Checked ? proofCounts(Kernels) : ""));
   if (Parts.empty())
     return "no kernel with shared memory";
   return counted(Kernels.size(), "kernel") + " with shared memory: " + llvm::join(Parts, ", ");

@@ -1,6 +1,7 @@
 // An entry is a digest and a report. The digest covers the report and the contents of all its
 // dependencies, so one comparison notices a changed header and a damaged entry alike.
 #include "tool/run/Cache.h"
+#include "checks/solver/Z3Process.h"
 #include "tool/run/Serialization.h"
 #include "tool/support/Files.h"
 #include "clang/Basic/Version.h"
@@ -11,7 +12,6 @@
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/xxhash.h"
-#include "checks/solver/Z3Process.h"
 #include <ctime>
 #include <sys/stat.h>
 
@@ -94,8 +94,8 @@ llvm::Expected<Cache> Cache::forUser() {
     llvm::sys::path::append(Directory, ".cache", "smem-tidy");
   // The binary holds the checks and the built-in headers, and these variables add include folders.
   const std::string Version = llvm::join_items(
-      '\n', stateOf(fs::getMainExecutable(nullptr, nullptr)), clang::getClangFullVersion(), solverState(),
-      Variable("CPATH"), Variable("CPLUS_INCLUDE_PATH"));
+      '\n', stateOf(fs::getMainExecutable(nullptr, nullptr)), clang::getClangFullVersion(),
+      solverState(), Variable("CPATH"), Variable("CPLUS_INCLUDE_PATH"));
   return Cache(std::string(Directory), Version, *Policy);
 }
 

@@ -77,9 +77,12 @@ static void mergeKernels(std::map<KernelKey, KernelReport> &Merged,
     KernelReport Other = Kernel;
     if (Weight(Other.Status) > Weight(Kept.Status))
       std::swap(Kept, Other);
-    if (Other.Status == KernelStatus::Uninstantiated) continue;
-joinProofs(Kept, Other);
-for (const Note &Reason : Other.Reasons) if (!llvm::is_contained(Kept.Reasons, Reason)) Kept.Reasons.push_back(Reason);
+    if (Other.Status == KernelStatus::Uninstantiated)
+      continue;
+    joinProofs(Kept, Other);
+    for (const Note &Reason : Other.Reasons)
+      if (!llvm::is_contained(Kept.Reasons, Reason))
+        Kept.Reasons.push_back(Reason);
   }
 }
 

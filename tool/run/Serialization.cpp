@@ -21,7 +21,8 @@ SERIALIZED_FIELDS(Edit, File, Offset, Length, Text, Fingerprint)
 SERIALIZED_FIELDS(Finding, Id, Where, Message, Kernel, Variable, Notes, Possible, Fix, FixNotes,
                   FixedSymbols, ConfirmedIn, MacroLines, Witness)
 SERIALIZED_FIELDS(PropertySet, Bits)
-SERIALIZED_FIELDS(KernelReport, Name, Where, Status, Reasons, Proved, Assumptions, IsLaunched, Through)
+SERIALIZED_FIELDS(KernelReport, Name, Where, Status, Reasons, Proved, Assumptions, IsLaunched,
+                  Through)
 SERIALIZED_FIELDS(Region, Name, Type, Where, IsDynamic, Offset, Size, Alignment)
 SERIALIZED_FIELDS(Phase, From, To, Written, Read)
 SERIALIZED_FIELDS(BankPattern, Where, Name, IsWrite, Width, Degree, LaneOffsets)
@@ -30,8 +31,8 @@ SERIALIZED_FIELDS(Layout, Kernel, Where, LaunchedAt, Block, Guesses, StaticBytes
 SERIALIZED_FIELDS(FileReport, Findings, Kernels, KernelsWithoutSharedMemory, Layouts,
                   CompilerErrors, Dependencies, SolverFailure)
 SERIALIZED_FIELDS(ParseRequest, File, Directory, Flags, Toolkit, CacheDirectory, IsHostPass)
-SERIALIZED_FIELDS(AnalysisOptions, Enabled, Possible, ShowsAssumed, StrictAlias, WantFixes, FixesAreOnlyNotes,
-                  SeesOneFile, WantLayouts, Targets, VirtualTargets)
+SERIALIZED_FIELDS(AnalysisOptions, Enabled, Possible, ShowsAssumed, StrictAlias, WantFixes,
+                  FixesAreOnlyNotes, SeesOneFile, WantLayouts, Targets, VirtualTargets)
 SERIALIZED_FIELDS(Job, Request, Options, FixesToVet)
 
 template <typename T>

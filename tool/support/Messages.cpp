@@ -16,7 +16,9 @@ void printError(const llvm::Twine &Message) {
   llvm::WithColor::error(llvm::errs(), "smem-tidy", !wantsColor(llvm::errs())) << Message << '\n';
 }
 
-void printWarning(const llvm::Twine &Message) { llvm::WithColor::warning(llvm::errs(), "smem-tidy", !wantsColor(llvm::errs())) << Message << '\n'; }
+void printWarning(const llvm::Twine &Message) {
+  llvm::WithColor::warning(llvm::errs(), "smem-tidy", !wantsColor(llvm::errs())) << Message << '\n';
+}
 
 void printNote(const llvm::Twine &Message) {
   llvm::WithColor::note(llvm::errs(), "smem-tidy", !wantsColor(llvm::errs())) << Message << '\n';

@@ -171,6 +171,8 @@ Error exportPrograms(LintRequest Request, const std::string &Folder) {
   // With flags, even none, no compile database that lies nearby is taken for the program's.
   Request.Project.Flags = Request.Project.Flags.value_or(std::vector<std::string>());
 
+  if (Request.Paths.empty())
+    Request.Project.Checks += ",smem-unstated-assumption";
   auto Programs = Request.Paths.empty() ? unpackSamples(Folder) : namePrograms(Request.Paths);
   if (!Programs)
     return Programs.takeError();

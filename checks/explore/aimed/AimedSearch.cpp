@@ -11,8 +11,10 @@ static constexpr uint64_t StepsPerTerm = 100;
 /// A solution that does not reach its goal rests on a value that the terms leave open, and so will
 /// most of those that follow.
 static constexpr unsigned MaxMisses = 3;
+static constexpr size_t MaxScenariosTried = 32;
 
-PropertySet proveWithoutRuns(const KernelCode &Code, llvm::ArrayRef<Launch> Launches, PropertySet Wanted, uint64_t &Allowance) {
+PropertySet proveWithoutRuns(const KernelCode &Code, llvm::ArrayRef<Launch> Launches,
+                             PropertySet Wanted, uint64_t &Allowance) {
   if (!SymbolicThread::canFollow(Code))
     return {};
   const BlockExpectations Expected = expectationsOf(Code);
@@ -30,7 +32,8 @@ PropertySet proveWithoutRuns(const KernelCode &Code, llvm::ArrayRef<Launch> Laun
 AimedSearch::AimedSearch(Trials &Runs, const BlockExpectations &Expected)
     : Runs(Runs), Expected(Expected),
       Symbolic(Runs.Simulation.code(), *Runs.Record.Source, Expected.UsesAxis, Budget) {
- Symbolic.Decider.Typical = Symbolic.Searcher.Typical = Symbolic.Block.Host.are(Runs.Record.Scenarios.front().Numbers);
+  Symbolic.Decider.Typical = Symbolic.Searcher.Typical =
+      Symbolic.Block.Host.are(Runs.Record.Scenarios.front().Numbers);
 }
 
 void AimedSearch::spend(uint64_t &Allowance, llvm::function_ref<void()> Work) {
@@ -40,13 +43,15 @@ void AimedSearch::spend(uint64_t &Allowance, llvm::function_ref<void()> Work) {
   const size_t Terms = Symbolic.Table.size();
   const uint64_t Steps = Runs.Simulation.stepsSpent();
   Work();
-  Allowance -= std::min(Allowance, Budget.Spent + (Symbolic.Table.size() - Terms) * StepsPerTerm + Runs.Simulation.stepsSpent() - Steps);
+  Allowance -= std::min(Allowance, Budget.Spent + (Symbolic.Table.size() - Terms) * StepsPerTerm +
+                                       Runs.Simulation.stepsSpent() - Steps);
 }
 
 Solution AimedSearch::solveNear(Term Condition, const Scenario &Like) {
   const BlockTerms &Block = Symbolic.Block;
   std::vector<PreferredValue> Preferred;
-  // With no launch in sight, some block always breaks the kernel. Only those that were guessed count.
+  // With no launch in sight, some block always breaks the kernel. Only those that were guessed
+  // count.
   for (size_t Axis = 0; Runs.Record.Source->Site.empty() && Axis < Block.Shape.size(); ++Axis) {
     Condition = Condition && equal(Block.Shape[Axis], Like.Values.Block[Axis]);
     Preferred.push_back({Block.Grid[Axis], Like.Values.Grid[Axis]});
@@ -55,7 +60,8 @@ Solution AimedSearch::solveNear(Term Condition, const Scenario &Like) {
   return Symbolic.Searcher.solveNear(Symbolic.withStoresBehind(Condition), Preferred);
 }
 
-const Trial *AimedSearch::run(const Solution &Found, const Scenario &Like, Fill Input, bool IsChallenge) {
+const Trial *AimedSearch::run(const Solution &Found, const Scenario &Like, Fill Input,
+                              bool IsChallenge) {
   const Launch &Source = *Runs.Record.Source;
   const BlockTerms &Block = Symbolic.Block;
   const KernelCode &Code = Runs.Simulation.code();
@@ -68,12 +74,16 @@ const Trial *AimedSearch::run(const Solution &Found, const Scenario &Like, Fill 
     Field.Bits = Found.valueOf(Setting).value_or(Field.Bits);
   RunSettings Settings = Runs.Simulation.usualSettings();
   for (size_t Axis = 0; Axis < Block.Shape.size(); ++Axis) {
-    if (Source.Site.empty()) Values.Grid[Axis] = Found.valueOf(Block.Grid[Axis]).value_or(Values.Grid[Axis]);
-    Settings.BlockIndex[Axis] = std::min<int64_t>(Found.valueOf(Block.Index[Axis]).value_or(0), Values.Grid[Axis] - 1);
+    if (Source.Site.empty())
+      Values.Grid[Axis] = Found.valueOf(Block.Grid[Axis]).value_or(Values.Grid[Axis]);
+    Settings.BlockIndex[Axis] =
+        std::min<int64_t>(Found.valueOf(Block.Index[Axis]).value_or(0), Values.Grid[Axis] - 1);
   }
   for (const auto &[Unknown, Value] : llvm::reverse(Found.Values))
-    if (const llvm::Instruction *Read = Symbolic.Thread.readBehind(Unknown); Read && Read->getType()->isIntegerTy())
-      if (const SiteId Place = Code.siteOf(*Read); Place != NoSite && !Code.Sites[Place].MayBeShared)
+    if (const llvm::Instruction *Read = Symbolic.Thread.readBehind(Unknown);
+        Read && Read->getType()->isIntegerTy())
+      if (const SiteId Place = Code.siteOf(*Read);
+          Place != NoSite && !Code.Sites[Place].MayBeShared)
         Values.InputWords[Place] = Value;
   Next.IsAimed = true;
   const size_t Index = Runs.run(Next, Input, IsChallenge);
@@ -86,16 +96,30 @@ Term AimedSearch::conditionOf(const GoalKey &Aim) {
   const llvm::BasicBlock &At = *Aim.At;
   const Term Runs = Paths.runs(At);
   if (Aim.Kind == GapKind::UntakenBranch)
-    return Runs && Paths.inSomeRound(Paths.edge(At, *At.getTerminator()->getSuccessor(Aim.Way)), At);
+    return Runs &&
+           Paths.inSomeRound(Paths.edge(At, *At.getTerminator()->getSuccessor(Aim.Way)), At);
   if (Aim.Kind == GapKind::UnreachedAccess)
     return Runs;
   const llvm::Loop &Around = *Symbolic.Thread.Code.Loops.getLoopFor(&At);
   return Runs && equal(Paths.modelOf(Around).counter(), repeatsForTwoRounds(Around));
 }
 
+/// Where the launch is too intricate for the solver, the numbers of a planned scenario may do, with
+/// other input or in another block.
+std::pair<Solution, Scenario> AimedSearch::solveFromAnyScenario(Term Condition) {
+  const std::vector<Scenario> &Planned = Runs.Record.Scenarios;
+  if (Symbolic.Searcher.solve(Condition).exists())
+    if (Solution Found = solveNear(Condition, Planned.front()); Found.exists())
+      return {Found, Planned.front()};
+  for (const Scenario &Each : llvm::ArrayRef(Planned).take_front(MaxScenariosTried))
+    if (Solution Found = solveNear(Condition && Symbolic.Block.Host.are(Each.Numbers), Each);
+        Found.exists())
+      return {Found, Each};
+  return {Solution(), Planned.front()};
+}
+
 void AimedSearch::reachGoals(uint64_t Steps) {
   const uint64_t Limit = Runs.Simulation.stepsSpent() + Steps;
-  const Scenario Typical = Runs.Record.Scenarios.front();
   unsigned Misses = 0;
   for (const GoalKey &Aim : Runs.Aims.missed()) {
     if (Budget.isSpent())
@@ -106,7 +130,8 @@ void AimedSearch::reachGoals(uint64_t Steps) {
     if (Symbolic.Searcher.isImpossible(Condition)) {
       Runs.Aims.ruleOut(Aim);
     } else if (Misses < MaxMisses && Runs.Simulation.stepsSpent() < Limit) {
-      run(solveNear(Condition, Typical), Typical, Fill::Small, /*IsChallenge=*/false);
+      const auto [Found, Like] = solveFromAnyScenario(Condition);
+      run(Found, Like, Fill::Small, /*IsChallenge=*/false);
       Misses += Runs.Aims.isMissed(Aim) ? 1 : 0;
     }
   }
@@ -114,12 +139,14 @@ void AimedSearch::reachGoals(uint64_t Steps) {
 
 bool AimedSearch::hasShown(const Suspicion &Fault) const {
   const auto IsLike = [&](const Observation &Seen) {
-    return canBeRuledOut(Seen.Id) && propertyOf(Seen.Id) == Fault.Against && Seen.Race.Because == Harmless::No &&
+    return canBeRuledOut(Seen.Id) && propertyOf(Seen.Id) == Fault.Against &&
+           Seen.Race.Because == Harmless::No &&
            (Fault.Site == NoSite || Seen.Id == Check::LaunchSize ||
             llvm::is_contained({Seen.Site, Seen.OtherSite}, Fault.Site));
   };
   return llvm::any_of(Runs.Record.Trials, [&](const Trial &Made) {
-    return llvm::any_of(Made.Runs, [&](const Run &Each) { return llvm::any_of(Each.Observations, IsLike); });
+    return llvm::any_of(Made.Runs,
+                        [&](const Run &Each) { return llvm::any_of(Each.Observations, IsLike); });
   });
 }
 

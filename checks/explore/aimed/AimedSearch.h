@@ -7,24 +7,28 @@
 
 namespace smem {
 
-/// What is left of one kernel's limits on the solver and its runs. They are apart, lest one aim starve another.
+/// What is left of one kernel's limits on the solver and its runs. They are apart, lest one aim
+/// starve another.
 struct SolverAllowance {
+  uint64_t ForValues = 0; ///< That meet the guards.
   uint64_t ForGoals = 0;
   uint64_t ForProofs = 0;
   uint64_t ForAssumptions = 0;
 
-  uint64_t total() const { return ForGoals + ForProofs + ForAssumptions; }
+  uint64_t total() const { return ForValues + ForGoals + ForProofs + ForAssumptions; }
 };
 
 /// What holds under all of `Launches`, with no run. It gives up once the bounds are not among it.
-PropertySet proveWithoutRuns(const KernelCode &Code, llvm::ArrayRef<Launch> Launches, PropertySet Wanted, uint64_t &Allowance);
+PropertySet proveWithoutRuns(const KernelCode &Code, llvm::ArrayRef<Launch> Launches,
+                             PropertySet Wanted, uint64_t &Allowance);
 
 /// For one launch. A solution is only ever a scenario: what counts is what its run shows.
 class AimedSearch {
 public:
   AimedSearch(Trials &Runs, const BlockExpectations &Expected);
 
-  /// Does `Work` within a part of `Allowance`, and takes what the solver and the runs spent off that.
+  /// Does `Work` within a part of `Allowance`, and takes what the solver and the runs spent off
+  /// that.
   void spend(uint64_t &Allowance, llvm::function_ref<void()> Work);
   /// Runs for each goal that is missed, or rules it out.
   void reachGoals(uint64_t Steps);
@@ -42,6 +46,7 @@ public:
 
 private:
   Term conditionOf(const GoalKey &Aim);
+  std::pair<Solution, Scenario> solveFromAnyScenario(Term Condition);
   bool hasShown(const Suspicion &Fault) const;
 };
 

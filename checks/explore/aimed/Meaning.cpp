@@ -2,9 +2,10 @@
 #include "checks/explore/aimed/Objections.h"
 #include "checks/explore/values/AdmittedValues.h"
 #include "checks/explore/values/Scenario.h"
+#include "checks/model/Profile.h"
 #include "checks/solver/Algebra.h"
 #include "checks/verdict/Refutation.h"
-#include "checks/model/Profile.h"
+#include "llvm/IR/Instructions.h"
 #include <numeric>
 
 namespace smem {
@@ -18,17 +19,21 @@ constexpr unsigned MaxBisections = 16;
 class MeaningSearch {
 public:
   MeaningSearch(const Case &Fault, AimedSearch &Search, uint64_t Steps)
-      : Fault(Fault), Seen(*Fault.Seen), Search(Search), Symbolic(Search.Symbolic), Runs(Search.Runs),
-        Record(Runs.Record), Source(*Record.Source), Witness(Fault.scenario()), Input(Fault.trial().Input),
-        Limit(Runs.Simulation.stepsSpent() + Steps), Admitted(Source, Search.Budget),
-        Quantities(quantitiesOf(Fault.subject(), Source)),
-        Suspected(canBeRuledOut(Seen.Id) ? Symbolic.faultAt(propertyOf(Seen.Id), Seen.Site, Seen.OtherSite) : Term()),
+      : Fault(Fault), Seen(*Fault.Seen), Search(Search), Symbolic(Search.Symbolic),
+        Runs(Search.Runs), Record(Runs.Record), Source(*Record.Source), Witness(Fault.scenario()),
+        Input(Fault.trial().Input), Limit(Runs.Simulation.stepsSpent() + Steps),
+        Admitted(Source, Search.Budget), Quantities(relevantQuantities()),
+        Suspected(canBeRuledOut(Seen.Id)
+                      ? Symbolic.faultAt(propertyOf(Seen.Id), Seen.Site, Seen.OtherSite)
+                      : Term()),
         CountsEmptyProblems(true) {
-    CountsEmptyProblems = llvm::all_of(Record.Trials, [&](const Trial &Made) { return !isFaulty(Made) || isEmpty(Made); });
+    CountsEmptyProblems = llvm::all_of(
+        Record.Trials, [&](const Trial &Made) { return !isFaulty(Made) || isEmpty(Made); });
   }
 
   std::optional<Meaning> run() {
-    if (llvm::none_of(Record.Trials, [&](const Trial &Made) { return refutes(Fault, Made); }) && isSureIn(sitesRun()))
+    if (llvm::none_of(Record.Trials, [&](const Trial &Made) { return refutes(Fault, Made); }) &&
+        isSureIn(sitesRun()))
       return Meaning{.IsMeant = true, .Witness = Fault.TrialIndex};
     std::vector<Objection> Against;
     std::vector<Assumption> Tried;
@@ -36,9 +41,11 @@ public:
     while (Tried.size() < MaxAssumptionsTried) {
       if (isSpent())
         return std::nullopt;
-      const std::vector<Assumption> Fitting = assumptionsBetween(numbersOf(&MeaningSearch::isFaulty), numbersOf(&MeaningSearch::isClean),
-                                                                 Quantities, Search.Expected.Numbers);
-      const auto Next = llvm::find_if(Fitting, [&](const Assumption &Each) { return !llvm::is_contained(Tried, Each); });
+      const std::vector<Assumption> Fitting = assumptionsBetween(
+          numbersOf(&MeaningSearch::isFaulty), numbersOf(&MeaningSearch::isClean), Quantities,
+          Search.Expected.Numbers);
+      const auto Next = llvm::find_if(
+          Fitting, [&](const Assumption &Each) { return !llvm::is_contained(Tried, Each); });
       if (Next == Fitting.end())
         break;
       const auto Excludes = [&](const Objection &Each) {
@@ -55,9 +62,12 @@ public:
         llvm::errs() << "  assuming " << spell(*Next) << '\n';
       if (!suffices(*Next))
         continue;
-      const std::vector<Objection> Own = objectionsTo(*Next, numbersOf(&MeaningSearch::isFaulty), numbersOf(&MeaningSearch::isClean), Source, Symbolic);
+      const std::vector<Objection> Own =
+          objectionsTo(*Next, numbersOf(&MeaningSearch::isFaulty),
+                       numbersOf(&MeaningSearch::isClean), Source, Symbolic);
       if (Own.empty() && !isSpent())
-        return Meaning{.Condition = spell(*Next), .IsCode = isCode(*Next), .Witness = nearestFault(*Next)};
+        return Meaning{
+            .Condition = spell(*Next), .IsCode = isCode(*Next), .Witness = nearestFault(*Next)};
       Shown = Against.empty() ? nearestFault(*Next) : Shown;
       for (const Objection &Each : Own)
         if (std::ranges::count(Against, Each.Case, &Objection::Case) == 0)
@@ -72,16 +82,22 @@ public:
 
 private:
   bool isSpent() const { return Runs.Simulation.stepsSpent() >= Limit || Search.Budget.isSpent(); }
-  const Scenario &scenarioOf(const Trial &Made) const { return Record.Scenarios[Made.ScenarioIndex]; }
-  bool isEmpty(const Trial &Made) const { return llvm::is_contained(llvm::make_second_range(scenarioOf(Made).Guesses), 0); }
+  const Scenario &scenarioOf(const Trial &Made) const {
+    return Record.Scenarios[Made.ScenarioIndex];
+  }
+  bool isEmpty(const Trial &Made) const {
+    return llvm::is_contained(llvm::make_second_range(scenarioOf(Made).Guesses), 0);
+  }
 
   /// It differs from the witness only in what an assumption can speak of.
   bool isComparable(const Trial &Made) const {
-    return (Made.Input == Input || !Fault.restsOnInput()) && (CountsEmptyProblems || !isEmpty(Made)) &&
+    return (Made.Input == Input || !Fault.restsOnInput()) &&
+           (CountsEmptyProblems || !isEmpty(Made)) &&
            (!Source.Site.empty() || scenarioOf(Made).Values.Block == Witness.Values.Block);
   }
   bool isFaulty(const Trial &Made) const {
-    return isComparable(Made) && shows(Made, Seen) && (isOverrun(Seen.Id) || !overrunsByGuess(Record, Made));
+    return isComparable(Made) && shows(Made, Seen) &&
+           (isOverrun(Seen.Id) || !overrunsByGuess(Record, Made));
   }
   bool isClean(const Trial &Made) const { return isComparable(Made) && refutes(Fault, Made); }
 
@@ -93,17 +109,49 @@ private:
     return All;
   }
 
+  /// Those that bear on the block, the bytes, or on where and whether a shared access is made.
+  std::vector<Quantity> relevantQuantities() const {
+    std::vector<Quantity> All = quantitiesOf(Fault.subject(), Source);
+    std::erase_if(All, [&](const Quantity &Each) {
+      return !Each.IsOfBlock && llvm::none_of(Each.Value.unknowns(), [&](unsigned Index) {
+        return threadsOf(Source).unknowns().contains(Index) ||
+               Symbolic.bearsOnAccesses(Symbolic.Block.Host.Unknowns[Index]);
+      });
+    });
+    return All;
+  }
+
   static bool isCode(const Assumption &Assumed) {
     return llvm::all_of(Assumed, [](const Clause &Part) {
       return Part.Of->IsWrittenAtLaunch && (!Part.Other || Part.Other->IsWrittenAtLaunch);
     });
   }
 
+  /// A buffer that some sizes fill may be copied out whole, for a reader that knows where it ends.
+  bool onlyCopiesGarbage() const {
+    const llvm::Instruction &Read = *Symbolic.Thread.Code.Sites[Seen.Site].Inst;
+    return Seen.Id == Check::UninitializedRead &&
+           llvm::all_of(Read.users(), llvm::IsaPred<llvm::StoreInst>);
+  }
+
+  /// Sizes that arrive apart may be related where they are made, as a count and its factors are,
+  /// and then hardly any guess is one that is meant. An overrun is avoided by small ones all the
+  /// same.
+  bool mayNeedRelatedSizes() const {
+    std::set<unsigned> Sizes;
+    for (const Quantity &Each : Quantities)
+      Sizes.merge(Each.Value.unknowns());
+    if (Seen.Id == Check::UninitializedRead)
+      return Sizes.size() > 1;
+    return Sizes.size() > 2 && !isOverrun(Seen.Id) && (Seen.On.Address & basis::Guess) != 0;
+  }
+
   Term sitesRun() {
     Term All = Symbolic.Table.constant(1);
     for (const SiteId Place : {Seen.Site, Seen.OtherSite})
       if (Place != NoSite) {
-        const Term Own = Symbolic.Thread.Paths.runs(*Symbolic.Thread.Code.Sites[Place].Inst->getParent());
+        const Term Own =
+            Symbolic.Thread.Paths.runs(*Symbolic.Thread.Code.Sites[Place].Inst->getParent());
         All = All && (Place == Seen.Site ? Own : Symbolic.ofOther(Own));
       }
     return All;
@@ -122,7 +170,9 @@ private:
   }
 
   const Trial *runWhere(Term Condition, const Scenario &Near) {
-    return isSpent() ? nullptr : Search.run(Search.solveNear(Condition, Near), Near, Input, /*IsChallenge=*/true);
+    return isSpent()
+               ? nullptr
+               : Search.run(Search.solveNear(Condition, Near), Near, Input, /*IsChallenge=*/true);
   }
 
   std::vector<Scenario> variedScenarios() const {
@@ -137,7 +187,8 @@ private:
     for (const Clause &Part : Assumed)
       for (const auto [Index, Made] : llvm::enumerate(Record.Trials))
         if ((Part.Kind == Relation::AtMost || Part.Kind == Relation::AtLeast) && isFaulty(Made) &&
-            Part.Of->Value.evaluate(scenarioOf(Made).Numbers) == Part.Constant + (Part.Kind == Relation::AtMost ? 1 : -1))
+            Part.Of->Value.evaluate(scenarioOf(Made).Numbers) ==
+                Part.Constant + (Part.Kind == Relation::AtMost ? 1 : -1))
           return Index;
     return Fault.TrialIndex;
   }
@@ -145,7 +196,8 @@ private:
   /// Bisects, once for each bound, between a faulty value and the clean ones. True if it did.
   bool findEdge(const Assumption &Assumed, const Clause &Bound) {
     const bool IsUpper = Bound.Kind == Relation::AtMost;
-    if ((!IsUpper && Bound.Kind != Relation::AtLeast) || !Bisected.insert({Bound.Of, Bound.Kind}).second)
+    if ((!IsUpper && Bound.Kind != Relation::AtLeast) ||
+        !Bisected.insert({Bound.Of, Bound.Kind}).second)
       return false;
     const HostExpr &Value = Bound.Of->Value;
     const int64_t Outwards = IsUpper ? 1 : -1;
@@ -159,15 +211,20 @@ private:
         Good = IsUpper ? std::max(Good, Own) : std::min(Good, Own);
     // The edge is mostly next to a clean value, since those are round.
     for (unsigned Step = 0; Step < MaxBisections && std::abs(Bad - Good) > 1; ++Step) {
-      const int64_t Tried = Step == 0 ? Bad - Outwards : Step == 1 ? Good + Outwards : std::midpoint(Good, Bad);
+      const int64_t Tried = Step == 0   ? Bad - Outwards
+                            : Step == 1 ? Good + Outwards
+                                        : std::midpoint(Good, Bad);
       const auto [Least, Most] = std::minmax({Tried, Bad - Outwards});
       const Trial *Made = runNear(Faulty, HostExpr::both(holds(Others), equalTo(Value, Tried)));
       if (!Made)
-        Made = runNear(Faulty, HostExpr::both(holds(Others), HostExpr::both(atLeast(Value, Least), atMost(Value, Most))));
+        Made = runNear(Faulty, HostExpr::both(holds(Others), HostExpr::both(atLeast(Value, Least),
+                                                                            atMost(Value, Most))));
       if (Made && isFaulty(*Made))
         Bad = Value.evaluate(Faulty = scenarioOf(*Made).Numbers).value_or(Tried);
       else
-        Good = Made ? Value.evaluate(scenarioOf(*Made).Numbers).value_or(Tried) : Step == 0 ? Good : Tried;
+        Good = Made        ? Value.evaluate(scenarioOf(*Made).Numbers).value_or(Tried)
+               : Step == 0 ? Good
+                           : Tried;
     }
     return true;
   }
@@ -177,7 +234,9 @@ private:
     const HostExpr Condition = holds(Assumed);
     const auto Shows = [&](const Trial *Made) { return Made && isFaulty(*Made); };
     const auto ShowsNear = [&](const auto &Numbers) { return Shows(runNear(Numbers, Condition)); };
-    if (llvm::any_of(llvm::ArrayRef(numbersOf(&MeaningSearch::isFaulty)).take_front(VariedScenarios / 2), ShowsNear))
+    if (llvm::any_of(
+            llvm::ArrayRef(numbersOf(&MeaningSearch::isFaulty)).take_front(VariedScenarios / 2),
+            ShowsNear))
       return false;
     if (!Suspected.isNull()) {
       const Term Left = Suspected && Symbolic.Block.Host.of(Condition);
@@ -186,18 +245,29 @@ private:
       if (const Trial *Made = runWhere(Left, Witness); Shows(Made))
         return false;
     }
-    return llvm::none_of(variedScenarios(), [&](const Scenario &Each) { return ShowsNear(Each.Numbers); }) && !isSpent();
+    // A few runs can hardly tell a relation between two arguments from chance.
+    const auto RelatesArguments = [](const Clause &Part) {
+      return Part.Other && !Part.Of->IsOfBlock && !Part.Other->IsOfBlock;
+    };
+    return llvm::none_of(Assumed, RelatesArguments) &&
+           llvm::none_of(variedScenarios(),
+                         [&](const Scenario &Each) { return ShowsNear(Each.Numbers); }) &&
+           !isSpent();
   }
 
   /// Whether every run in that case has the fault, if it gets as far.
   bool isSureIn(Term Condition) {
-    for (const Assignment Numbers : numbersOf(&MeaningSearch::isClean)) if (!Symbolic.Searcher.isImpossible(Condition && Symbolic.Block.Host.are(Numbers))) return false;
+    if (onlyCopiesGarbage() || mayNeedRelatedSizes())
+      return false;
+    for (const Assignment Numbers : numbersOf(&MeaningSearch::isClean))
+      if (!Symbolic.Searcher.isImpossible(Condition && Symbolic.Block.Host.are(Numbers)))
+        return false;
     bool IsShown = false;
     for (const Scenario &Near : variedScenarios()) {
       const Trial *Made = runWhere(Condition && sitesRun(), Near);
-      if (Made ? refutes(Fault, *Made) && !isEmpty(*Made) : isSpent())
+      if (Made ? refutes(Fault, *Made) && (CountsEmptyProblems || !isEmpty(*Made)) : isSpent())
         return false;
-      IsShown |= Made && isFaulty(*Made) && !isEmpty(*Made);
+      IsShown |= Made && isFaulty(*Made);
     }
     return IsShown;
   }
@@ -214,8 +284,8 @@ private:
   const uint64_t Limit;
   const AdmittedValues Admitted;
   const std::vector<Quantity> Quantities;
-  const Term Suspected; ///< The prover's condition for the fault; null if it has none.
-  bool CountsEmptyProblems; ///< Only if nothing else shows the fault.
+  const Term Suspected;     ///< The prover's condition for the fault; null if it has none.
+  bool CountsEmptyProblems; ///< Only if nothing else shows the fault: zero may also be a mode.
   std::set<std::pair<const Quantity *, Relation>> Bisected;
 };
 

@@ -11,9 +11,11 @@ struct Objection {
   Note Shown;
 };
 
-/// None if the assumption is acceptable, or if the solver cannot tell. `Faulty` and `Clean` are values
-/// that have been run.
-std::vector<Objection> objectionsTo(const Assumption &Assumed, const Assignments &Faulty, const Assignments &Clean, const Launch &Source, Prover &Symbolic);
+/// None if the assumption is acceptable, or if the solver cannot tell. `Faulty` and `Clean` are
+/// values that have been run.
+std::vector<Objection> objectionsTo(const Assumption &Assumed, const Assignments &Faulty,
+                                    const Assignments &Clean, const Launch &Source,
+                                    Prover &Symbolic);
 
 /// The greatest value that a guard states for an unknown, unless that only keeps it within a type.
 std::optional<int64_t> statedMaximum(const Launch &Source, unsigned Index);

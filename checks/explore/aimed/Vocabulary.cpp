@@ -17,11 +17,16 @@ std::vector<Quantity> quantitiesOf(const Kernel &Subject, const Launch &Source) 
   std::vector<Quantity> All;
   const auto Add = [&](const HostValue &Given, const std::string &InKernel) {
     const bool IsWritten = !Given.Spelling.empty();
-    if (!Given.Value.unknowns().empty() && Given.Value.size() <= MaxNodes && std::ranges::count(All, Given.Value, &Quantity::Value) == 0)
-      All.push_back({asOperand(IsWritten ? Given.Spelling : InKernel), Given.Value, IsWritten});
+    if (!Given.Value.unknowns().empty() && Given.Value.size() <= MaxNodes &&
+        std::ranges::count(All, Given.Value, &Quantity::Value) == 0)
+      All.push_back(
+          {asOperand(IsWritten ? Given.Spelling : InKernel), Given.Value, IsWritten,
+           llvm::is_contained(llvm::map_range(Source.Block, std::mem_fn(&HostValue::Value)),
+                              Given.Value)});
   };
   for (const ParameterField &Field : Subject.Fields)
-    if (const Argument *Passed = Source.argumentFor(Field); Passed && Field.Kind == ScalarKind::Integer)
+    if (const Argument *Passed = Source.argumentFor(Field);
+        Passed && Field.Kind == ScalarKind::Integer)
       Add(Passed->Given, Field.Name);
   for (const auto [Axis, Side] : llvm::enumerate(Source.Block))
     Add(Side, std::string("blockDim.") + "xyz"[Axis]);
@@ -46,14 +51,17 @@ HostExpr Clause::holds() const {
   case EqualTo:
     return equalTo(Value, Constant);
   default:
-    return HostExpr::binary(Kind == AtMostOther ? HostOp::LessEqual : HostOp::Equal, Value, Other->Value);
+    return HostExpr::binary(Kind == AtMostOther ? HostOp::LessEqual : HostOp::Equal, Value,
+                            Other->Value);
   }
 }
 
 std::string Clause::spell() const {
-  constexpr const char *Forms[] = {"{0} <= {1}", "{0} % {1} == 0", "({0} & ({0} - {1})) == 0", "{0} >= {1}",
-                                   "{0} <= {1}", "{0} == {1}",     "{0} == {1}"};
-  return llvm::formatv(Forms[llvm::to_underlying(Kind)], Of->Name, Other ? Other->Name : std::to_string(Constant));
+  constexpr const char *Forms[] = {"{0} <= {1}", "{0} % {1} == 0", "({0} & ({0} - {1})) == 0",
+                                   "{0} >= {1}", "{0} <= {1}",     "{0} == {1}",
+                                   "{0} == {1}"};
+  return llvm::formatv(Forms[llvm::to_underlying(Kind)], Of->Name,
+                       Other ? Other->Name : std::to_string(Constant));
 }
 
 HostExpr holds(const Assumption &Assumed) {
@@ -81,7 +89,8 @@ static std::set<int64_t> valuesOf(const Quantity &Of, const Assignments &Among) 
 
 /// A bound stands just short of the nearest faulty value beyond some clean one.
 static std::vector<Clause> clausesFor(const Assignments &Faulty, const Assignments &Clean,
-                                      llvm::ArrayRef<Quantity> Quantities, llvm::ArrayRef<int64_t> Hints) {
+                                      llvm::ArrayRef<Quantity> Quantities,
+                                      llvm::ArrayRef<int64_t> Hints) {
   std::set<int64_t> Factors{2, 4, 8, 16, 32, 64, 128, 256, 512, 1024};
   Factors.insert(Hints.begin(), Hints.end());
   std::vector<Clause> All;
@@ -107,7 +116,8 @@ static std::vector<Clause> clausesFor(const Assignments &Faulty, const Assignmen
 }
 
 std::vector<Assumption> assumptionsBetween(const Assignments &Faulty, const Assignments &Clean,
-                                           llvm::ArrayRef<Quantity> Quantities, llvm::ArrayRef<int64_t> Hints) {
+                                           llvm::ArrayRef<Quantity> Quantities,
+                                           llvm::ArrayRef<int64_t> Hints) {
   if (Faulty.empty() || Clean.empty())
     return {};
   std::multimap<std::tuple<ptrdiff_t, size_t, Relation>, Assumption> ByMerit;

@@ -10,12 +10,21 @@ struct Quantity {
   std::string Name;
   HostExpr Value;
   bool IsWrittenAtLaunch = false; ///< `Name` is code that means it there.
+  bool IsOfBlock = false;
 };
 
 std::vector<Quantity> quantitiesOf(const Kernel &Subject, const Launch &Source);
 
 /// In the order of preference.
-enum class Relation : uint8_t { AtMost, MultipleOf, PowerOfTwo, AtLeast, AtMostOther, EqualToOther, EqualTo };
+enum class Relation : uint8_t {
+  AtMost,
+  MultipleOf,
+  PowerOfTwo,
+  AtLeast,
+  AtMostOther,
+  EqualToOther,
+  EqualTo
+};
 
 struct Clause {
   Relation Kind = Relation::AtMost;
@@ -40,6 +49,7 @@ Assignments admittedBy(const HostExpr &Condition, Assignments All);
 
 /// Those that exclude all faulty values and admit some clean ones, the weakest first.
 std::vector<Assumption> assumptionsBetween(const Assignments &Faulty, const Assignments &Clean,
-                                           llvm::ArrayRef<Quantity> Quantities, llvm::ArrayRef<int64_t> Hints);
+                                           llvm::ArrayRef<Quantity> Quantities,
+                                           llvm::ArrayRef<int64_t> Hints);
 
 } // namespace smem

@@ -41,7 +41,8 @@ HostExpr multipleOf(const HostExpr &Value, int64_t Factor) {
 }
 
 static Term allHold(LaunchTerms &Host, llvm::ArrayRef<HostExpr> Conditions) {
-  const auto Each = llvm::map_to_vector(Conditions, [&](const HostExpr &Condition) { return !isZero(Host.of(Condition)); });
+  const auto Each = llvm::map_to_vector(
+      Conditions, [&](const HostExpr &Condition) { return !isZero(Host.of(Condition)); });
   return allOf(Host.Table, Each) && allOf(Host.Table, Host.Facts);
 }
 
@@ -51,13 +52,14 @@ bool isNeverReached(const Launch &Source, SolverBudget &Budget) {
   return Solver(Budget).isImpossible(allHold(Host, Source.Guards));
 }
 
-struct AdmittedValues::Terms {
+struct AdmittedValues::Shared {
   TermTable Table;
   std::optional<LaunchTerms> Host;
+  uint64_t Nodes = 0; ///< Evaluated.
 };
 
 AdmittedValues::AdmittedValues(const Launch &Source, SolverBudget &Budget)
-    : Source(&Source), Budget(&Budget), Translated(std::make_shared<Terms>()) {
+    : Source(&Source), Budget(&Budget), Common(std::make_shared<Shared>()) {
   for (const HostExpr &Guard : Source.Guards)
     require(Guard);
   const auto RequireShape = [&](const std::array<HostValue, 3> &Shape, const Dim3 &Limits) {
@@ -93,7 +95,7 @@ AdmittedValues AdmittedValues::where(const HostExpr &Condition) const {
 
 size_t AdmittedValues::failures(Assignment Values) const {
   return llvm::count_if(Conditions, [&](const HostExpr &Condition) {
-    Budget->Spent += Condition.size() / NodesPerStep;
+    Common->Nodes += Condition.size();
     return !Condition.holds(Values);
   });
 }
@@ -117,7 +119,8 @@ void AdmittedValues::roundOff(const HostExpr &Condition, std::vector<int64_t> &V
   Condition.forEachPart([&](const HostExpr &Part) {
     if (isComparison(Part.op()) || Part.op() == HostOp::Remainder || Part.op() == HostOp::Divide)
       for (const HostExpr &Side : Part.operands())
-        if (const auto Own = Side.evaluate(Values); Own && llvm::isInt<32>(*Own) && Named.size() < MaxNamed)
+        if (const auto Own = Side.evaluate(Values);
+            Own && llvm::isInt<32>(*Own) && Named.size() < MaxNamed)
           Named.insert({*Own - 1, *Own, *Own + 1});
   });
   std::optional<std::tuple<size_t, double, unsigned, int64_t>> Best;
@@ -125,10 +128,12 @@ void AdmittedValues::roundOff(const HostExpr &Condition, std::vector<int64_t> &V
     const Unknown &Range = Source->Unknowns[Index];
     const int64_t Wanted = Values[Index];
     for (const int64_t Step : Named)
-      for (const int64_t Value : {Step, Step > 1 ? Wanted / Step * Step : Step, Step > 1 ? std::lcm(Step, Wanted % INT32_MAX) : Step}) {
+      for (const int64_t Value : {Step, Step > 1 ? Wanted / Step * Step : Step,
+                                  Step > 1 ? std::lcm(Step, Wanted % INT32_MAX) : Step}) {
         Values[Index] = Value;
-        Budget->Spent += Condition.size() / NodesPerStep;
-        if (!Range.ByGpu.empty() || Value < Range.Min || Value > Range.Max || !Condition.holds(Values))
+        Common->Nodes += Condition.size();
+        if (!Range.ByGpu.empty() || Value < Range.Min || Value > Range.Max ||
+            !Condition.holds(Values))
           continue;
         const std::tuple Move(failures(Values), distance(Wanted, Value), Index, Value);
         Best = Best ? std::min(*Best, Move) : Move;
@@ -152,6 +157,17 @@ static void moveToNearestGpu(llvm::ArrayRef<Unknown> Unknowns, std::vector<int64
       Value = Range.ByGpu[llvm::min_element(Distances) - Distances.begin()];
 }
 
+uint64_t AdmittedValues::stepsOnEvaluation() const { return Common->Nodes / NodesPerStep; }
+
+LaunchTerms &AdmittedValues::terms() const {
+  return Common->Host ? *Common->Host
+                      : Common->Host.emplace(Common->Table, *Source, Signs::AsSizes);
+}
+
+bool AdmittedValues::areNone() const {
+  return Solver(*Budget).isImpossible(allHold(terms(), Conditions));
+}
+
 std::vector<int64_t> AdmittedValues::rounded(std::vector<int64_t> Wanted) const {
   for (auto [Value, Range] : llvm::zip_equal(Wanted, Source->Unknowns))
     Value = std::clamp(Value, Range.Min, Range.Max);
@@ -167,17 +183,19 @@ std::optional<std::vector<int64_t>> AdmittedValues::nearest(std::vector<int64_t>
   std::vector<int64_t> Rounded = rounded(Wanted);
   if (allows(Rounded))
     return Rounded;
-  std::optional<LaunchTerms> &Host = Translated->Host;
-  if (!Host)
-    Host.emplace(Translated->Table, *Source, Signs::AsSizes);
+  if (Budget->isSpent())
+    return std::nullopt;
+  LaunchTerms &Host = terms();
   // Unknowns that have nothing to do with the conditions that fail keep their values.
   Solver Decider(*Budget);
-  Decider.assume(allHold(*Host, Conditions));
-  const auto Unmet = llvm::filter_to_vector(Conditions, [&](const HostExpr &Condition) { return !Condition.holds(Rounded); });
+  Decider.assume(allHold(Host, Conditions));
+  const auto Unmet = llvm::filter_to_vector(
+      Conditions, [&](const HostExpr &Condition) { return !Condition.holds(Rounded); });
   for (auto [Value, Own] : llvm::zip_equal(Wanted, Rounded))
     Value = Own != 0 ? Own : Value;
-  const Solution Found = Decider.solveNear(allHold(*Host, Unmet), Host->near(Wanted), /*Narrowings=*/1);
-  Rounded = Host->numbersOf(Found, Rounded);
+  const Solution Found =
+      Decider.solveNear(allHold(Host, Unmet), Host.near(Wanted), /*Narrowings=*/1);
+  Rounded = Host.numbersOf(Found, Rounded);
   return Found.exists() && allows(Rounded) ? std::optional(Rounded) : std::nullopt;
 }
 
@@ -188,7 +206,8 @@ std::vector<int64_t> AdmittedValues::edges(unsigned Index, std::vector<int64_t> 
   for (const HostExpr &Condition : Conditions) {
     std::vector<HostExpr> Tests;
     Condition.forEachPart([&](const HostExpr &Part) {
-      if (isComparison(Part.op()) && Tests.size() < MaxComparisons && Part.contains(HostExpr::unknown(Index)))
+      if (isComparison(Part.op()) && Tests.size() < MaxComparisons &&
+          Part.contains(HostExpr::unknown(Index)))
         Tests.push_back(HostExpr::binary(Part.op() == HostOp::LessEqual ? Part.op() : HostOp::Less,
                                          Part.operands()[0], Part.operands()[1], Part.type()));
     });

@@ -18,15 +18,16 @@ constexpr unsigned MaxFailedAttempts = 16;
 /// With dozens of unknowns, a turn for each would crowd out the hints and the mixes.
 constexpr size_t MaxSingledOut = 6;
 /// Under intricate guards, the first few kinds of assignment have to do.
-constexpr uint64_t StepsForVariety = 6'000'000;
-constexpr uint64_t MaxSteps = 30'000'000;
+constexpr uint64_t StepsForVariety = 3'000'000;
+/// For the solver, unless the caller has a budget of its own.
+constexpr uint64_t UsualSolverSteps = 10'000'000;
 constexpr size_t MinAssignments = 4;
 
 /// Moves wanted values, which may break any guard, to distinct assignments that meet them all.
 class Chooser {
 public:
-  Chooser(const Launch &Source, unsigned Count)
-      : Source(Source), Count(Count), Loose(Source, Budget), Usual(Loose) {}
+  Chooser(const Launch &Source, unsigned Count, SolverBudget *Given = nullptr)
+      : Source(Source), Count(Count), Loose(Source, Given ? *Given : OwnBudget), Usual(Loose) {}
 
   std::vector<Values> choose(llvm::ArrayRef<int64_t> Hints, llvm::ArrayRef<HostExpr> Likely) {
     if (Count == 0 || !chooseTypical(Likely))
@@ -70,12 +71,13 @@ public:
          {atLeast(Threads, 2 * std::max<int64_t>(Given, WarpSize)),
           atLeast(Threads, std::max<int64_t>(Given, WarpSize) + 1),
           atLeast(Source.Block[0].Value, 2 * WarpSize), atLeast(Threads, MaxBlockThreads)}) {
-      if (!Larger.holds(From)) addNear(From, Loose.where(Larger));
+      if (!Larger.holds(From))
+        addNear(From, Loose.where(Larger));
     }
     return std::move(Chosen);
   }
 
-  SolverBudget Budget{MaxSteps};
+  uint64_t stepsOnEvaluation() const { return Loose.stepsOnEvaluation(); }
 
 private:
   Values all(int64_t Each) const {
@@ -85,7 +87,7 @@ private:
 
   bool wantsMore() const {
     return Chosen.size() < Count && Failed < MaxFailedAttempts && !Source.Unknowns.empty() &&
-           (Budget.Spent < StepsForVariety || Chosen.size() + Failed < MinAssignments);
+           (stepsOnEvaluation() < StepsForVariety || Chosen.size() + Failed < MinAssignments);
   }
 
   bool addNear(const Values &Wanted) { return addNear(Wanted, Usual); }
@@ -96,7 +98,8 @@ private:
     // The solver is too dear for variety, once there is some.
     std::optional<Values> Found = Among.rounded(Wanted);
     if (!Among.allows(*Found))
-      Found = Chosen.size() + Failed < MinAssignments ? Among.nearest(Wanted) : std::nullopt;
+      Found = Chosen.size() + Failed < MinAssignments && Failed == 0 ? Among.nearest(Wanted)
+                                                                     : std::nullopt;
     Failed = Found ? 0 : Failed + 1;
     if (!Found || llvm::is_contained(Chosen, *Found))
       return false;
@@ -124,9 +127,14 @@ private:
       for (const auto [Side, Length] : llvm::zip_equal(Source.Block, Dim3{16, 16, 2}))
         if (const std::optional<unsigned> Index = Side.Value.asUnknown())
           Wanted[*Index] = Length;
-    std::optional<Values> Best = Loose.nearest(Wanted);
+    std::optional<Values> Best;
+    for (const Values &Start : {Wanted, all(32), all(4096)})
+      if (Values Round = Best ? Start : Loose.rounded(Start); !Best && Loose.allows(Round))
+        Best = std::move(Round);
     // The solver's values may fail a guard on reals, which it leaves open.
-    for (const int64_t Each : {32, 1, 4096, 0}) if (!Best) Best = Loose.nearest(all(Each));
+    for (const Values &Start : {Wanted, all(1)})
+      if (!Best)
+        Best = Loose.nearest(Start);
     if (!Best)
       return false;
 
@@ -134,9 +142,7 @@ private:
     prefer(Loose, atMost(Source.DynamicBytes.Value, MostBytes), *Best);
     Usual = Loose;
     const HostExpr Threads = threadsOf(Source);
-    prefer(Usual,
-           multipleOf(Threads, WarpSize),
-           *Best);
+    prefer(Usual, multipleOf(Threads, WarpSize), *Best);
     AdmittedValues Filled = Usual;
     for (const HostExpr &Preference : Likely)
       prefer(Filled, Preference, *Best);
@@ -209,6 +215,7 @@ private:
 
   const Launch &Source;
   unsigned Count;
+  SolverBudget OwnBudget{UsualSolverSteps};
   AdmittedValues Loose; ///< Legal, and within the most bytes that a GPU has if that can be.
   AdmittedValues Usual; ///< Also of whole warps, if that can be.
   std::vector<Values> Chosen;
@@ -219,10 +226,10 @@ private:
 
 std::vector<std::vector<int64_t>> chooseAssignments(const Launch &Source, const Preferences &Asked,
                                                     unsigned Count) {
-  Chooser Maker(Source, Count);
+  Chooser Maker(Source, Count, Asked.ForSolver);
   std::vector<Values> Chosen = Maker.choose(Asked.Hints, Asked.Likely);
   if (Asked.Steps)
-    *Asked.Steps = Maker.Budget.Spent;
+    *Asked.Steps = Maker.stepsOnEvaluation();
   return Chosen;
 }
 

@@ -8,7 +8,8 @@ namespace smem {
 struct Preferences {
   llvm::ArrayRef<int64_t> Hints;   ///< Numbers that the kernel mentions.
   llvm::ArrayRef<HostExpr> Likely; ///< What the first assignment meets if it can, in this order.
-  uint64_t *Steps = nullptr; ///< Receives the work done.
+  uint64_t *Steps = nullptr;       ///< Receives the work done besides the solver's.
+  SolverBudget *ForSolver = nullptr;
 };
 
 /// Up to `Count` distinct assignments that meet the guards and give a legal grid and block. The

@@ -11,7 +11,6 @@ namespace smem {
 
 /// Enough for each of a dozen unknowns to be the odd one out, both ways.
 static constexpr unsigned MaxAssignments = 32;
-static constexpr uint64_t StepsForUnmetGuards = 20'000'000;
 
 static void addUnknownArguments(const Kernel &Subject, Launch &Source) {
   for (const ParameterField &Field : Subject.Fields) {
@@ -19,7 +18,8 @@ static void addUnknownArguments(const Kernel &Subject, Launch &Source) {
       continue;
     Source.Arguments.push_back(
         {Field.Parameter, Field.Offset, {HostExpr::unknown(Source.Unknowns.size())}});
-    Source.Unknowns.push_back({Field.Name, 0, llvm::maxIntN(8 * std::min(Field.Size, 4U)), {}, true});
+    Source.Unknowns.push_back(
+        {Field.Name, 0, llvm::maxIntN(8 * std::min(Field.Size, 4U)), {}, true});
   }
 }
 
@@ -73,7 +73,7 @@ static bool areRowsWarps(const KernelCode &Code, const Launch &Source) {
 /// What is compared with `__CUDA_ARCH__`'s value is the GPU's generation, and cub and launch
 /// bounds mostly state the very block.
 static std::vector<HostExpr> likelyValues(const KernelCode &Code, const Launch &Source) {
-  
+
   std::vector<HostExpr> Likely;
   for (const unsigned Index : comparedWith(Source, Code.Subject->CudaArch))
     Likely.push_back(equalTo(HostExpr::unknown(Index), Code.Subject->CudaArch));
@@ -261,18 +261,20 @@ Launch completed(const Kernel &Subject, const BlockExpectations &Expected, const
 }
 
 LaunchValues planLaunch(const KernelCode &Code, const BlockExpectations &Expected,
-                        LaunchRecord &Launched) {
+                        LaunchRecord &Launched, SolverBudget &Budget) {
   const Kernel &Subject = *Code.Subject;
   const bool IsInSight = !Launched.Source->Site.empty();
-  const auto Source = std::make_shared<const Launch>(completed(Subject, Expected, *Launched.Source));
+  const auto Source =
+      std::make_shared<const Launch>(completed(Subject, Expected, *Launched.Source));
   const std::shared_ptr<const Launch> AsRead = std::exchange(Launched.Source, Source);
   Launched.IsPlanned = true;
 
   LaunchValues Found;
   Found.Assignments = chooseAssignments(
-      *Source, {Expected.Numbers, likelyValues(Code, *Source), &Found.Steps}, MaxAssignments);
-  SolverBudget Budget{StepsForUnmetGuards};
-  Launched.IsNeverReached = Found.Assignments.empty() && !AsRead->Incomplete && isNeverReached(*AsRead, Budget);
+      *Source, {Expected.Numbers, likelyValues(Code, *Source), &Found.Steps, &Budget},
+      MaxAssignments);
+  Launched.IsNeverReached =
+      Found.Assignments.empty() && !AsRead->Incomplete && isNeverReached(*AsRead, Budget);
   const std::set<unsigned> InArguments = unknownsInArguments(*Source);
   Launched.BlockIsFree =
       IsInSight ? isBlockFree(*Source, InArguments) : needsShapes(Subject, *Source);

@@ -4,12 +4,13 @@
 #include "checks/explore/values/BlockShapes.h"
 #include "checks/kernel/convergence/Uniformity.h"
 #include "checks/model/Ledger.h"
+#include "checks/solver/Solver.h"
 
 namespace smem {
 
 struct LaunchValues {
   std::vector<std::vector<int64_t>> Assignments; ///< Of the launch's unknowns.
-  uint64_t Steps = 0; ///< What the planning took.
+  uint64_t Steps = 0;                            ///< What the planning took, besides the solver.
 };
 
 /// `Source` with an unknown for each open argument, and with what the kernel asks of its block.
@@ -17,7 +18,7 @@ Launch completed(const Kernel &Subject, const BlockExpectations &Expected, const
 
 /// Fills in the scenarios of `Launched`, and completes its source.
 LaunchValues planLaunch(const KernelCode &Code, const BlockExpectations &Expected,
-                        LaunchRecord &Launched);
+                        LaunchRecord &Launched, SolverBudget &Budget);
 
 /// With no launch, the block is guessed.
 AdmittedBlocks blocksOf(const KernelCode &Code, llvm::ArrayRef<Launch> Launches);

@@ -21,10 +21,12 @@ static Unknown rangeOf(QualType Type) {
     return Range;
   }
   if (Type->isCharType())
-    return {.Max = Type->isSignedIntegerType() ? INT8_MAX : UINT8_MAX, .MayBeNegative = Type->isSignedIntegerType()};
+    return {.Max = Type->isSignedIntegerType() ? INT8_MAX : UINT8_MAX,
+            .MayBeNegative = Type->isSignedIntegerType()};
   if (Type->isSpecificBuiltinType(BuiltinType::Short))
     return {.Max = INT16_MAX, .MayBeNegative = true};
-  return {.Max = Type->isSpecificBuiltinType(BuiltinType::UShort) ? UINT16_MAX : INT32_MAX, .MayBeNegative = Type->isSignedIntegerType()};
+  return {.Max = Type->isSpecificBuiltinType(BuiltinType::UShort) ? UINT16_MAX : INT32_MAX,
+          .MayBeNegative = Type->isSignedIntegerType()};
 }
 
 HostExpr UnknownTable::describe(const Value &Held, const NamedUnknown &Described) {

@@ -1,9 +1,9 @@
 #include "checks/frontend/lowering/TemplateGuesser.h"
 #include "checks/frontend/dialect/ParsedFile.h"
+#include "checks/frontend/lowering/SpelledArguments.h"
 #include "checks/model/Architecture.h"
 #include "clang/Sema/Sema.h"
 #include "clang/Sema/TemplateDeduction.h"
-#include "checks/frontend/lowering/SpelledArguments.h"
 #include <random>
 
 namespace smem {
@@ -46,7 +46,8 @@ bool canVary(const ParameterCandidates &Parameter) {
 int64_t largestThreshold(llvm::ArrayRef<RawToken> Tokens, llvm::StringRef Name) {
   int64_t Largest = 0;
   for (; Tokens.size() > 2; Tokens = Tokens.drop_front())
-    if (int64_t Bound = 0; Tokens[0].Text == Name && llvm::is_contained({">=", "==", ">"}, Tokens[1].Text) &&
+    if (int64_t Bound = 0; Tokens[0].Text == Name &&
+                           llvm::is_contained({">=", "==", ">"}, Tokens[1].Text) &&
                            !Tokens[2].Text.getAsInteger(0, Bound) && Bound <= UINT16_MAX)
       Largest = std::max(Largest, Tokens[1].Text == ">" ? 2 * Bound : Bound);
   return Largest;
@@ -116,13 +117,16 @@ void TemplateGuesser::search(FunctionTemplateDecl &Template, const FunctionTempl
 }
 
 /// The usual guesses are small, and would never compile what is under `if (Size >= 1024)`.
-void TemplateGuesser::passThresholds(FunctionTemplateDecl &Template, const FunctionTemplateDecl &Kernel,
-                                     std::vector<ParameterCandidates> Parameters, llvm::ArrayRef<size_t> Choices) {
+void TemplateGuesser::passThresholds(FunctionTemplateDecl &Template,
+                                     const FunctionTemplateDecl &Kernel,
+                                     std::vector<ParameterCandidates> Parameters,
+                                     llvm::ArrayRef<size_t> Choices) {
   const TextSpan Text = Parsed.text().spanOf(Kernel.getTemplatedDecl()->getSourceRange());
   for (auto [Parameter, Choice] : llvm::zip_equal(Parameters, Choices)) {
     const TemplateArgument Usual = Parameter.Arguments[Choice];
     const int64_t Threshold = largestThreshold(Text.Tokens, Parameter.Name);
-    if (Parameter.AreSpelled || Usual.getKind() != TemplateArgument::Integral || Threshold <= Usual.getAsIntegral().getExtValue())
+    if (Parameter.AreSpelled || Usual.getKind() != TemplateArgument::Integral ||
+        Threshold <= Usual.getAsIntegral().getExtValue())
       continue;
     Parameter.Arguments[Choice] = integerArgument(Parsed.ast(), Usual.getIntegralType(), Threshold);
     instantiate(Template, Parameters, Choices);

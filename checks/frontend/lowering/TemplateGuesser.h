@@ -23,8 +23,9 @@ public:
 
 private:
   void search(clang::FunctionTemplateDecl &Template, const clang::FunctionTemplateDecl &Kernel);
-  void passThresholds(clang::FunctionTemplateDecl &Template, const clang::FunctionTemplateDecl &Kernel,
- std::vector<ParameterCandidates> Parameters, llvm::ArrayRef<size_t> Choices);
+  void passThresholds(clang::FunctionTemplateDecl &Template,
+                      const clang::FunctionTemplateDecl &Kernel,
+                      std::vector<ParameterCandidates> Parameters, llvm::ArrayRef<size_t> Choices);
   void instantiate(clang::FunctionTemplateDecl &Template,
                    llvm::ArrayRef<ParameterCandidates> Parameters, llvm::ArrayRef<size_t> Choices);
   std::vector<const clang::FunctionDecl *>

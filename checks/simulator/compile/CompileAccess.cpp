@@ -22,8 +22,7 @@ static Slot addAccess(const Instruction &Inst, Type *Element, unsigned Count, Al
   Info.Count = Count;
   Info.ElementBytes = Inst.getDataLayout().getTypeStoreSize(Element);
   Info.ElementBits = widthOf(*Element);
-  Info.Alignment =
-      neededAlignment(Stated.value(), uint64_t{Count} * Info.ElementBytes);
+  Info.Alignment = neededAlignment(Stated.value(), uint64_t{Count} * Info.ElementBytes);
   Info.Kind = kindOf(*Element);
   Info.Ordering = orderingOf(Inst);
   Info.IsVolatile = Inst.isVolatile();

@@ -1,6 +1,6 @@
 #include "checks/simulator/machine/MatrixOps.h"
-#include "checks/simulator/machine/InputData.h"
 #include "checks/kernel/MemoryUse.h"
+#include "checks/simulator/machine/InputData.h"
 
 namespace smem {
 

@@ -138,7 +138,8 @@ Value Memory::get(Place &Opened, uint64_t Offset, unsigned Size, ScalarKind Kind
     const uint64_t Address = Opened.Address.Bits + Offset;
     if (const auto &Chosen = Run.State.Spec.Values.InputWords; !Chosen.empty()) {
       const auto Own = Chosen.find(Event.Site);
-      Global.settleInput(Address, Size, Kind, Own == Chosen.end() ? std::nullopt : std::optional<uint64_t>(Own->second));
+      Global.settleInput(Address, Size, Kind,
+                         Own == Chosen.end() ? std::nullopt : std::optional<uint64_t>(Own->second));
     }
     Content = Global.read(Address, Size, Kind);
     // Input is as good at one address as at another, but what was stored is not.

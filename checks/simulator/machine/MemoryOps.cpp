@@ -217,12 +217,17 @@ void Memory::copy(Thread &Self, Value Target, Value Source, const Access &Shape,
   Place From = open(Self, Source, Reading, SourceIsShared);
   Place To = open(Self, Target, Writing, TargetIsShared);
   // Input gets its type from where it goes, since small integers are no use as floats.
-  const ScalarKind Kind = To.In == Space::Shared && holdsFloats(Run.State.variableOf(To.Event.Origin)) ? ScalarKind::Floating : ScalarKind::Integer;
+  const ScalarKind Kind =
+      To.In == Space::Shared && holdsFloats(Run.State.variableOf(To.Event.Origin))
+          ? ScalarKind::Floating
+          : ScalarKind::Integer;
   const bool Exists = (From.In == Space::Shared && From.Event.InStorage) ||
                       (To.In != Space::Nowhere && To.Event.InStorage);
   for (uint64_t Done = 0, Chunk = 0; Exists && Done < Writing.Size; Done += Chunk) {
     Chunk = chunkAt(Target.Bits + Done, Writing.Size - Done);
-    Value Content = Done < SourceBytes.Bits ? get(From, Done, Chunk, Chunk == 4 ? Kind : ScalarKind::Integer) : Value();
+    Value Content = Done < SourceBytes.Bits
+                        ? get(From, Done, Chunk, Chunk == 4 ? Kind : ScalarKind::Integer)
+                        : Value();
     if (Done < SourceBytes.Bits && SourceBytes.Bits - Done < Chunk)
       Content.Bits &= llvm::maskTrailingOnes<uint64_t>(8 * (SourceBytes.Bits - Done));
     Content.Taint |= SourceBytes.Taint;

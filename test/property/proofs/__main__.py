@@ -26,7 +26,13 @@ def main() -> int:
     path = options.folder / "all.cu"
     path.write_text(PRELUDE + "".join(map(source_of, kernels)))
     command = ["smem-tidy", "--no-cache", "--no-fix-notes", "--format=json", str(path)]
-    done = subprocess.run(command, env=os.environ | {"SMEM_TIDY_TRACE": "1"}, capture_output=True, text=True, check=False)
+    done = subprocess.run(
+        command,
+        env=os.environ | {"SMEM_TIDY_TRACE": "1"},
+        capture_output=True,
+        text=True,
+        check=False,
+    )
     proved = {entry["name"]: set(entry["proved"]) for entry in json.loads(done.stdout)["kernels"]}
 
     # The tool withdraws a proof that a run contradicts, which would hide it from the oracle.
@@ -38,13 +44,23 @@ def main() -> int:
         except Undefined:
             continue
         for name in PROPERTIES:
-            counts[name, "faulty" if name in broken else "proved" if name in proved[kernel.name] else "unproved"] += 1
+            counts[
+                name,
+                "faulty"
+                if name in broken
+                else "proved"
+                if name in proved[kernel.name]
+                else "unproved",
+            ] += 1
         if false := broken & proved[kernel.name]:
             own = options.folder / f"{kernel.name}.cu"
             own.write_text(PRELUDE + source_of(kernel))
             wrong.append(f"{own}: a false proof of {', '.join(sorted(false))}")
     for name in PROPERTIES:
-        print(f"{name}: " + ", ".join(f"{counts[name, how]} {how}" for how in ("proved", "unproved", "faulty")))
+        print(
+            f"{name}: "
+            + ", ".join(f"{counts[name, how]} {how}" for how in ("proved", "unproved", "faulty"))
+        )
     print("\n".join(wrong), file=sys.stderr)
     return 1 if wrong else 0
 

@@ -58,7 +58,14 @@ class Thread:
         index, stored = (part.value(self.known) for part in each.parts)
         start = self.now()
         end = Moment(inf, inf, inf) if each.kind == "copy" else start
-        made = Access(self, each.kind, signed(stored) if each.kind == "store" else None, start, end, self.commits)
+        made = Access(
+            self,
+            each.kind,
+            signed(stored) if each.kind == "store" else None,
+            start,
+            end,
+            self.commits,
+        )
         self.accesses[each.target, index].append(made)
         self.pending += [made] * (each.kind == "copy")
 
@@ -79,7 +86,9 @@ class Thread:
                 self.commits += 1
             elif each.kind == "wait":
                 for copy in self.pending:
-                    if copy.end.steps == inf and copy.group < self.commits - each.parts[0].value({}):
+                    if copy.end.steps == inf and copy.group < self.commits - each.parts[0].value(
+                        {}
+                    ):
                         copy.end = self.now()
             elif each.parts:
                 self.access(each)
@@ -95,7 +104,9 @@ def precedes(first: Access, second: Access) -> bool:
         return first.end.steps < second.start.steps
     in_one_warp = first.thread.index // WARP == second.thread.index // WARP
     syncs_after = min(second.start.warp_syncs, len(first.thread.warp_syncs))
-    return first.end.barriers < second.start.barriers or (in_one_warp and first.end.warp_syncs < syncs_after)
+    return first.end.barriers < second.start.barriers or (
+        in_one_warp and first.end.warp_syncs < syncs_after
+    )
 
 
 def race(first: Access, second: Access) -> bool:
@@ -120,8 +131,13 @@ def broken_properties(kernel: Kernel) -> set[str]:
             broken.add("bounds")
         if diverge([thread.barriers for thread in threads]):
             broken |= {"barriers", "races"}
-        if any(diverge([thread.warp_syncs for thread in threads[first : first + WARP]]) for first in range(0, kernel.threads, WARP)):
+        if any(
+            diverge([thread.warp_syncs for thread in threads[first : first + WARP]])
+            for first in range(0, kernel.threads, WARP)
+        ):
             broken.add("barriers")
-        if "races" not in broken and any(race(*pair) for place in accesses.values() for pair in combinations(place, 2)):
+        if "races" not in broken and any(
+            race(*pair) for place in accesses.values() for pair in combinations(place, 2)
+        ):
             broken.add("races")
     return broken

@@ -76,7 +76,9 @@ def binary(left: Expression, symbol: str, right: Expression) -> Expression:
     compares = symbol in ("<", ">=", "==", "!=")
 
     def value(known: dict) -> int:
-        sides = [side.value(known) % 2**32 if unsigned else side.value(known) for side in (left, right)]
+        sides = [
+            side.value(known) % 2**32 if unsigned else side.value(known) for side in (left, right)
+        ]
         exact = int(OPERATORS[symbol](*sides))
         if not unsigned and exact != signed(exact):
             raise Undefined
@@ -102,16 +104,35 @@ class Generator:
     def expression(self, depth: int = 2) -> Expression:
         if depth == 0 or self.random.random() < 0.3:
             loaded = Expression("g[b]", lambda known: known["input"])
-            return self.pick(name("t"), name("t"), name("u"), name("x"), name("y"), loaded, self.uniform(), self.uniform())
+            return self.pick(
+                name("t"),
+                name("t"),
+                name("u"),
+                name("x"),
+                name("y"),
+                loaded,
+                self.uniform(),
+                self.uniform(),
+            )
         symbol = self.pick("+", "+", "-", "*", "/", "%", "&", "|", "^", ">>")
         by_constant = symbol in ("/", "%", ">>", "*") or self.random.random() < 0.4
-        right = number(self.pick(1, 2, 3, 4, 7, 16, 31)) if by_constant else self.expression(depth - 1)
+        right = (
+            number(self.pick(1, 2, 3, 4, 7, 16, 31)) if by_constant else self.expression(depth - 1)
+        )
         return binary(self.expression(depth - 1), symbol, right)
 
     def condition(self, may_diverge: float) -> Expression:
         diverges = self.random.random() < may_diverge
-        left = self.expression(1) if diverges else binary(self.uniform(), self.pick("%", "+"), number(self.pick(2, 3)))
-        return binary(left, self.pick("<", ">=", "==", "!="), self.pick(self.uniform(), number(self.pick(1, 8, 32))))
+        left = (
+            self.expression(1)
+            if diverges
+            else binary(self.uniform(), self.pick("%", "+"), number(self.pick(2, 3)))
+        )
+        return binary(
+            left,
+            self.pick("<", ">=", "==", "!="),
+            self.pick(self.uniform(), number(self.pick(1, 8, 32))),
+        )
 
     def index(self) -> Expression:
         own, stage = name(self.pick("t", "u")), binary(self.uniform(), "&", number(1))
@@ -131,7 +152,11 @@ class Generator:
             (number(0), binary(counter, "<", self.uniform()), binary(counter, "+", number(1))),
             (number(0), binary(counter, "<", name("a")), binary(counter, "+", number(1))),
             (name("t"), binary(counter, "<", number(70)), binary(name("threads"), "+", counter)),
-            (self.pick(name("a"), number(16)), binary(counter, ">=", number(1)), binary(counter, "/", number(2))),
+            (
+                self.pick(name("a"), number(16)),
+                binary(counter, ">=", number(1)),
+                binary(counter, "/", number(2)),
+            ),
             (number(1), binary(counter, "<", name("a")), binary(counter, "*", number(2))),
             (name("a"), binary(counter, ">=", number(0)), binary(counter, "-", name("one"))),
         )
@@ -145,12 +170,18 @@ class Generator:
         other = self.uniform() if target == "z" else self.expression(1)
         old = name(target)
         toggled, advanced = binary(number(1), "-", old), binary(old, "+", number(1))
-        value = self.pick(other, toggled, advanced, binary(advanced, "%", number(3)), binary(old, "+", other))
+        value = self.pick(
+            other, toggled, advanced, binary(advanced, "%", number(3)), binary(old, "+", other)
+        )
         return Statement("assign", target, (value,))
 
     def statement(self, depth: int) -> list[Statement]:
         kinds = ["load"] * 4 + ["store"] * 4 + ["barrier"] * 2 + ["assign"] * 3
-        kinds += ["atomic", "syncwarp", "copy", "wait", "leave"] + ["if"] * 3 * depth + ["for"] * 3 * depth
+        kinds += (
+            ["atomic", "syncwarp", "copy", "wait", "leave"]
+            + ["if"] * 3 * depth
+            + ["for"] * 3 * depth
+        )
         kind = self.pick(*kinds)
         if kind == "for":
             return [self.loop(depth)]
@@ -167,7 +198,11 @@ class Generator:
             return [wait if kind == "wait" else Statement(kind)]
         stored = self.pick(number(1), self.uniform(), name("t"))
         access = Statement(kind, self.pick("p", "q"), (self.index(), stored))
-        then = [Statement("commit"), wait, Statement("barrier")] if kind == "copy" else [Statement("barrier")]
+        then = (
+            [Statement("commit"), wait, Statement("barrier")]
+            if kind == "copy"
+            else [Statement("barrier")]
+        )
         return [access, *(each for each in then if self.random.random() < 0.7)]
 
     def block(self, depth: int) -> list[Statement]:
@@ -176,7 +211,10 @@ class Generator:
 
 def generate(seed: int, count: int) -> list[Kernel]:
     maker = Generator(Random(seed))
-    return [Kernel(f"k{index}", maker.pick(4, 40), maker.block(2) + maker.block(2)) for index in range(count)]
+    return [
+        Kernel(f"k{index}", maker.pick(4, 40), maker.block(2) + maker.block(2))
+        for index in range(count)
+    ]
 
 
 FORMS = {
@@ -202,7 +240,9 @@ PRELUDE = """__device__ void copy(int *to, const int *from) {
 def spell(body: list[Statement]) -> str:
     return "".join(
         FORMS.get(each.kind, each.kind + ";").format(
-            *(part.text for part in each.parts), target=each.target, bodies=list(map(spell, each.bodies))
+            *(part.text for part in each.parts),
+            target=each.target,
+            bodies=list(map(spell, each.bodies)),
         )
         + "\n"
         for each in body
@@ -210,7 +250,9 @@ def spell(body: list[Statement]) -> str:
 
 
 def source_of(kernel: Kernel) -> str:
-    guard = " || ".join(f"{size} < {all_[0]} || {size} > {all_[-1]}" for size, all_ in SIZES.items())
+    guard = " || ".join(
+        f"{size} < {all_[0]} || {size} > {all_[-1]}" for size, all_ in SIZES.items()
+    )
     return f"""__global__ void {kernel.name}(int *g, int a, int b) {{
 __shared__ int p[{LENGTH}], q[{LENGTH}];
 const int t = threadIdx.x;
