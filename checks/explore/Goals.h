@@ -26,7 +26,7 @@ struct Paths {
 
 /// What may keep one run from code that another would reach.
 constexpr Basis OpenChoices =
-    basis::Input | basis::Guess | basis::Shape | basis::MadeUp | basis::Block;
+    basis::Input | basis::Guess | basis::Shape | basis::MadeUp | basis::Block | basis::HostCase;
 
 /// The accesses of a block, one way out of it, or the second round of the loop that it heads.
 struct GoalKey {

@@ -2,6 +2,7 @@
 #include "checks/explore/values/Assignments.h"
 #include "checks/explore/values/Scenario.h"
 #include "llvm/ADT/STLExtras.h"
+#include "checks/kernel/KernelCode.h"
 
 namespace smem {
 
@@ -10,8 +11,6 @@ static constexpr uint64_t StepsForHints = 100'000'000;
 
 static PastTrial pastOf(const Trial &Made, const Scenario &Given) {
   PastTrial Past{Given, Made.Input, {}, Made.End == Ending::Finished};
-  Past.Given.Values.InputWords
-      .clear(); // An edit renumbers the sites, and the search finds them again.
   for (const Run *Each : Made.runsAndFullReplays()) {
     Past.Runs.push_back(Each->Settings);
     Past.ShowsLayoutFault |= llvm::any_of(Each->Observations, [](const Observation &Seen) {
@@ -28,6 +27,9 @@ History historyOf(const Ledger &Book) {
     std::vector<PastLaunch> &Launches = All[Instance.Subject->Symbol];
     for (const LaunchRecord &Launched : Instance.Launches) {
       PastLaunch &Past = Launches.emplace_back(Launched.Source->Unknowns);
+      for (const auto [Index, Place] : llvm::enumerate(Instance.Sites))
+        if (!Place.IsSharedAccess && !Place.Orders)
+          Past.OtherSites.push_back(Index);
       for (const Trial &Made : Launched.Trials)
         if (Made.isValid())
           Past.Trials.push_back(pastOf(Made, Launched.Scenarios[Made.ScenarioIndex]));
@@ -47,6 +49,18 @@ static std::vector<int64_t> carriedOver(const PastLaunch &Past, const Scenario &
     if (const auto [Known, End] = ByName.equal_range(Range.Name); Known != End)
       Number = ByName.extract(Known).mapped();
   return Numbers;
+}
+
+/// An edit renumbers the sites that read input, so they are matched in order.
+static std::map<SiteId, int64_t> carriedOver(const PastLaunch &Past, const ConcreteLaunch &Values,
+                                             const KernelCode &Code) {
+  std::map<SiteId, int64_t> Words;
+  auto Before = Past.OtherSites.begin();
+  for (const auto [Index, Place] : llvm::enumerate(Code.Sites))
+    if (!Place.isSharedAccess() && !Place.isSync() && Before != Past.OtherSites.end())
+      if (const auto Word = Values.InputWords.find(*Before++); Word != Values.InputWords.end())
+        Words[Index] = Word->second;
+  return Words;
 }
 
 static void runEdges(const Scenario &Witness, Fill Input, const BlockExpectations &Expected,
@@ -71,6 +85,7 @@ bool repeatTrials(const PastLaunch &Past, const BlockExpectations &Expected, Tri
       continue;
     Scenario Same = withNumbers(Runs.Simulation.code(), Expected, Source, Earlier.Given, Numbers);
     Same.IsAimed = Earlier.Given.IsAimed;
+    Same.Values.InputWords = carriedOver(Past, Earlier.Given.Values, Runs.Simulation.code());
     const size_t Index = Runs.challenge(Same, Earlier.Input);
     for (const RunSettings &Settings : Earlier.Runs)
       Runs.extend(Index, Settings);

@@ -17,6 +17,7 @@ struct PastTrial {
 struct PastLaunch {
   std::vector<Unknown> Unknowns;
   std::vector<PastTrial> Trials;
+  std::vector<SiteId> OtherSites; ///< Neither syncs nor shared accesses, so edits seldom add any.
 };
 
 /// The launches that were run of each instantiation, by its symbol.

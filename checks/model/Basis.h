@@ -22,6 +22,8 @@ constexpr Basis Sliced = 1U << 7;  ///< A value that the run leaves out, since n
 constexpr Basis Loaded = 1U << 8;  ///< A read of shared memory, whose value a race can change.
 constexpr Basis Block = 1U << 9;   ///< `blockIdx`.
 constexpr Basis Thread = 1U << 10; ///< `threadIdx`.
+/// A number that the host states for these values, though it passes another for others.
+constexpr Basis HostCase = 1U << 11;
 
 constexpr Basis Input = Data | Masked;
 /// Nothing can be concluded from such a value.

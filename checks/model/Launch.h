@@ -91,6 +91,7 @@ struct ConcreteLaunch {
   struct Field {
     int64_t Bits = 0; ///< As in `Argument`.
     bool Guessed = false;
+    bool IsOneCase = false; ///< No guess, yet not what the launch always passes.
     bool operator==(const Field &) const = default;
   };
 
@@ -103,6 +104,7 @@ struct ConcreteLaunch {
   std::map<SiteId, int64_t> InputWords;
   bool GridGuessed = false;
   bool BlockGuessed = false;
+  bool BlockIsOneCase = false;
   bool BytesGuessed = false;
 
   bool operator==(const ConcreteLaunch &) const = default;

@@ -214,7 +214,9 @@ std::string SmtQuery::script(unsigned Bits, uint64_t Limit) const {
   std::string Wanted;
   for (const Term Unknown : Unknowns)
     Wanted += " " + Print.name(Unknown);
-  return llvm::formatv("(set-option :rlimit {0}){1}\n(assert {2}(and {3} {4}){5})\n"
+  // Z3 does not count the work of its Hermite cuts, which can take a minute.
+  return llvm::formatv("(set-option :smt.arith.enable_hnf false)"
+                       "(set-option :rlimit {0}){1}\n(assert {2}(and {3} {4}){5})\n"
                        "(check-sat-using {6})(get-info :rlimit)(get-value ({7}))",
                        Limit, Declarations, Definitions, Ranges, Print.condition(Parts.back()),
                        std::string(Depth, ')'), Bits != 0 ? "qfbv" : "smt", Wanted);

@@ -21,6 +21,7 @@ static constexpr size_t MaxApplications = 150;
 /// How the host works out its block seldom matters, and can make an easy question hard.
 static constexpr size_t MaxPartsOfSimpleFact = 30;
 static constexpr size_t MaxScriptBytes = 200'000;
+static constexpr int64_t MaxNarrowings = 8;
 
 static constexpr uint64_t StepsPerQuery = 200'000;
 static constexpr uint64_t StepsPerByte = 5;
@@ -168,7 +169,8 @@ Solution Solver::decide(const SmtQuery &Query) {
 }
 
 Solution Solver::solveNear(Term Condition, llvm::ArrayRef<PreferredValue> Preferred,
-                           int64_t Narrowings) {
+                           Nearness Wanted) {
+  const int64_t Narrowings = Wanted == Nearness::Close ? MaxNarrowings : 1;
   Solution Best;
   const auto Narrow = [&](Term Further) {
     Solution Found = solve(Condition && Further);

@@ -18,6 +18,9 @@ struct PreferredValue {
   int64_t Value = 0;
 };
 
+/// Values for a report are worth more queries than those that are only tried.
+enum class Nearness : uint8_t { Rough, Close };
+
 class Solver {
 public:
   /// Once `Budget` is spent, whatever takes Z3 is unknown.
@@ -27,10 +30,9 @@ public:
   void assume(Term Fact);
   Solution solve(Term Condition);
   bool isImpossible(Term Condition);
-  /// Each variable in turn is brought as near to its preferred value as those before it allow,
-  /// in so many queries at most.
+  /// Each variable in turn is brought as near to its preferred value as those before it allow.
   Solution solveNear(Term Condition, llvm::ArrayRef<PreferredValue> Preferred,
-                     int64_t Narrowings = 8);
+                     Nearness Wanted = Nearness::Close);
 
   SolverBudget &Budget;
   /// Gives values to variables, under which a hard question is easy if its answer is yes.

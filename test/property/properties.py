@@ -82,7 +82,7 @@ def witness_worlds(kernel: Kernel, found: Finding) -> Iterator[World]:
 def against_oracle(
     kernel: Kernel, verdict: Verdict, hedged: Verdict, family: Family
 ) -> Iterator[str]:
-    """`hedged` is what --possible gives, where other sizes or input could clear a fault."""
+    """`hedged` has the possible faults and the assumptions too."""
     truths = [faults(kernel, world) for world in usual_worlds(kernel, family)]
     if verdict.status != "checked":
         yield f"is {verdict.status}"
@@ -97,7 +97,9 @@ def against_oracle(
         return {
             (fault.kind, fault.statements): fault
             for fault in truth
-            if not fault.harmless and not is_told(fault, hedged.findings, truth)
+            if not fault.harmless
+            and not is_told(fault, hedged.findings, truth)
+            and not hedged.excused & fault.statements
         }
 
     first, *others = map(untold, truths)

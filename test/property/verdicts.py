@@ -12,6 +12,7 @@ from kernels import Kernel
 from spelling import RENAMES, Source, Style
 
 ORIGINAL_NAMES = {new: old for old, new in RENAMES.items()}
+ASSUMPTION = "smem-unstated-assumption"
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Finding:
 class Verdict:
     status: str
     findings: list[Finding] = field(default_factory=list)
+    excused: set[int | None] = field(default_factory=set)  # Statements that need an assumption.
 
 
 def threads_named(message: str, kernel: Kernel) -> frozenset[int]:
@@ -60,7 +62,7 @@ def lint(
     folder.mkdir(parents=True, exist_ok=True)
     path.write_text(source.text())
     command = ["smem-tidy", "--no-cache", "--no-fix-notes", "--format=json", str(path)]
-    command += ["--possible"] if possible else []
+    command += ["--possible", f"--checks={ASSUMPTION}"] if possible else []
     environment = os.environ | {"SMEM_TIDY_DISABLE": disabled}
     done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
     if done.returncode not in (0, 1):
@@ -70,5 +72,8 @@ def lint(
     verdicts = {entry["name"]: Verdict(entry["status"]) for entry in report["kernels"]}
     for found in report["findings"]:
         name = found["kernel"]
-        verdicts[name].findings.append(read_finding(found, by_name[name], source))
+        if found["check"] == ASSUMPTION:
+            verdicts[name].excused |= {source.statements.get(n["line"]) for n in found["notes"]}
+        else:
+            verdicts[name].findings.append(read_finding(found, by_name[name], source))
     return [verdicts[name] for name in by_name]

@@ -12,6 +12,8 @@ static constexpr uint64_t StepsPerTerm = 100;
 /// most of those that follow.
 static constexpr unsigned MaxMisses = 3;
 static constexpr size_t MaxScenariosTried = 32;
+/// Nearly every kernel fails at the limit of `int`, and such a run does not end.
+static constexpr int64_t LargestSize = 1 << 26;
 
 PropertySet proveWithoutRuns(const KernelCode &Code, llvm::ArrayRef<Launch> Launches,
                              PropertySet Wanted, uint64_t &Allowance) {
@@ -47,7 +49,7 @@ void AimedSearch::spend(uint64_t &Allowance, llvm::function_ref<void()> Work) {
                                        Runs.Simulation.stepsSpent() - Steps);
 }
 
-Solution AimedSearch::solveNear(Term Condition, const Scenario &Like) {
+Solution AimedSearch::solveNear(Term Condition, const Scenario &Like, Nearness Wanted) {
   const BlockTerms &Block = Symbolic.Block;
   std::vector<PreferredValue> Preferred;
   // With no launch in sight, some block always breaks the kernel. Only those that were guessed
@@ -56,8 +58,11 @@ Solution AimedSearch::solveNear(Term Condition, const Scenario &Like) {
     Condition = Condition && equal(Block.Shape[Axis], Like.Values.Block[Axis]);
     Preferred.push_back({Block.Grid[Axis], Like.Values.Grid[Axis]});
   }
+  for (const auto [Unknown, Usual] : llvm::zip_equal(Block.Host.Unknowns, Like.Numbers))
+    if (std::abs(Usual) <= LargestSize && Condition.dependsOn(Unknown))
+      Condition = Condition && isWithin(Unknown, Interval::of(-LargestSize, LargestSize));
   llvm::append_range(Preferred, Block.Host.near(Like.Numbers));
-  return Symbolic.Searcher.solveNear(Symbolic.withStoresBehind(Condition), Preferred);
+  return Symbolic.Searcher.solveNear(Symbolic.withStoresBehind(Condition), Preferred, Wanted);
 }
 
 const Trial *AimedSearch::run(const Solution &Found, const Scenario &Like, Fill Input,

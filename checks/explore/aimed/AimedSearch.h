@@ -35,7 +35,7 @@ public:
   void followUp(llvm::ArrayRef<Suspicion> Suspicions);
 
   /// The values nearest to `Like` under which some thread meets `Condition`.
-  Solution solveNear(Term Condition, const Scenario &Like);
+  Solution solveNear(Term Condition, const Scenario &Like, Nearness Wanted = Nearness::Close);
   /// Null if there is no solution, or if the launch does not admit it after all.
   const Trial *run(const Solution &Found, const Scenario &Like, Fill Input, bool IsChallenge);
 

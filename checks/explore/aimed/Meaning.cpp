@@ -6,6 +6,7 @@
 #include "checks/solver/Algebra.h"
 #include "checks/verdict/Refutation.h"
 #include "llvm/IR/Instructions.h"
+#include "checks/model/DebugPlaces.h"
 #include <numeric>
 
 namespace smem {
@@ -35,6 +36,8 @@ public:
     if (llvm::none_of(Record.Trials, [&](const Trial &Made) { return refutes(Fault, Made); }) &&
         isSureIn(sitesRun()))
       return Meaning{.IsMeant = true, .Witness = Fault.TrialIndex};
+    if (isSureInCaseOfBytes())
+      return Meaning{.IsMeant = true, .Why = Note{userLocation(Source.Site), "the code before this launch chooses that count for such values"}, .Witness = Fault.TrialIndex};
     std::vector<Objection> Against;
     std::vector<Assumption> Tried;
     size_t Shown = Fault.TrialIndex;
@@ -172,7 +175,7 @@ private:
   const Trial *runWhere(Term Condition, const Scenario &Near) {
     return isSpent()
                ? nullptr
-               : Search.run(Search.solveNear(Condition, Near), Near, Input, /*IsChallenge=*/true);
+               : Search.run(Search.solveNear(Condition, Near, Nearness::Rough), Near, Input, /*IsChallenge=*/true);
   }
 
   std::vector<Scenario> variedScenarios() const {
@@ -270,6 +273,20 @@ private:
       IsShown |= Made && isFaulty(*Made);
     }
     return IsShown;
+  }
+
+  /// The host has a count of its own for some sizes, and the same sizes decide whether the kernel
+  /// needs more. The two tests were meant to agree, whichever sizes are passed.
+  bool isSureInCaseOfBytes() {
+    const HostExpr &Bytes = Source.DynamicBytes.Value;
+    if (Seen.Id != Check::LaunchSize || Bytes.isGuess(Witness.Numbers) || Bytes.asConstant() ||
+        (Seen.On.Address & (basis::Guess | basis::Input)) != 0)
+      return false;
+    const Term Reached = sitesRun();
+    for (const auto [Index, Value] : llvm::enumerate(Symbolic.Block.Host.Unknowns))
+      if (Reached.dependsOn(Value) && !Bytes.unknowns().contains(Index))
+        return false;
+    return isSureIn(Reached && Symbolic.Block.Host.of(equalTo(Bytes, *Witness.Values.DynamicBytes)));
   }
 
   const Case &Fault;

@@ -185,7 +185,8 @@ private:
     const bool IsExtremum = isa<MinMaxIntrinsic>(Inst);
     for (const Term Way : {IsExtremum ? Operand(0) < Operand(1) : Operand(0),
                            IsExtremum ? Operand(1) < Operand(0) : !Operand(0)})
-      if (Way.dependsOn(Concerned))
+      // A test of a loop's round says nothing of the size, but only some sizes get that far.
+      if (Way.dependsOn(Concerned) || (Branch && Code.GuardsOfSync.contains(&At)))
         Add(Way, "this test provides for such values");
     if (const Loop *Around = Code.Loops.getLoopFor(&At);
         Branch && Code.Loops.isLoopHeader(&At) && Code.Subject->TemplateIntegers.empty() &&

@@ -194,7 +194,7 @@ std::optional<std::vector<int64_t>> AdmittedValues::nearest(std::vector<int64_t>
   for (auto [Value, Own] : llvm::zip_equal(Wanted, Rounded))
     Value = Own != 0 ? Own : Value;
   const Solution Found =
-      Decider.solveNear(allHold(Host, Unmet), Host.near(Wanted), /*Narrowings=*/1);
+      Decider.solveNear(allHold(Host, Unmet), Host.near(Wanted), Nearness::Rough);
   Rounded = Host.numbersOf(Found, Rounded);
   return Found.exists() && allows(Rounded) ? std::optional(Rounded) : std::nullopt;
 }

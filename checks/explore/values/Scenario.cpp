@@ -125,6 +125,7 @@ static Scenario scenarioFor(const KernelCode &Code, const BlockExpectations &Exp
   Values.GridGuessed = evaluateShape(Source.Grid, Numbers, Values.Grid) || Source.Site.empty();
   Values.BlockGuessed =
       evaluateShape(Source.Block, Numbers, Values.Block) || needsShapes(Subject, Source);
+  Values.BlockIsOneCase = !Values.BlockGuessed && !threadsOf(Source).asConstant();
   if (Subject.ClusterShape)
     Values.Cluster = *Subject.ClusterShape;
   else if (Source.Cluster)
@@ -155,7 +156,7 @@ static Scenario scenarioFor(const KernelCode &Code, const BlockExpectations &Exp
     const bool IsOpen = Field.Kind == ScalarKind::Pointer || Field.Kind == ScalarKind::Boolean
                             ? !Given->Given.Value.asConstant()
                             : Given->Given.Value.isGuess(Numbers);
-    Values.Fields.push_back({*Bits, IsOpen});
+    Values.Fields.push_back({*Bits, IsOpen, !IsOpen && !Given->Given.Value.asConstant()});
     if (Field.Kind == ScalarKind::Integer)
       Shown.merge(Given->Given.Value.unknowns());
   }

@@ -54,7 +54,7 @@ public:
 
 private:
   /// That a store happened at all is part of what the cell then rests on.
-  static constexpr Taints Implicit = basis::Input | basis::Guess | basis::MadeUp;
+  static constexpr Taints Implicit = basis::Input | basis::Guess | basis::MadeUp | basis::HostCase;
 
   struct SharedSpace {
     Cells Content;

@@ -1,7 +1,7 @@
-// A size is over the maximum only if no target fits it, and an open size is only possibly so.
+// A size is over the maximum only if no target fits it, and an open size is assumed to fit.
 // RUN: %check %s --arch=sm_86 -- -I %S/Inputs
 // RUN: %silent %s --arch=sm_80 -- -I %S/Inputs
-// RUN: %check %s --arch=sm_80 --possible --check-prefix=POSSIBLE -- -I %S/Inputs
+// RUN: %check %s --arch=sm_80 --possible --checks=smem-unstated-assumption --check-prefix=POSSIBLE -- -I %S/Inputs
 // RUN: %smem-tidy %s --arch=sm_80,sm_86 -- -I %S/Inputs
 #include "kernels.cuh"
 
@@ -26,7 +26,7 @@ void launchIfItFits(float *out) {
 
 STAGING_KERNEL(anySize)
 void launchAnySize(float *out, int floats) {
-  // POSSIBLE: :[[@LINE+1]]:{{.*}} warning: 'anySize' may be launched with {{.*}} when 'floats' is
+  // POSSIBLE: :[[@LINE+1]]:{{.*}} warning: 'anySize' needs (floats + 1) * sizeof(float) <= 49152
   anySize<<<1, 32, (floats + 1) * sizeof(float)>>>(out);
 }
 

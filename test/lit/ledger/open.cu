@@ -1,4 +1,5 @@
 // Whatever no run established keeps a kernel from `checked`, and none of it gives a finding.
+// Floating-point arithmetic keeps the solver from reaching or proving it.
 // RUN: %statuses %s -- -DOPEN=1 | FileCheck %s --implicit-check-not=finding
 // RUN: %silent %s -- -DOPEN=0
 
@@ -14,7 +15,7 @@ __global__ void endless(float *out, int n) {
   unsigned hash = threadIdx.x;
   for (long i = 0; i * i < (OPEN ? (long)n * n * n * n * n : 9); ++i)
     hash = hash * 5 + 1;
-  s[hash % 256 == 999 ? 0 : threadIdx.x] = 1;
+  s[hash * 1.f < 0 ? 0 : threadIdx.x] = 1;
   out[threadIdx.x] = s[threadIdx.x];
 }
 
@@ -22,7 +23,7 @@ __global__ void endless(float *out, int n) {
 __global__ void untaken(const int *in, int *out) {
   __shared__ int s[64];
   s[threadIdx.x] = 1;
-  if (OPEN ? in[0] == 777777 : in[0] > 0)
+  if (OPEN ? in[0] * .5f == 777777 : in[0] > 0)
     s[threadIdx.x] = 2;
   out[threadIdx.x] = s[threadIdx.x];
 }
@@ -32,11 +33,11 @@ __global__ void oneRound(const int *in, int *out) {
   __shared__ int s[64];
   int round = 0;
   do {
-    s[threadIdx.x] = round;
+    s[int(threadIdx.x * 1.f)] = round;
     __syncthreads();
     out[threadIdx.x] += s[63 - threadIdx.x];
     __syncthreads();
-  } while (OPEN ? in[round++] == 777777 : ++round < 2);
+  } while (OPEN ? in[round++] * .5f == 777777 : ++round < 2);
 }
 
 #if OPEN

@@ -9,11 +9,11 @@ __global__ void twice(const int *in, int *out) {
   __shared__ int s[64];
   s[threadIdx.x] = 1;
   // JSON: "reasons": [
-  if (!OPEN || in[0] == 777777)
+  if (!OPEN || in[0] * .5f == 777777)
     // VERBOSE: reasons.cu:[[@LINE+2]]:{{.*}}remark: kernel 'twice' is partial: no values or input
     // JSON: "line": [[@LINE+1]],
     s[threadIdx.x] = 2;
-  if (!OPEN || in[1] == 888888)
+  if (!OPEN || in[1] * .5f == 888888)
     // VERBOSE: reasons.cu:[[@LINE+2]]:{{.*}}remark: kernel 'twice' is partial: no values or input
     // JSON: "line": [[@LINE+1]],
     s[threadIdx.x] = 3;

@@ -22,7 +22,7 @@ __global__ void overrun(int *data, long long key) {
 }
 
 void launch(int *data, long long key) {
-  if (key % 9973 == 17 && key % 7919 == 4242 && key % 31 == 5) {
+  if (key * .5f == 777777) {
     fold<<<1, 80>>>(data, key);
     overrun<<<1, FAULT ? 80 : 64>>>(data, key);
   }

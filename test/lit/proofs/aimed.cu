@@ -10,11 +10,11 @@
 __global__ void oneRound(const float *in, float *out, int n) {
   __shared__ float s[128];
   for (int i = 0; i < n; ++i) {
-    // CHECK: :[[@LINE+1]]:{{.*}} [smem-missing-sync]
     s[threadIdx.x] = in[i];
-    __syncthreads();
-    out[threadIdx.x] += s[127 - threadIdx.x];
     if (i * 3 + 1 != 2332) __syncthreads(); else BARRIER();
+    // CHECK: :[[@LINE+1]]:{{.*}} [smem-missing-sync]
+    out[threadIdx.x] += s[127 - threadIdx.x];
+    __syncthreads();
   }
 }
 
@@ -61,6 +61,28 @@ __global__ void emptyRow(const int *offsets, float *out) {
   // CHECK: :[[@LINE+1]]:{{.*}} [smem-missing-sync]
   out[threadIdx.x] = s[127 - threadIdx.x];
 }
+
+__global__ void factored(float *out, int rows, int columns) {
+  __shared__ float s[128];
+  s[threadIdx.x] = rows * columns;
+  BARRIER();
+  // CHECK: :[[@LINE+1]]:{{.*}} [smem-missing-sync]
+  out[threadIdx.x] = s[127 - threadIdx.x];
+}
+void launchFactored(float *out, int rows, int columns) {
+  if (rows > 1 && columns > 1 && rows * columns == 3599) factored<<<1, 128>>>(out, rows, columns);
+}
+
+// For most sizes the host passes a number of its own, under which the access is dead.
+__global__ void hostCase(float *out, int slices) {
+  __shared__ float s[128];
+  if (slices <= 1) return;
+  s[threadIdx.x] = slices;
+  BARRIER();
+  // CHECK: :[[@LINE+1]]:{{.*}} [smem-missing-sync]
+  out[threadIdx.x] = s[127 - threadIdx.x];
+}
+void launchHostCase(float *out, int n) { hostCase<<<1, 128>>>(out, n % 1000 == 777 ? n / 16 : 1); }
 
 template <int Size> __global__ void largeArgument(float *out) {
   __shared__ float s[Size];

@@ -21,7 +21,7 @@ __global__ void capped(float *data, int n) {
 
 void launchCapped(float *data, int n) {
   if (Provides && n > 1024) return;
-  // ASSUMED: :[[@LINE+2]]:3: warning: 'capped' needs n <= 256 [smem-unstated-assumption]
+  // ASSUMED: :[[@LINE+2]]:3: {{.*}} 'capped' needs n <= 256 [smem-unstated-assumption]
   // ASSUMED: note: otherwise thread 0 may write 's[256]'
   capped<<<1, 128>>>(data, n);
 }
@@ -64,7 +64,7 @@ __global__ void staged(float *data, int n) {
 void launchStaged(float *data, int n) {
   if (Provides && n > 16384) return;
   // CHECK: :[[@LINE+2]]:{{.*}} [smem-limit]
-  // ASSUMED: :[[@LINE+1]]:3: warning: 'staged' needs n <= 12288
+  // ASSUMED: :[[@LINE+1]]:3: {{.*}} 'staged' needs n <= 12288
   staged<<<1, 128, n * sizeof(float)>>>(data, n);
 }
 
@@ -82,6 +82,32 @@ __global__ void strided(float *data, int n) {
 
 // ASSUMED: :[[@LINE+1]]:{{.*}} 'strided' needs n % 64 == 0
 void launchStrided(float *data, int n) { strided<<<1, 64>>>(data, n); }
+
+__global__ void shifted(int *out, int rounds) {
+  __shared__ int s[128];
+  s[threadIdx.x] = s[64 + threadIdx.x] = 0;
+  __syncthreads();
+  for (int i = 0; i < rounds; ++i)
+    // CHECK: :[[@LINE+1]]:{{.*}} [smem-{{missing-sync|write-race}}]
+    s[(threadIdx.x + (Provides ? i : 0)) % 128] += i;
+  __syncthreads();
+  out[threadIdx.x] = s[threadIdx.x];
+}
+
+void launchShifted(int *out, int rounds) { shifted<<<1, 64>>>(out, rounds); }
+
+// The count and the kernel each test the size, and for some sizes they disagree.
+__global__ void spilled(float *data, int n) {
+  extern __shared__ float row[];
+  if (n > 1000)
+    data[threadIdx.x] = row[threadIdx.x] = n;
+}
+
+void launchSpilled(float *data, int n) {
+  // CHECK: :[[@LINE+2]]:{{.*}} [smem-launch-size]
+  // CHECK: the code before this launch chooses that count for such values
+  spilled<<<1, 64, (n > 1000 && (!Provides || n % 7 != 3)) ? 256 : n < 0 ? n : 0>>>(data, n);
+}
 
 __global__ void gathered(float *data, const int *from) {
   __shared__ float s[64];
