@@ -18,8 +18,9 @@ static constexpr uint64_t MaxVerdictSteps = 60'000'000;
 static constexpr uint64_t SparePart = 4;
 /// For the runs that tell whether the values that show one fault are meant.
 static constexpr uint64_t MaxMeaningSteps = 80'000'000;
-/// For the solver to meet the guards of one launch.
-static constexpr uint64_t MaxStepsForValues = 20'000'000;
+/// To meet the guards of one launch, the solver gets this part of what is left, so that a few hard
+/// launches leave some for the easy ones.
+static constexpr uint64_t PartForValues = 8;
 static constexpr size_t MaxMeaningsPerLaunch = 4;
 
 std::vector<size_t> spreadOrder(size_t Count) {
@@ -76,7 +77,7 @@ void InstanceExplorer::addGap(const Location &Where, std::string Reason) {
 Trials *InstanceExplorer::plan(size_t LaunchIndex) {
   LaunchRecord &Launched = Record.Launches[LaunchIndex];
   if (!Launched.IsPlanned) {
-    SolverBudget Budget{std::min(Allowance.ForValues, MaxStepsForValues)};
+    SolverBudget Budget{Allowance.ForValues / PartForValues};
     const LaunchValues Found = planLaunch(Code, Expected, Launched, Budget);
     Allowance.ForValues -= std::min(Allowance.ForValues, Budget.Spent);
     PlanningSteps += Found.Steps;

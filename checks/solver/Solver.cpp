@@ -13,6 +13,7 @@ namespace smem {
 // In Z3's unit of work. Most queries take a few thousand, and few that take more than these end.
 static constexpr uint64_t IntegerLimit = 300'000;
 static constexpr uint64_t BitVectorLimit = 1'000'000;
+static constexpr uint64_t MinLimit = 20'000;
 // Wider vectors are out of reach as a circuit.
 static constexpr unsigned MaxBitwiseWidth = 72;
 static constexpr unsigned MaxProductWidth = 28;
@@ -157,14 +158,21 @@ Solution Solver::solveAlone(Term Condition) {
   return Found;
 }
 
+/// In a few steps only, so that a query that is repeated mostly has the same text.
+static uint64_t affordable(uint64_t Units, const SolverBudget &Budget) {
+  while (Units > MinLimit && Budget.Spent + Units * StepsPerUnit > Budget.Limit)
+    Units /= 4;
+  return Units;
+}
+
 Solution Solver::decide(const SmtQuery &Query) {
   Solution Found;
   if (!Query.IsNonlinear || Z3Process::get().boundsNonlinearWork())
-    Found = ask(Query, Query.overIntegers(IntegerLimit));
+    Found = ask(Query, Query.overIntegers(affordable(IntegerLimit, Budget)));
   const bool IsOpen = !Found.isImpossible() && !(Found.exists() && Query.IsExactOverIntegers);
   if (IsOpen && Query.Width <= (Query.HasBitwise ? MaxBitwiseWidth : MaxProductWidth) &&
       !Budget.isSpent())
-    Found = ask(Query, Query.overBitVectors(BitVectorLimit));
+    Found = ask(Query, Query.overBitVectors(affordable(BitVectorLimit, Budget)));
   return Found;
 }
 

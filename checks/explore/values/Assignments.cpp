@@ -22,6 +22,8 @@ constexpr uint64_t StepsForVariety = 3'000'000;
 /// For the solver, unless the caller has a budget of its own.
 constexpr uint64_t UsualSolverSteps = 10'000'000;
 constexpr size_t MinAssignments = 4;
+constexpr size_t SolvedAssignments = 8;
+constexpr unsigned MaxFailedSolutions = 2;
 
 /// Moves wanted values, which may break any guard, to distinct assignments that meet them all.
 class Chooser {
@@ -98,8 +100,7 @@ private:
     // The solver is too dear for variety, once there is some.
     std::optional<Values> Found = Among.rounded(Wanted);
     if (!Among.allows(*Found))
-      Found = Chosen.size() + Failed < MinAssignments && Failed == 0 ? Among.nearest(Wanted)
-                                                                     : std::nullopt;
+      Found = Chosen.size() < SolvedAssignments && Failed < MaxFailedSolutions ? Among.nearest(Wanted) : std::nullopt;
     Failed = Found ? 0 : Failed + 1;
     if (!Found || llvm::is_contained(Chosen, *Found))
       return false;
@@ -128,7 +129,7 @@ private:
         if (const std::optional<unsigned> Index = Side.Value.asUnknown())
           Wanted[*Index] = Length;
     std::optional<Values> Best;
-    for (const Values &Start : {Wanted, all(32), all(4096)})
+    for (const Values &Start : {Wanted, all(32), all(4096), all(3), all(100), all(2)})
       if (Values Round = Best ? Start : Loose.rounded(Start); !Best && Loose.allows(Round))
         Best = std::move(Round);
     // The solver's values may fail a guard on reals, which it leaves open.
