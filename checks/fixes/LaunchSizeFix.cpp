@@ -69,7 +69,7 @@ Plan planLaunchSize(const FixRequest &Request) {
     Needed.clear();
   const Vocabulary Words = hostVocabulary(Request.Kernel, Site->host(), *Site->Statement.next());
   if (Site->Bytes)
-    ByteCount(Request, Site->host(), *Site->Bytes, Words).addMends(Fixes, Touched, Needed);
+    ByteCount(Request, Site->host(), *Site->Call, *Site->Bytes, Words).addMends(Fixes, Touched, Needed);
   const std::optional<std::string> Bytes = spellBytes(Needed, Words);
   if (!Bytes || Site->Bytes)
     return Fixes;

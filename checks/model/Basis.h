@@ -25,11 +25,15 @@ constexpr Basis Thread = 1U << 10; ///< `threadIdx`.
 /// A number that the host states for these values, though it passes another for others.
 constexpr Basis HostCase = 1U << 11;
 
+/// In place of `DataBound`, where the index is the block's own and no loop goes by it.
+constexpr Basis BlockBound = 1U << 12;
+
 constexpr Basis Input = Data | Masked;
+constexpr Basis Bound = DataBound | BlockBound;
 /// Nothing can be concluded from such a value.
 constexpr Basis Unknown = MadeUp | Garbage | Sliced;
 /// A branch on one of these could go the other way in the real program.
-constexpr Basis Uncertain = Input | DataBound | Guess | MadeUp | Garbage | Loaded;
+constexpr Basis Uncertain = Input | Bound | Guess | MadeUp | Garbage | Loaded;
 } // namespace basis
 
 } // namespace smem

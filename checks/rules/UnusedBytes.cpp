@@ -18,7 +18,7 @@ public:
     Used = std::max(Used,
                     Event.Offset + Event.Size - static_cast<int64_t>(State.Subject.DynamicOffset));
     InputDecides |= (Event.AddressBasis & (basis::Input | basis::MadeUp)) != 0 ||
-                    (Event.ControlBasis & basis::DataBound) != 0;
+                    (Event.ControlBasis & basis::Bound) != 0;
   }
 
   void onEnd() override {

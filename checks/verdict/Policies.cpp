@@ -70,7 +70,7 @@ static Answer needsInputOutOfRange(const Case &Given) {
            (Seen.IsBeforeStart && (Seen.On.Address & basis::Masked) != 0);
   case Check::LaunchSize:
     // With no bytes at all, it does not matter where input points.
-    return Given.values().DynamicBytes == 0 ? (Seen.On.Control & basis::DataBound) != 0
+    return Given.values().DynamicBytes == 0 ? (Seen.On.Control & basis::Bound) != 0
                                             : inputDecidesReach(Seen.On);
   case Check::Misaligned:
     return (Seen.On.Address & basis::Input) != 0;
@@ -91,14 +91,14 @@ static Answer needsRepeatedInput(const Case &Given) {
 static Answer needsUnevenInput(const Case &Given) {
   const Observation &Seen = *Given.Seen;
   return (Seen.Id == Check::DivergentBarrier || Seen.Id == Check::ExitBeforeBarrier) &&
-         (Seen.On.Control & basis::DataBound) != 0;
+         (Seen.On.Control & basis::Bound) != 0;
 }
 
 static Answer needsInputThatSkipsWrites(const Case &Given) {
   const Observation &Seen = *Given.Seen;
   return Seen.Id == Check::UninitializedRead &&
          (((Seen.On.Address | Seen.Garbage.WriteGuards) & basis::Input) != 0 ||
-          (Seen.On.Control & basis::DataBound) != 0);
+          (Seen.On.Control & basis::Bound) != 0);
 }
 
 static Answer needsEndlessInput(const Case &Given) {

@@ -138,6 +138,9 @@ bool Confirmation::isStillShort(const Finding &Fault, const FaultKey &Key) {
 bool Confirmation::isUncovered(const Finding &Fault, const FaultKey &Key) {
   if (Fault.Id == Check::ExitBeforeBarrier || Reported.contains(Key))
     return false;
+  // A size that now meets the limit overran the launch before, and nothing says that it is meant.
+  if (Fault.Id == Check::Limit && Fault.Possible && Reported.contains({Check::LaunchSize, Key.second}))
+    return false;
   // The finding of another kernel stood for this one, if they share the helper at fault.
   const bool WasHidden = llvm::any_of(Reported, [&](const FaultKey &Other) {
     return Other.first == Key.first && Other.second.front() == Key.second.front();

@@ -42,8 +42,19 @@ std::string ByteCount::unitOf(const Partition &Through) const {
   return spellBytes(SizeFormula{{SizeTerm()}, Through.ElementType}, Words).value_or("");
 }
 
+std::optional<Span> ByteCount::spanWithin(const Expr &Whole, const Expr &Part) const {
+  return spanOf(Request.ast(), Whole.getSourceRange())
+             ? spanOf(Request.ast(), Part.getSourceRange())
+             : spanInMacro(Request.ast(), Part.getSourceRange(), Call.getRParenLoc());
+}
+
+std::string ByteCount::textWithin(const Expr &Whole, const Expr &Part) const {
+  const std::optional<Span> Text = spanWithin(Whole, Part);
+  return Text ? Text->dedented() : "";
+}
+
 void ByteCount::write(Plan &Fixes, const Expr &Part, const std::string &Code) const {
-  if (const std::optional<Span> Text = spanOf(Request.ast(), Part.getSourceRange()))
+  if (const std::optional<Span> Text = spanWithin(Part, Part))
     Fixes.add({Text->replace(Code)}, Text->where(), "write '" + Code + "' here");
 }
 
@@ -61,7 +72,7 @@ void ByteCount::addUnits(Plan &Fixes, const Footprint &Touched) const {
   const Partition &Through = Request.Witness.Second->Through;
   const uint64_t Given = Request.Witness.Values.DynamicBytes.value_or(0);
   const auto Scale = [&](const Expr &Count) {
-    write(Fixes, Count, asOperand(textOf(AST, Count)) + " * " + unitOf(Through));
+    write(Fixes, Count, asOperand(textWithin(Count, Count)) + " * " + unitOf(Through));
   };
   if (Given * Through.ElementSize < Touched.DynamicBytes)
     return;
@@ -84,7 +95,7 @@ void ByteCount::addUnits(Plan &Fixes, const Footprint &Touched) const {
   };
   for (const Expr *Part : partsOf(Passed))
     if (const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(Part);
-        Size && !IsOfType(Size->getTypeOfArgument()) && textOf(AST, *Size) != unitOf(Through) &&
+        Size && !IsOfType(Size->getTypeOfArgument()) && textWithin(*Size, *Size) != unitOf(Through) &&
         std::cmp_less(constantValue(*Size, AST).value_or(0), Through.ElementSize))
       write(Fixes, *Size, unitOf(Through));
 }
@@ -113,15 +124,18 @@ void ByteCount::addRoundings(Plan &Fixes) const {
     if (Divisor < 2)
       continue;
     const Expr &Dividend = *Division->getLHS()->IgnoreParenImpCasts();
+    const std::string Above = textWithin(*Division, Dividend);
+    if (Above.empty())
+      continue;
     const auto *Sum = dyn_cast<BinaryOperator>(&Dividend);
     const bool IsRoundedUp = Sum && Sum->isAdditiveOp() &&
                              llvm::is_contained({int64_t{1}, Divisor - 1},
                                                 constantValue(*Sum->getRHS(), AST).value_or(0));
     if (Division == OfWhole &&
         (Witness.Values.DynamicBytes.value_or(0) + 1) * Divisor > Witness.NeededBytes)
-      write(Fixes, *Division, textOf(AST, Dividend));
+      write(Fixes, *Division, Above);
     else if (Division != OfWhole && !IsRoundedUp)
-      write(Fixes, *Division, roundedUp(textOf(AST, Dividend), textOf(AST, *Division->getRHS())));
+      write(Fixes, *Division, roundedUp(Above, textWithin(*Division, *Division->getRHS())));
   }
 }
 
@@ -145,7 +159,7 @@ static void addUnfrozen(Plan &Fixes, const Expr &Value) {
 /// only for a value that no other launch shares.
 void ByteCount::addFormula(Plan &Fixes, llvm::ArrayRef<SizeFormula> Needed) const {
   const std::optional<std::string> Bytes = spellBytes(Needed, Words);
-  if (!Bytes)
+  if (!Bytes || !spanOf(Request.ast(), Passed.getSourceRange()))
     return;
   const VarDecl *Local = namedVariable(&Passed);
   if (Local && Local->isLocalVarDecl() && &originOf(Passed) != &Passed &&
@@ -166,7 +180,7 @@ void ByteCount::addMends(Plan &Fixes, const Footprint &Touched,
                                             Touched.DynamicBytes / Given <= MaxFactor)
     write(Fixes, Whole,
           std::to_string(Touched.DynamicBytes / Given) + " * " +
-              asOperand(textOf(Request.ast(), Whole)));
+              asOperand(textWithin(Whole, Whole)));
 }
 
 } // namespace smem::fixes

@@ -3,15 +3,16 @@
 
 #include "checks/explore/sizes/NeededSizes.h"
 #include "checks/fixes/Proposal.h"
+#include "checks/fixes/source/SourceText.h"
 
 namespace smem::fixes {
 
 class ByteCount {
 public:
-  /// `Passed` is the count as `Host` hands it on. `Words` are those of that place.
-  ByteCount(const FixRequest &Request, const clang::FunctionDecl &Host, const clang::Expr &Passed,
+  /// `Passed` is the count as `Host` hands it on, to `Call`. `Words` are those of that place.
+  ByteCount(const FixRequest &Request, const clang::FunctionDecl &Host, const clang::CallExpr &Call, const clang::Expr &Passed,
             Vocabulary Words)
-      : Request(Request), Host(Host), Passed(Passed), Words(std::move(Words)) {}
+      : Request(Request), Host(Host), Call(Call), Passed(Passed), Words(std::move(Words)) {}
 
   /// Small changes first, and then `Needed` in place of the count. All are left to be confirmed at
   /// the edges of the guards.
@@ -24,6 +25,9 @@ private:
   std::vector<const clang::Expr *> partsOf(const clang::Expr &Root) const;
   bool hasUnit(const clang::Expr &Value) const;
   std::string unitOf(const Partition &Through) const;
+  /// In the file if `Whole` is written there, and else in the macro that makes the launch.
+  std::optional<Span> spanWithin(const clang::Expr &Whole, const clang::Expr &Part) const;
+  std::string textWithin(const clang::Expr &Whole, const clang::Expr &Part) const;
   void write(Plan &Fixes, const clang::Expr &Part, const std::string &Code) const;
   void addUnits(Plan &Fixes, const Footprint &Touched) const;
   void addRoundings(Plan &Fixes) const;
@@ -31,6 +35,7 @@ private:
 
   const FixRequest &Request;
   const clang::FunctionDecl &Host;
+  const clang::CallExpr &Call;
   const clang::Expr &Passed;
   Vocabulary Words;
 };

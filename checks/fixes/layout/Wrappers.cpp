@@ -108,7 +108,7 @@ void addCountInCaller(Plan &Fixes, const FixRequest &Request, const LaunchSite &
   const Vocabulary Words = hostVocabulary(Request.Kernel, *Caller, **Own);
   const ParmVarDecl *Count = asParameter(Site.Bytes);
   if (Count && Count->getFunctionScopeIndex() < (*Own)->getNumArgs())
-    ByteCount(Request, *Caller, *(*Own)->getArg(Count->getFunctionScopeIndex()), Words)
+    ByteCount(Request, *Caller, **Own, *(*Own)->getArg(Count->getFunctionScopeIndex()), Words)
         .addMends(Fixes, Touched, Needed);
   else if (const auto Bytes = Count ? std::nullopt : spellBytes(Needed, Words))
     Fixes.add(addParameter(Request, Site, **Own, *Bytes), Outer->Where,

@@ -92,6 +92,39 @@ std::optional<Span> spanOf(const ASTContext &AST, SourceRange Range) {
               Sources.getFileOffset(InFile.getEnd())};
 }
 
+/// The token of an expansion's definition that `Place` is, or that it begins or ends.
+static SourceLocation inDefinition(const ASTContext &AST, SourceLocation Place, FileID Expansion,
+                                   bool IsEnd) {
+  const SourceManager &Sources = AST.getSourceManager();
+  if (!Place.isMacroID())
+    return {};
+  if (Sources.getFileID(Place) == Expansion)
+    return Sources.getSpellingLoc(Place);
+  if (Sources.isMacroArgExpansion(Place))
+    if (const SourceLocation Passed =
+            inDefinition(AST, Sources.getImmediateSpellingLoc(Place), Expansion, IsEnd);
+        Passed.isValid())
+      return Passed;
+  const auto Length = static_cast<int>(
+      Lexer::MeasureTokenLength(Sources.getSpellingLoc(Place), Sources, AST.getLangOpts()));
+  SourceLocation Outer;
+  const bool IsAtEdge =
+      IsEnd ? Sources.isAtEndOfImmediateMacroExpansion(Place.getLocWithOffset(Length), &Outer)
+            : Sources.isAtStartOfImmediateMacroExpansion(Place, &Outer);
+  return IsAtEdge ? inDefinition(AST, Outer, Expansion, IsEnd) : SourceLocation();
+}
+
+std::optional<Span> spanInMacro(const ASTContext &AST, SourceRange Range,
+                                SourceLocation Neighbour) {
+  const SourceManager &Sources = AST.getSourceManager();
+  while (Sources.isMacroArgExpansion(Neighbour))
+    Neighbour = Sources.getImmediateSpellingLoc(Neighbour);
+  const FileID Expansion = Sources.getFileID(Neighbour);
+  const SourceRange Written(inDefinition(AST, Range.getBegin(), Expansion, /*IsEnd=*/false),
+                            inDefinition(AST, Range.getEnd(), Expansion, /*IsEnd=*/true));
+  return Written.isValid() ? spanOf(AST, Written) : std::nullopt;
+}
+
 std::optional<Span> statementSpan(const ASTContext &AST, const Stmt &Statement) {
   SourceRange Range = Statement.getSourceRange();
   if (const auto *Attributed = dyn_cast<AttributedStmt>(&Statement))

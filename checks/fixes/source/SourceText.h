@@ -38,6 +38,9 @@ struct Span {
 
 /// Empty in a system header, and for a range that is only part of a macro's expansion.
 std::optional<Span> spanOf(const clang::ASTContext &AST, clang::SourceRange Range);
+/// Where the definition of a macro writes `Range`. The macro is the one that writes `Neighbour`.
+std::optional<Span> spanInMacro(const clang::ASTContext &AST, clang::SourceRange Range,
+                                clang::SourceLocation Neighbour);
 /// With the semicolon that ends it.
 std::optional<Span> statementSpan(const clang::ASTContext &AST, const clang::Stmt &Statement);
 /// As it is written; empty where `spanOf` is.

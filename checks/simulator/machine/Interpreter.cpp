@@ -52,8 +52,9 @@ uint32_t Machine::decide(Thread &Self, const Op &Inst, uint32_t Target) {
   RunState &State = Run.State;
   const BranchInfo &Branch = Run.Code.Branches[Inst.Dest];
   Taints Cause = Self.Registers[Inst.A].Taint & UncertainTaints;
+  const bool PicksBlocks = !Branch.IsInLoop && (Self.Registers[Inst.A].Taint & (basis::Block | basis::Thread)) == basis::Block;
   if ((Cause & basis::Data) != 0 && Branch.ComparesIndices)
-    Cause |= basis::DataBound;
+    Cause |= PicksBlocks ? basis::BlockBound : basis::DataBound;
   State.SyncGuards |= Branch.GuardsSync ? Cause : 0;
   State.Threads[Self.Id].LostSyncs += Branch.GuardsSync && (Cause & basis::MadeUp) != 0;
   State.WriteGuards |= Branch.GuardsWrites ? Cause : 0;
@@ -86,7 +87,7 @@ void Machine::repeatLoop(Thread &Self, uint32_t LoopIndex) {
   // A counter has come this far only because the loop's test let it.
   if (Iteration.Taint != 0)
     for (unsigned Index = 0; Index < Loop.Values.size(); ++Index)
-      Self.Registers[Loop.FirstCarried + Index].Taint |= Iteration.Taint & ~basis::DataBound;
+      Self.Registers[Loop.FirstCarried + Index].Taint |= Iteration.Taint & ~basis::Bound;
   if (Iteration.Origin != LoopSkipper::Settled && Iteration.Bits % Loop.Period == 0)
     Skipper.checkpoint(Self, LoopIndex);
   uint64_t &Most = Run.State.MostRepeats[LoopIndex];
@@ -101,7 +102,7 @@ static void join(Thread &Self, const Op &Inst) {
   Self.Control = Made.Outer;
   Self.LocalControl = Made.OuterLocal;
   for (Slot Merged = Inst.Dest; Merged < Inst.Dest + Inst.A; ++Merged)
-    Self.Registers[Merged].Taint |= Made.Own & ~basis::DataBound;
+    Self.Registers[Merged].Taint |= Made.Own & ~basis::Bound;
 }
 
 /// The index of the successor that a switch goes to, which is zero for its default.

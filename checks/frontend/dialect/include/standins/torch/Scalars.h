@@ -228,4 +228,10 @@ using acc_type = std::conditional_t<
 template <class T, bool OnDevice> struct AccumulateType {
   using type = acc_type<T, OnDevice>;
 };
+template <class T> struct numeric_limits {
+  __host__ __device__ static T lowest() { return std::numeric_limits<T>::lowest(); }
+  __host__ __device__ static T max() { return std::numeric_limits<T>::max(); }
+  __host__ __device__ static T lower_bound() { return lowest(); }
+  __host__ __device__ static T upper_bound() { return max(); }
+};
 } // namespace at
