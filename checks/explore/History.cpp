@@ -1,8 +1,8 @@
 #include "checks/explore/History.h"
 #include "checks/explore/values/Assignments.h"
 #include "checks/explore/values/Scenario.h"
-#include "llvm/ADT/STLExtras.h"
 #include "checks/kernel/KernelCode.h"
+#include "llvm/ADT/STLExtras.h"
 
 namespace smem {
 
@@ -13,6 +13,8 @@ static PastTrial pastOf(const Trial &Made, const Scenario &Given) {
   PastTrial Past{Given, Made.Input, {}, Made.End == Ending::Finished};
   for (const Run *Each : Made.runsAndFullReplays()) {
     Past.Runs.push_back(Each->Settings);
+    Past.Overruns |= llvm::any_of(Each->Observations,
+                                  [](const Observation &Seen) { return isOverrun(Seen.Id); });
     Past.ShowsLayoutFault |= llvm::any_of(Each->Observations, [](const Observation &Seen) {
       return (Seen.Id == Check::LaunchSize || Seen.Id == Check::Misaligned || isOverlap(Seen.Id)) &&
              !inputDecidesReach(Seen.On);
@@ -89,7 +91,10 @@ bool repeatTrials(const PastLaunch &Past, const BlockExpectations &Expected, Tri
     const size_t Index = Runs.challenge(Same, Earlier.Input);
     for (const RunSettings &Settings : Earlier.Runs)
       Runs.extend(Index, Settings);
-    if (Earlier.HasFinished && Runs.Record.Trials[Index].End != Ending::Finished)
+    // An assertion lets pass what was read out of bounds, and may reject the true value.
+    if (const Ending Now = Runs.Record.Trials[Index].End;
+        Earlier.HasFinished && Now != Ending::Finished &&
+        !(Earlier.Overruns && Now == Ending::Rejected))
       return false;
     if (Earlier.ShowsLayoutFault && !std::exchange(HasRunEdges, true))
       runEdges(Same, Earlier.Input, Expected, Runs);

@@ -11,6 +11,7 @@ struct PastTrial {
   Fill Input = Fill::Small;
   std::vector<RunSettings> Runs; ///< With the replays that skip fewer rounds.
   bool HasFinished = false;
+  bool Overruns = false;
   bool ShowsLayoutFault = false;
 };
 

@@ -47,13 +47,16 @@ Plan planLaunchSize(const FixRequest &Request) {
   Plan Fixes;
   const std::optional<LaunchSite> Site = findLaunchSite(Request);
   Carver Layout(Request);
-  if (!Site || !Request.Witness.Second || !Layout.sizes().footprint())
+  if (!Site || !Request.Witness.Second)
     return Fixes;
-  if (overrunsByGap(Request.Witness, *Layout.sizes().footprint())) {
+  const std::optional<Footprint> &Touched = Layout.sizes().footprint();
+  if (Touched && overrunsByGap(Request.Witness, *Touched)) {
     addClosedGap(Fixes, Request, Layout);
+    // The gap may also be meant, as where only the upper half of a block stores.
+    if (Site->Bytes)
+      ByteCount(Request, Site->host(), *Site->Call, *Site->Bytes, {}).addMends(Fixes, {}, {});
     return Fixes;
   }
-  const Footprint &Touched = *Layout.sizes().footprint();
   std::vector<SizeFormula> Needed = Layout.sizes().dynamicBytes();
   // `threads` reads better than `config.blockDim.x`, and holds before that is set.
   if (Site->Block && !Site->BeforeBytes)
@@ -69,7 +72,8 @@ Plan planLaunchSize(const FixRequest &Request) {
     Needed.clear();
   const Vocabulary Words = hostVocabulary(Request.Kernel, Site->host(), *Site->Statement.next());
   if (Site->Bytes)
-    ByteCount(Request, Site->host(), *Site->Call, *Site->Bytes, Words).addMends(Fixes, Touched, Needed);
+    ByteCount(Request, Site->host(), *Site->Call, *Site->Bytes, Words)
+        .addMends(Fixes, Touched, Needed);
   const std::optional<std::string> Bytes = spellBytes(Needed, Words);
   if (!Bytes || Site->Bytes)
     return Fixes;

@@ -116,7 +116,7 @@ constexpr bool claimsAbsence(Check Id) {
 /// A mask or a modulus establishes an index's range. Other input may be meant to be in range.
 constexpr bool inputDecidesReach(const Grounds &On) {
   return (On.Address & basis::Data) != 0 || (On.Control & basis::DataBound) != 0 ||
-((On.Control & basis::BlockBound) != 0 && (On.Address & basis::Block) != 0);
+         ((On.Control & basis::BlockBound) != 0 && (On.Address & basis::Block) != 0);
 }
 
 /// All dynamic variables are one storage. Static ones beyond the 63rd share a bit.

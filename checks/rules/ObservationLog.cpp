@@ -8,9 +8,8 @@ static constexpr size_t MaxObservations = 256;
 
 static auto doubtIn(const Grounds &On) {
   const Basis All = On.all() | On.Stored;
-  return std::tuple(
-      On.AfterUnknownInstruction || On.AfterLostRounds || (All & basis::Unknown) != 0,
-      std::popcount<Basis>(On.all() & (basis::Input | basis::Guess | basis::Bound)));
+  return std::tuple(On.AfterUnknownInstruction || On.AfterLostRounds || (All & basis::Unknown) != 0,
+                    std::popcount<Basis>(On.all() & (basis::Input | basis::Guess | basis::Bound)));
 }
 
 /// Lost rounds leave shared values stale and barriers uncounted. An address that owes nothing to

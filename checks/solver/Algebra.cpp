@@ -253,6 +253,13 @@ Term select(Term Condition, Term Then, Term Else) {
   Interval Range = Then->Range.hull(Else->Range);
   if (Interval::of(0, 1).contains(Range))
     return (Condition && Then) || (!Condition && Else);
+  // Comparing a chain of choices makes a choice for each link, each of which would compare again.
+  const auto IsChain = [](Term Arm) {
+    return Arm->Kind == Select &&
+           (Arm->Operands[1]->Kind == Select || Arm->Operands[2]->Kind == Select);
+  };
+  if (Condition->Kind == IsZero || IsChain(Then) || IsChain(Else))
+    return make(Select, {Condition, Then, Else}, Range);
   if (Condition == (Then <= Else) || Condition == (Then < Else))
     Range.Max = std::min(Then->Range.Max, Else->Range.Max);
   else if (Condition == (Else <= Then) || Condition == (Else < Then))

@@ -2,11 +2,11 @@
 #include "checks/explore/aimed/Objections.h"
 #include "checks/explore/values/AdmittedValues.h"
 #include "checks/explore/values/Scenario.h"
+#include "checks/model/DebugPlaces.h"
 #include "checks/model/Profile.h"
 #include "checks/solver/Algebra.h"
 #include "checks/verdict/Refutation.h"
 #include "llvm/IR/Instructions.h"
-#include "checks/model/DebugPlaces.h"
 #include <numeric>
 
 namespace smem {
@@ -37,7 +37,10 @@ public:
         isSureIn(sitesRun()))
       return Meaning{.IsMeant = true, .Witness = Fault.TrialIndex};
     if (isSureInCaseOfBytes())
-      return Meaning{.IsMeant = true, .Why = Note{userLocation(Source.Site), "the code before this launch chooses that count for such values"}, .Witness = Fault.TrialIndex};
+      return Meaning{.IsMeant = true,
+                     .Why = Note{userLocation(Source.Site),
+                                 "the code before this launch chooses that count for such values"},
+                     .Witness = Fault.TrialIndex};
     std::vector<Objection> Against;
     std::vector<Assumption> Tried;
     size_t Shown = Fault.TrialIndex;
@@ -173,9 +176,9 @@ private:
   }
 
   const Trial *runWhere(Term Condition, const Scenario &Near) {
-    return isSpent()
-               ? nullptr
-               : Search.run(Search.solveNear(Condition, Near, Nearness::Rough), Near, Input, /*IsChallenge=*/true);
+    return isSpent() ? nullptr
+                     : Search.run(Search.solveNear(Condition, Near, Nearness::Rough), Near, Input,
+                                  /*IsChallenge=*/true);
   }
 
   std::vector<Scenario> variedScenarios() const {
@@ -286,7 +289,8 @@ private:
     for (const auto [Index, Value] : llvm::enumerate(Symbolic.Block.Host.Unknowns))
       if (Reached.dependsOn(Value) && !Bytes.unknowns().contains(Index))
         return false;
-    return isSureIn(Reached && Symbolic.Block.Host.of(equalTo(Bytes, *Witness.Values.DynamicBytes)));
+    return isSureIn(Reached &&
+                    Symbolic.Block.Host.of(equalTo(Bytes, *Witness.Values.DynamicBytes)));
   }
 
   const Case &Fault;

@@ -11,6 +11,8 @@ namespace {
 using Values = std::vector<int64_t>;
 
 constexpr int64_t Typical = 256;
+/// Hosts often split the work over more blocks or stages only at such a size.
+constexpr int64_t Huge = 1 << 20;
 /// After this many attempts in a row that give nothing new, the guards allow little else.
 constexpr unsigned MaxFruitlessAttempts = 40;
 /// The same for attempts that meet no guard at all, which cost more.
@@ -100,7 +102,9 @@ private:
     // The solver is too dear for variety, once there is some.
     std::optional<Values> Found = Among.rounded(Wanted);
     if (!Among.allows(*Found))
-      Found = Chosen.size() < SolvedAssignments && Failed < MaxFailedSolutions ? Among.nearest(Wanted) : std::nullopt;
+      Found = Chosen.size() < SolvedAssignments && Failed < MaxFailedSolutions
+                  ? Among.nearest(Wanted)
+                  : std::nullopt;
     Failed = Found ? 0 : Failed + 1;
     if (!Found || llvm::is_contained(Chosen, *Found))
       return false;
@@ -129,13 +133,17 @@ private:
         if (const std::optional<unsigned> Index = Side.Value.asUnknown())
           Wanted[*Index] = Length;
     std::optional<Values> Best;
-    for (const Values &Start : {Wanted, all(32), all(4096), all(3), all(100), all(2)})
-      if (Values Round = Best ? Start : Loose.rounded(Start); !Best && Loose.allows(Round))
-        Best = std::move(Round);
+    const auto RoundOff = [&](std::initializer_list<Values> Starts) {
+      for (const Values &Start : Starts)
+        if (Values Round = Best ? Start : Loose.rounded(Start); !Best && Loose.allows(Round))
+          Best = std::move(Round);
+    };
+    RoundOff({Wanted, all(32), all(4096), all(100)});
     // The solver's values may fail a guard on reals, which it leaves open.
     for (const Values &Start : {Wanted, all(1)})
       if (!Best)
         Best = Loose.nearest(Start);
+    RoundOff({all(3), all(2)});
     if (!Best)
       return false;
 
@@ -175,6 +183,8 @@ private:
       addNearWith(all(8), Index, 16384);
       addNearWith(all(1024), Index, 4);
     }
+    for (const unsigned Index : unknownsByWeight(MaxSingledOut / 2))
+      addNearWith(all(32), Index, Huge);
   }
 
   void tryHints(llvm::ArrayRef<int64_t> Hints) {

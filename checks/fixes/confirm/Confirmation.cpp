@@ -89,6 +89,11 @@ bool Confirmation::isLeftOver(const ObservedFault &Fault, const FaultKey &Key,
   if ((!isRace(Key.first) && !isAboutLayout(Key.first) && !ReadsGarbage) ||
       needsUnboundedRoom(Fault.Described))
     return false;
+  // A fixed count is a capacity, like the length of an array.
+  if (const Evidence *Witness = Fault.Described.Witness.get();
+      Key.first == Check::LaunchSize && !Witness->Assumption.empty() &&
+      Witness->Source->DynamicBytes.Value.asConstant())
+    return false;
   return llvm::any_of(llvm::make_range(Known.equal_range(Key)), [&](const auto &Entry) {
     const KnownFault &Before = Entry.second;
     return Silenced.contains(Before.Group) &&
@@ -139,7 +144,8 @@ bool Confirmation::isUncovered(const Finding &Fault, const FaultKey &Key) {
   if (Fault.Id == Check::ExitBeforeBarrier || Reported.contains(Key))
     return false;
   // A size that now meets the limit overran the launch before, and nothing says that it is meant.
-  if (Fault.Id == Check::Limit && Fault.Possible && Reported.contains({Check::LaunchSize, Key.second}))
+  if (Fault.Id == Check::Limit && Fault.Possible &&
+      Reported.contains({Check::LaunchSize, Key.second}))
     return false;
   // The finding of another kernel stood for this one, if they share the helper at fault.
   const bool WasHidden = llvm::any_of(Reported, [&](const FaultKey &Other) {

@@ -95,7 +95,8 @@ void ByteCount::addUnits(Plan &Fixes, const Footprint &Touched) const {
   };
   for (const Expr *Part : partsOf(Passed))
     if (const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(Part);
-        Size && !IsOfType(Size->getTypeOfArgument()) && textWithin(*Size, *Size) != unitOf(Through) &&
+        Size && !IsOfType(Size->getTypeOfArgument()) &&
+        textWithin(*Size, *Size) != unitOf(Through) &&
         std::cmp_less(constantValue(*Size, AST).value_or(0), Through.ElementSize))
       write(Fixes, *Size, unitOf(Through));
 }
@@ -168,18 +169,20 @@ void ByteCount::addFormula(Plan &Fixes, llvm::ArrayRef<SizeFormula> Needed) cons
   write(Fixes, Passed, *Bytes);
 }
 
-void ByteCount::addMends(Plan &Fixes, const Footprint &Touched,
+void ByteCount::addMends(Plan &Fixes, const std::optional<Footprint> &Touched,
                          llvm::ArrayRef<SizeFormula> Needed) const {
   const uint64_t Given = Request.Witness.Values.DynamicBytes.value_or(0);
   addUnfrozen(Fixes, Passed);
   addRoundings(Fixes);
-  addUnits(Fixes, Touched);
+  if (!Touched)
+    return;
+  addUnits(Fixes, *Touched);
   addFormula(Fixes, Needed);
   if (const Expr &Whole = originOf(Passed); Given != 0 && !asDivision(Whole) &&
-                                            Touched.DynamicBytes % Given == 0 &&
-                                            Touched.DynamicBytes / Given <= MaxFactor)
+                                            Touched->DynamicBytes % Given == 0 &&
+                                            Touched->DynamicBytes / Given <= MaxFactor)
     write(Fixes, Whole,
-          std::to_string(Touched.DynamicBytes / Given) + " * " +
+          std::to_string(Touched->DynamicBytes / Given) + " * " +
               asOperand(textWithin(Whole, Whole)));
 }
 

@@ -10,13 +10,14 @@ namespace smem::fixes {
 class ByteCount {
 public:
   /// `Passed` is the count as `Host` hands it on, to `Call`. `Words` are those of that place.
-  ByteCount(const FixRequest &Request, const clang::FunctionDecl &Host, const clang::CallExpr &Call, const clang::Expr &Passed,
-            Vocabulary Words)
+  ByteCount(const FixRequest &Request, const clang::FunctionDecl &Host, const clang::CallExpr &Call,
+            const clang::Expr &Passed, Vocabulary Words)
       : Request(Request), Host(Host), Call(Call), Passed(Passed), Words(std::move(Words)) {}
 
   /// Small changes first, and then `Needed` in place of the count. All are left to be confirmed at
-  /// the edges of the guards.
-  void addMends(Plan &Fixes, const Footprint &Touched, llvm::ArrayRef<SizeFormula> Needed) const;
+  /// the edges of the guards. The footprint is empty if the witness does not run to its end.
+  void addMends(Plan &Fixes, const std::optional<Footprint> &Touched,
+                llvm::ArrayRef<SizeFormula> Needed) const;
 
 private:
   /// What `Value` is computed from and nothing else uses, or else `Value` itself.

@@ -23,9 +23,11 @@ static const CallExpr *findCall(const FixRequest &Request, const FunctionDecl &H
         !covers(Request.ast().getSourceManager(), Call->getSourceRange(), Place))
       continue;
     const std::string Callee = textOf(Request.ast(), *Call->getCallee());
-    const int Rank = Callee == Request.Witness.Source->KernelSpelling        ? 2
-                     : countWord(Callee, Request.Witness.Subject->Name) != 0 ? 1
-                                                                             : 0;
+    const int Rank = Callee == Request.Witness.Source->KernelSpelling ? 2
+                     : countWord(Callee, Request.Witness.Subject->Name) != 0 ||
+                             calleeName(*Call) == Request.Witness.Subject->Name
+                         ? 1
+                         : 0;
     if (Rank > BestRank)
       std::tie(Best, BestRank) = std::pair(Call, Rank);
   }

@@ -86,7 +86,8 @@ static std::vector<Edit> addParameter(const FixRequest &Request, const LaunchSit
 }
 
 void addCountInCaller(Plan &Fixes, const FixRequest &Request, const LaunchSite &Site,
-                      const Footprint &Touched, llvm::MutableArrayRef<SizeFormula> Needed) {
+                      const std::optional<Footprint> &Touched,
+                      llvm::MutableArrayRef<SizeFormula> Needed) {
   const CallStack &Calls = Request.Witness.Source->Site;
   const auto Outer = llvm::find_if(llvm::drop_begin(Calls), [&](const Frame &Call) {
     return !Call.InLibrary && Call.Where != userLocation(Calls);

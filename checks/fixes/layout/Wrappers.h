@@ -12,7 +12,8 @@ bool launchesForCaller(const LaunchSite &Site);
 
 /// Mends the count in the witness's call, and adds a parameter for it where there is none.
 void addCountInCaller(Plan &Fixes, const FixRequest &Request, const LaunchSite &Site,
-                      const Footprint &Touched, llvm::MutableArrayRef<SizeFormula> Needed);
+                      const std::optional<Footprint> &Touched,
+                      llvm::MutableArrayRef<SizeFormula> Needed);
 
 /// Gives a launch macro a parameter for the count, if the macro has no other use.
 void addCountInMacro(Plan &Fixes, const LaunchSite &Site, const std::string &Bytes);

@@ -52,7 +52,8 @@ uint32_t Machine::decide(Thread &Self, const Op &Inst, uint32_t Target) {
   RunState &State = Run.State;
   const BranchInfo &Branch = Run.Code.Branches[Inst.Dest];
   Taints Cause = Self.Registers[Inst.A].Taint & UncertainTaints;
-  const bool PicksBlocks = !Branch.IsInLoop && (Self.Registers[Inst.A].Taint & (basis::Block | basis::Thread)) == basis::Block;
+  const bool PicksBlocks = !Branch.IsInLoop && (Self.Registers[Inst.A].Taint &
+                                                (basis::Block | basis::Thread)) == basis::Block;
   if ((Cause & basis::Data) != 0 && Branch.ComparesIndices)
     Cause |= PicksBlocks ? basis::BlockBound : basis::DataBound;
   State.SyncGuards |= Branch.GuardsSync ? Cause : 0;

@@ -52,7 +52,9 @@ Value Machine::specialRegister(const Thread &Self, EffectSpec Spec) const {
   const ConcreteLaunch &Values = Given.Values;
   const unsigned Axis = Spec.Immediate % 3;
   const unsigned InBlock = Run.State.indexInBlock(Self.Id);
-  const Taints OfShape = Values.BlockGuessed ? basis::Shape : Values.BlockIsOneCase ? basis::HostCase : 0U;
+  const Taints OfShape = Values.BlockGuessed     ? basis::Shape
+                         : Values.BlockIsOneCase ? basis::HostCase
+                                                 : 0U;
   const Taints OfGrid = Values.GridGuessed ? basis::Guess : 0;
   const uint32_t Cluster = Given.Settings.BlockIndex[Axis] / Values.Cluster[Axis];
   const uint32_t InCluster = coordinate(Self.Rank, Values.Cluster, Axis);
@@ -121,7 +123,9 @@ void Machine::passArguments() {
       continue;
     const ConcreteLaunch::Field Given = State.Spec.Values.Fields[Index];
     Value Content{Given.Bits & llvm::maskTrailingOnes<uint64_t>(8 * Field.Size),
-                  Given.Guessed ? basis::Guess : Given.IsOneCase ? basis::HostCase : 0U};
+                  Given.Guessed     ? basis::Guess
+                  : Given.IsOneCase ? basis::HostCase
+                                    : 0U};
     if (Field.Kind == ScalarKind::Pointer && Given.Bits != 0)
       Content.Bits = address::ofBuffer(Index);
     if (Field.Kind == ScalarKind::Boolean)
