@@ -67,7 +67,7 @@ static void addMendedOptIns(Plan &Fixes, const LaunchSite &Site, const std::stri
                             const std::string &Bytes) {
   const ASTContext &AST = Site.Statement.ast();
   for (const CallExpr *Call : nodesIn<CallExpr>(Site.host().getBody())) {
-    if (!isOptIn(*Call, AST) || textOf(AST, *Call->getArg(0)->IgnoreParenCasts()) != Kernel)
+    if (!isOptIn(*Call) || textOf(AST, *Call->getArg(0)->IgnoreParenCasts()) != Kernel)
       continue;
     addUnconditional(Fixes, statementAround(Site.host(), *Call), *Call->getArg(2));
     const std::optional<Span> Size = spanOf(AST, Call->getArg(2)->getSourceRange());

@@ -89,11 +89,6 @@ bool Confirmation::isLeftOver(const ObservedFault &Fault, const FaultKey &Key,
   if ((!isRace(Key.first) && !isAboutLayout(Key.first) && !ReadsGarbage) ||
       needsUnboundedRoom(Fault.Described))
     return false;
-  // A fixed count is a capacity, like the length of an array.
-  if (const Evidence *Witness = Fault.Described.Witness.get();
-      Key.first == Check::LaunchSize && !Witness->Assumption.empty() &&
-      Witness->Source->DynamicBytes.Value.asConstant())
-    return false;
   return llvm::any_of(llvm::make_range(Known.equal_range(Key)), [&](const auto &Entry) {
     const KnownFault &Before = Entry.second;
     return Silenced.contains(Before.Group) &&
@@ -157,6 +152,12 @@ bool Confirmation::isUncovered(const Finding &Fault, const FaultKey &Key) {
          });
 }
 
+/// A constant count is a capacity, like the length of an array.
+static bool exceedsAssumedCapacity(const Finding &Fault) {
+  return Fault.Id == Check::LaunchSize && !Fault.Witness->Assumption.empty() &&
+         Fault.Witness->Source->DynamicBytes.Value.asConstant();
+}
+
 void Confirmation::judge(const Analysis &After, EditOutcome &Outcome) {
   std::set<FaultKey> Listed;
   std::set<FaultKey> Gone = Reported;
@@ -182,6 +183,8 @@ void Confirmation::judge(const Analysis &After, EditOutcome &Outcome) {
       Silenced.insert(Fault.Group);
   for (const ObservedFault &Fault : After.Faults) {
     const FaultKey Key = keyOf(Fault.Described, Outcome.Source);
+    if (ReportedByDefault.contains(Key) && exceedsAssumedCapacity(Fault.Described))
+      continue;
     Note(Fault.Described, Key, Fault.IsExcused,
          isLeftOver(Fault, Key, Silenced) || isBroughtIn(Fault, Key, Outcome.Source));
   }

@@ -42,8 +42,15 @@ std::string ByteCount::unitOf(const Partition &Through) const {
   return spellBytes(SizeFormula{{SizeTerm()}, Through.ElementType}, Words).value_or("");
 }
 
+bool ByteCount::isEditedInFile(const Expr &Part) const {
+  const bool LaunchesInMacro =
+      spanInMacro(Request.ast(), Call.getRParenLoc(), Call.getRParenLoc()).has_value();
+  return spanOf(Request.ast(), Part.getSourceRange()) &&
+         !(LaunchesInMacro && isArgumentWithOtherUses(Part, Host));
+}
+
 std::optional<Span> ByteCount::spanWithin(const Expr &Whole, const Expr &Part) const {
-  return spanOf(Request.ast(), Whole.getSourceRange())
+  return isEditedInFile(Whole)
              ? spanOf(Request.ast(), Part.getSourceRange())
              : spanInMacro(Request.ast(), Part.getSourceRange(), Call.getRParenLoc());
 }
@@ -160,7 +167,7 @@ static void addUnfrozen(Plan &Fixes, const Expr &Value) {
 /// only for a value that no other launch shares.
 void ByteCount::addFormula(Plan &Fixes, llvm::ArrayRef<SizeFormula> Needed) const {
   const std::optional<std::string> Bytes = spellBytes(Needed, Words);
-  if (!Bytes || !spanOf(Request.ast(), Passed.getSourceRange()))
+  if (!Bytes || !isEditedInFile(Passed))
     return;
   const VarDecl *Local = namedVariable(&Passed);
   if (Local && Local->isLocalVarDecl() && &originOf(Passed) != &Passed &&

@@ -26,7 +26,9 @@ private:
   std::vector<const clang::Expr *> partsOf(const clang::Expr &Root) const;
   bool hasUnit(const clang::Expr &Value) const;
   std::string unitOf(const Partition &Through) const;
-  /// In the file if `Whole` is written there, and else in the macro that makes the launch.
+  /// Otherwise `Part` can be edited only in the macro that makes the launch.
+  bool isEditedInFile(const clang::Expr &Part) const;
+  /// Where an edit of `Whole` has `Part`.
   std::optional<Span> spanWithin(const clang::Expr &Whole, const clang::Expr &Part) const;
   std::string textWithin(const clang::Expr &Whole, const clang::Expr &Part) const;
   void write(Plan &Fixes, const clang::Expr &Part, const std::string &Code) const;

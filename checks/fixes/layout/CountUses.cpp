@@ -3,6 +3,7 @@
 #include "checks/fixes/source/Syntax.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
 
 using namespace clang;
 
@@ -51,7 +52,7 @@ static bool endsAsCount(const CodePath &ToUse, ASTContext &AST, unsigned Depth) 
     if (const auto *Call = dyn_cast<CallExpr>(&Parent); Call && Call->getCallee() != &Part) {
       const llvm::StringRef Name = calleeName(*Call);
       if (Name != "max")
-        return isOptIn(*Call, AST) || Name.starts_with("cudaOccupancy") || Name.ends_with("printf");
+        return isOptIn(*Call) || Name.starts_with("cudaOccupancy") || Name.ends_with("printf");
     } else if (!isa<CastExpr, ParenExpr, BinaryOperator, ConditionalOperator, FullExpr, CallExpr,
                     MaterializeTemporaryExpr>(Parent) ||
                conditionOf(Parent) == &Part) {
@@ -93,6 +94,26 @@ static bool servesWithin(const ValueDecl &Declared, ASTContext &AST, unsigned De
 
 bool servesOnlyAsCount(const ValueDecl &Declared, ASTContext &AST) {
   return Declared.getIdentifier() && servesWithin(Declared, AST, 0);
+}
+
+bool isArgumentWithOtherUses(const Expr &Part, const FunctionDecl &Host) {
+  ASTContext &AST = Host.getASTContext();
+  const SourceManager &Sources = AST.getSourceManager();
+  SourceLocation Parameter;
+  if (!Sources.isMacroArgExpansion(Part.getBeginLoc(), &Parameter))
+    return false;
+  const FileID Expansion = Sources.getFileID(Parameter);
+  const llvm::StringRef Definition(Sources.getCharacterData(Sources.getComposedLoc(Expansion, 0)),
+                                   Sources.getFileIDSize(Expansion));
+  const llvm::StringRef Name(
+      Sources.getCharacterData(Parameter),
+      Lexer::MeasureTokenLength(Sources.getSpellingLoc(Parameter), Sources, AST.getLangOpts()));
+  std::set<SourceLocation> AsCount;
+  for (const Expr *Use : nodesIn<Expr>(Host.getBody()))
+    if (Sources.getSpellingLoc(Use->getBeginLoc()) == Sources.getSpellingLoc(Part.getBeginLoc()) &&
+        endsAsCount(pathTo(Host, *Use), AST, 0))
+      AsCount.insert(Use->getBeginLoc());
+  return AsCount.size() < countWord(Definition, Name);
 }
 
 std::vector<const Expr *> privateDefinitionsOf(const Expr &Use, ASTContext &AST) {

@@ -17,4 +17,7 @@ std::vector<const clang::Expr *> privateDefinitionsOf(const clang::Expr &Use,
 /// How many launches of `Host` name `Variable`, or store it in a configuration.
 size_t launchesWith(const clang::VarDecl &Variable, const clang::FunctionDecl &Host);
 
+/// Whether `Part` is in an argument of a macro that also uses it as something other than a count.
+bool isArgumentWithOtherUses(const clang::Expr &Part, const clang::FunctionDecl &Host);
+
 } // namespace smem::fixes

@@ -141,9 +141,12 @@ std::string dimensionOf(const Expr &Shape, char Axis, const ASTContext &AST) {
   return Text.empty() ? "" : asOperand(Text) + "." + Axis;
 }
 
-bool isOptIn(const CallExpr &Call, const ASTContext &AST) {
-  return calleeName(Call) == "cudaFuncSetAttribute" && Call.getNumArgs() == 3 &&
-         textOf(AST, *Call.getArg(1)) == "cudaFuncAttributeMaxDynamicSharedMemorySize";
+bool isOptIn(const CallExpr &Call) {
+  const auto *Attribute = calleeName(Call) == "cudaFuncSetAttribute" && Call.getNumArgs() == 3
+                              ? dyn_cast<DeclRefExpr>(Call.getArg(1)->IgnoreParenImpCasts())
+                              : nullptr;
+  return Attribute &&
+         Attribute->getNameInfo().getAsString() == "cudaFuncAttributeMaxDynamicSharedMemorySize";
 }
 
 } // namespace smem::fixes

@@ -31,6 +31,6 @@ std::vector<Edit> addByteCount(const LaunchSite &Site, const std::string &Bytes)
 std::string dimensionOf(const clang::Expr &Shape, char Axis, const clang::ASTContext &AST);
 
 /// Whether `Call` raises the limit on a kernel's dynamic bytes.
-bool isOptIn(const clang::CallExpr &Call, const clang::ASTContext &AST);
+bool isOptIn(const clang::CallExpr &Call);
 
 } // namespace smem::fixes
