@@ -2,6 +2,7 @@
 #include "checks/fixes/Proposal.h"
 #include "checks/fixes/layout/LaunchSite.h"
 #include "checks/fixes/source/Syntax.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace clang;
 
@@ -48,11 +49,11 @@ Plan planHostCheck(const FixRequest &Request) {
     if (Request.ast().getSourceManager().isWrittenInSameFile(Function->getLocation(),
                                                              Site->host().getLocation()))
       addCheckMacros(*Function, Macros);
-  for (const auto &[Macro, TakesMessage] : Macros) {
-    const std::string Message =
-        ", \"" + Request.Witness.Subject->Name + " needs " + Condition + "\"";
-    Fixes.insert(Site->Statement, Macro + "(" + Condition + (TakesMessage ? Message : "") + ");");
-  }
+  const std::string Message = ", \"" + Request.Witness.Subject->Name + " needs " + Condition + "\"";
+  for (const auto &[Macro, TakesMessage] : Macros)
+    Fixes.insert(
+        Site->Statement,
+        llvm::formatv("{0}({1}{2});", Macro, Condition, TakesMessage ? Message : "").str());
 
   const std::string Assertion = "assert(" + Condition + ");";
   std::vector<Edit> Edits = insertAt(Site->Statement, Assertion);

@@ -353,6 +353,12 @@ bool Prover::bearsOnAccesses(Term Variable) {
          });
 }
 
+bool Prover::bearsOnOutput(Term Variable) {
+  return any_of(Code.Sites, [&](const Site &Place) {
+    return Place.MayWriteGlobal && Thread.Paths.runs(*Place.Inst->getParent()).dependsOn(Variable);
+  });
+}
+
 Term Prover::withStoresBehind(Term Condition) {
   SmallVector<Term> Reads;
   anyPart(Condition, [&](Term Part) {

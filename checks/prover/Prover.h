@@ -37,6 +37,8 @@ public:
   /// Whether it may decide where, or whether, a shared access or a sync is made, or the room for
   /// it.
   bool bearsOnAccesses(Term Variable);
+  /// Whether it decides if a store to global memory is made.
+  bool bearsOnOutput(Term Variable);
   /// The same of a second thread, in rounds of its own.
   Term ofOther(Term Own) { return OtherThread(Thread.Paths.OtherRounds(Own)); }
 

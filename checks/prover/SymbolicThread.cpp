@@ -107,7 +107,7 @@ const Instruction *SymbolicThread::readBehind(Term Value) const {
   return Value->Kind == TermKind::Application ? Reads.lookup(Value->Operands[0].node()) : nullptr;
 }
 
-Term SymbolicThread::functionFor(const llvm::Value &Result, std::optional<Interval> Range) {
+Term SymbolicThread::functionFor(const llvm::Value &Result, const std::optional<Interval> &Range) {
   Term &Function = Functions[&Result];
   if (Function.isNull() || !isa<Instruction>(Result))
     Function = Table.variable(Range.value_or(rangeOf(Result)));

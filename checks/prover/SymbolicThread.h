@@ -57,7 +57,7 @@ private:
   Word ofSpecial(const llvm::Instruction &Inst, EffectSpec Spec);
   Word ofLoad(const llvm::LoadInst &Load);
 
-  Term functionFor(const llvm::Value &Result, std::optional<Interval> Range = std::nullopt);
+  Term functionFor(const llvm::Value &Result, const std::optional<Interval> &Range = std::nullopt);
   /// Some function of `Arguments` and of the rounds of the loops around `At`.
   Word inEachRound(const llvm::Value &Result, const llvm::BasicBlock &At,
                    llvm::ArrayRef<Term> Arguments);

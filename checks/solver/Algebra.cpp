@@ -38,7 +38,8 @@ struct LinearForm {
         Summands, [&](const auto &Summand) { return comesFirst(Summand.first, Atom); });
     if (Place == Summands.end() || Place->first != Atom)
       Place = Summands.insert(Place, {Atom, Number(0)});
-    if ((Place->second += Times) == 0)
+    Place->second += Times;
+    if (Place->second == 0)
       Summands.erase(Place);
   }
 

@@ -42,7 +42,7 @@ static std::string ownBinary() {
 std::string Z3Process::program() {
   if (const std::optional<std::string> Named = llvm::sys::Process::GetEnv("SMEM_TIDY_Z3"))
     return *Named;
-  const std::string Beside = (llvm::sys::path::parent_path(ownBinary()) + "/../bin/z3").str();
+  std::string Beside = (llvm::sys::path::parent_path(ownBinary()) + "/../bin/z3").str();
   if (llvm::sys::fs::can_execute(Beside))
     return Beside;
   const llvm::ErrorOr<std::string> OnPath = llvm::sys::findProgramByName("z3");

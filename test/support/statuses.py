@@ -17,8 +17,7 @@ for found in report["findings"]:
 for kernel in report["kernels"]:
     print(f"kernel {kernel['name']} {kernel['status']}: {kernel['reason']}")
 for kernel in report["kernels"]:
-    print(
-        f"proved {kernel['name']}: [{' '.join(kernel['proved'])}] [{'; '.join(kernel['assumptions'])}]"
-    )
+    proved, assumed = " ".join(kernel["proved"]), "; ".join(kernel["assumptions"])
+    print(f"proved {kernel['name']}: [{proved}] [{assumed}]")
 for kernel in report["kernels_without_shared_memory"]:
     print(f"plain {kernel['name']}")

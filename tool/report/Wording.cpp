@@ -31,7 +31,7 @@ std::vector<Note> proofNotes(const FileReport &Report) {
       Notes.push_back({Kernel.Where, Subject + "is proved for every launch and input: " +
                                          llvm::join(Proved, ", ")});
     for (const std::string &Assumed : Kernel.Assumptions)
-      Notes.push_back({Kernel.Where, Subject + "assumes that " + Assumed});
+      Notes.push_back({Kernel.Where, (llvm::Twine(Subject) + "assumes that " + Assumed).str()});
   }
   return Notes;
 }

@@ -44,7 +44,7 @@ static std::string stateOf(const std::string &Path) {
 /// Reading all of Z3, or starting it, would cost more than a run from the cache.
 static std::string solverState() {
   fs::file_status Status;
-  const std::string Program = Z3Process::program();
+  std::string Program = Z3Process::program();
   if (fs::status(Program, Status))
     return Program;
   return llvm::formatv("{0} {1} {2} {3}", Program, Status.getSize(), Status.getUniqueID().getFile(),

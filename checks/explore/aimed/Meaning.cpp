@@ -147,9 +147,12 @@ private:
     std::set<unsigned> Sizes;
     for (const Quantity &Each : Quantities)
       Sizes.merge(Each.Value.unknowns());
-    if (Seen.Id == Check::UninitializedRead)
-      return Sizes.size() > 1;
-    return Sizes.size() > 2 && !isOverrun(Seen.Id) && (Seen.On.Address & basis::Guess) != 0;
+    if (Seen.Id != Check::UninitializedRead)
+      return Sizes.size() > 2 && !isOverrun(Seen.Id) && (Seen.On.Address & basis::Guess) != 0;
+    for (const auto [Index, Value] : llvm::enumerate(Symbolic.Block.Host.Unknowns))
+      if (Symbolic.bearsOnOutput(Value))
+        Sizes.insert(Index);
+    return Sizes.size() > 1;
   }
 
   Term sitesRun() {
