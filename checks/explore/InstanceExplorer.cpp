@@ -80,7 +80,9 @@ Trials *InstanceExplorer::plan(size_t LaunchIndex) {
     SolverBudget Budget{Allowance.ForValues / PartForValues};
     const LaunchValues Found = planLaunch(Code, Expected, Launched, Budget);
     Allowance.ForValues -= std::min(Allowance.ForValues, Budget.Spent);
-    PlanningSteps += Found.Steps;
+    const uint64_t Allowed = std::min(Allowance.ForVariety, Found.Steps);
+    Allowance.ForVariety -= Allowed;
+    PlanningSteps += Found.Steps - Allowed;
     if (!Launched.Scenarios.empty())
       if (auto OverLimit = checkLimit(Code.Subject, Launched.Source, Found.Assignments, Options))
         Book.StaticFindings.push_back(std::move(*OverLimit));

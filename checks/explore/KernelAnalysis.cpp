@@ -21,6 +21,7 @@ static constexpr uint64_t MinStepsPerKernel = 20'000'000;
 static constexpr uint64_t MaxShares = 3;
 /// Most kernels take a hundredth of these.
 static constexpr SolverAllowance SolverStepsPerKernel{.ForValues = 150'000'000,
+                                                      .ForVariety = 100'000'000,
                                                       .ForGoals = 100'000'000,
                                                       .ForProofs = 200'000'000,
                                                       .ForAssumptions = 150'000'000};

@@ -137,6 +137,10 @@ void AimedSearch::reachGoals(uint64_t Steps) {
     } else if (Misses < MaxMisses && Runs.Simulation.stepsSpent() < Limit) {
       const auto [Found, Like] = solveFromAnyScenario(Condition);
       run(Found, Like, Fill::Small, /*IsChallenge=*/false);
+      // The solver says nothing of real numbers in the input.
+      for (const Fill Input : {Fill::Large, Fill::Medium, Fill::Ascending, Fill::Zeros})
+        if (Runs.Aims.isMissed(Aim, basis::Input) && Runs.Simulation.stepsSpent() < Limit)
+          run(Found, Like, Input, /*IsChallenge=*/false);
       Misses += Runs.Aims.isMissed(Aim) ? 1 : 0;
     }
   }

@@ -10,12 +10,13 @@ namespace smem {
 /// What is left of one kernel's limits on the solver and its runs. They are apart, lest one aim
 /// starve another.
 struct SolverAllowance {
-  uint64_t ForValues = 0; ///< That meet the guards.
+  uint64_t ForValues = 0;  ///< That meet the guards.
+  uint64_t ForVariety = 0; ///< Found by evaluation. Beyond this, it takes from the runs.
   uint64_t ForGoals = 0;
   uint64_t ForProofs = 0;
   uint64_t ForAssumptions = 0;
 
-  uint64_t total() const { return ForValues + ForGoals + ForProofs + ForAssumptions; }
+  uint64_t total() const { return ForValues + ForVariety + ForGoals + ForProofs + ForAssumptions; }
 };
 
 /// What holds under all of `Launches`, with no run. It gives up once the bounds are not among it.

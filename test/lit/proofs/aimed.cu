@@ -84,6 +84,17 @@ __global__ void hostCase(float *out, int slices) {
 }
 void launchHostCase(float *out, int n) { hostCase<<<1, 128>>>(out, n % 1000 == 777 ? n / 16 : 1); }
 
+// The solver gives the size, and only negative input then enters the branch.
+__global__ void negative(float *out, int n) {
+  __shared__ float s[128];
+  if (n % 1000 != 777 || out[blockIdx.x * 4] + out[blockIdx.x * 4 + 1] > -1) return;
+  s[threadIdx.x] = n;
+  BARRIER();
+  // CHECK: :[[@LINE+1]]:{{.*}} [smem-missing-sync]
+  out[threadIdx.x + 128] = s[127 - threadIdx.x];
+}
+void launchNegative(float *out, int n) { negative<<<1, 128>>>(out, n); }
+
 template <int Size> __global__ void largeArgument(float *out) {
   __shared__ float s[Size];
   s[threadIdx.x] = out[threadIdx.x];
