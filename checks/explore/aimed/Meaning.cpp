@@ -26,8 +26,7 @@ public:
         Admitted(Source, Search.Budget), Quantities(relevantQuantities()),
         Suspected(canBeRuledOut(Seen.Id)
                       ? Symbolic.faultAt(propertyOf(Seen.Id), Seen.Site, Seen.OtherSite)
-                      : Term()),
-        CountsEmptyProblems(true) {
+                      : Term()) {
     CountsEmptyProblems = llvm::all_of(
         Record.Trials, [&](const Trial &Made) { return !isFaulty(Made) || isEmpty(Made); });
   }
@@ -41,6 +40,13 @@ public:
                      .Why = Note{userLocation(Source.Site),
                                  "the code before this launch chooses that count for such values"},
                      .Witness = Fault.TrialIndex};
+    return tryAssumptions();
+  }
+
+private:
+  /// The first acceptable one that excludes the fault. If the source objects to all of them, the
+  /// fault is meant once it is sure in the case of one objection.
+  std::optional<Meaning> tryAssumptions() {
     std::vector<Objection> Against;
     std::vector<Assumption> Tried;
     size_t Shown = Fault.TrialIndex;
@@ -86,7 +92,6 @@ public:
     return std::nullopt;
   }
 
-private:
   bool isSpent() const { return Runs.Simulation.stepsSpent() >= Limit || Search.Budget.isSpent(); }
   const Scenario &scenarioOf(const Trial &Made) const {
     return Record.Scenarios[Made.ScenarioIndex];
@@ -308,8 +313,9 @@ private:
   const uint64_t Limit;
   const AdmittedValues Admitted;
   const std::vector<Quantity> Quantities;
-  const Term Suspected;     ///< The prover's condition for the fault; null if it has none.
-  bool CountsEmptyProblems; ///< Only if nothing else shows the fault: zero may also be a mode.
+  const Term Suspected; ///< The prover's condition for the fault; null if it has none.
+  /// Only if nothing else shows the fault, since zero may also be a mode.
+  bool CountsEmptyProblems = true;
   std::set<std::pair<const Quantity *, Relation>> Bisected;
 };
 
