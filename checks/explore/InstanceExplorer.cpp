@@ -23,6 +23,11 @@ static constexpr uint64_t MaxMeaningSteps = 80'000'000;
 static constexpr uint64_t PartForValues = 8;
 static constexpr size_t MaxMeaningsPerLaunch = 4;
 
+bool Reserve::covers(const Launch &Source) const {
+  return Steps != 0 && Source.DynamicBytesWhere.isValid() && Source.DynamicBytes.Value.asConstant() != 0 &&
+         !SitesRun.contains(userLocation(Source.Site));
+}
+
 std::vector<size_t> spreadOrder(size_t Count) {
   std::vector<size_t> Order;
   std::vector<bool> Taken(Count);
@@ -55,9 +60,9 @@ static uint64_t stepsPerRun(const WorkLimits &Limits) {
 
 InstanceExplorer::InstanceExplorer(const std::shared_ptr<const KernelCode> &Code,
                                    const AnalysisOptions &Options, WorkLimits Limits, Ledger &Book,
-                                   Judge &InTurn, SolverAllowance &Allowance)
+                                   Judge &InTurn, SolverAllowance &Allowance, Reserve &HeldBack)
     : Code(*Code), Options(Options), Limits(Limits), Book(Book), InTurn(InTurn),
-      Allowance(Allowance), Record(Book.Instances.emplace_back(Code->Subject)),
+      Allowance(Allowance), HeldBack(HeldBack), Record(Book.Instances.emplace_back(Code->Subject)),
       Expected(expectationsOf(*Code)), Simulation(Code, Options, stepsPerRun(Limits)), Aims(*Code),
       IsFollowed(SymbolicThread::canFollow(*Code)) {
   for (const Site &Place : Code->Sites)
@@ -185,6 +190,7 @@ bool InstanceExplorer::runLaunch(size_t LaunchIndex, uint64_t SearchSteps,
                       " a legal block and grid and meet its guards, so it was not run");
     return false;
   }
+  HeldBack.SitesRun.insert(userLocation(Launched.Source->Site));
   std::optional<AimedSearch> Aimed;
   if (IsFollowed)
     Aimed.emplace(*Runs, Expected);
@@ -209,26 +215,28 @@ size_t InstanceExplorer::explore(llvm::ArrayRef<Launch> Launches, llvm::ArrayRef
   for (const size_t Index : Order)
     Record.Launches.push_back({std::make_shared<const Launch>(Launches[Index])});
   bool HasRun = false;
-  size_t Done = 0;
+  std::vector<Launch> Unrun;
   // If an edit has changed the number of ways to the launch, each gets all the past values.
   const auto PastOf = [&](size_t Index) {
     return Past.size() == Record.Launches.size() ? Past.slice(Index, 1) : Past;
   };
   const auto WasRun = [](const PastLaunch &Earlier) { return !Earlier.Trials.empty(); };
-  for (; Done < Launches.size() &&
-         (!HasRun || stepsSpent() < Limits.Left || llvm::any_of(PastOf(Done), WasRun));
-       ++Done)
-    HasRun |= runLaunch(Done, Limits.Search / Launches.size(), PastOf(Done));
-
-  if (Done < Launches.size()) {
-    std::vector<Launch> Unrun;
-    for (const size_t Index : llvm::drop_begin(Order, Done))
-      Unrun.push_back(Launches[Index]);
-    Book.ProvedOfUnrun = proveWithoutRuns(Code, Unrun, provedSoFar(Book), Allowance.ForProofs);
+  for (const auto [Index, Given] : llvm::enumerate(Order)) {
+    const uint64_t Before = stepsSpent();
+    if (!HasRun || Before < Limits.Left || llvm::any_of(PastOf(Index), WasRun)) {
+      HasRun |= runLaunch(Index, Limits.Search / Launches.size(), PastOf(Index));
+    } else if (HeldBack.covers(Launches[Given])) {
+      runLaunch(Index, 0, PastOf(Index));
+      HeldBack.spend(stepsSpent() - Before);
+      ReserveSteps += stepsSpent() - Before;
+    } else {
+      Unrun.push_back(Launches[Given]);
+      if (mayExceedLimit(*Code.Subject, Launches[Given], Options))
+        plan(Index);
+    }
   }
-  for (size_t Index = Done; Index < Launches.size(); ++Index)
-    if (mayExceedLimit(*Code.Subject, *Record.Launches[Index].Source, Options))
-      plan(Index);
+  if (!Unrun.empty())
+    Book.ProvedOfUnrun = proveWithoutRuns(Code, Unrun, provedSoFar(Book), Allowance.ForProofs);
   // With no launch that can be run, all but a constant block is left to guesses.
   if (!HasRun) {
     Record.Launches.push_back({std::make_shared<const Launch>(
@@ -236,7 +244,7 @@ size_t InstanceExplorer::explore(llvm::ArrayRef<Launch> Launches, llvm::ArrayRef
     runLaunch(Launches.size(), Limits.Search, PastOf(Launches.size()));
   }
   Record.Goals = Aims.list();
-  return Done;
+  return Launches.size() - Unrun.size();
 }
 
 } // namespace smem

@@ -17,6 +17,16 @@ struct WorkLimits {
   bool ConfirmsEdit = false;
 };
 
+/// Each launch in the source passes a byte count of its own. So steps are held back for a brief run
+/// of those that the limit on work would leave out altogether.
+struct Reserve {
+  uint64_t Steps = 0;
+  std::set<Location> SitesRun;
+
+  bool covers(const Launch &Source) const;
+  void spend(uint64_t Spent) { Steps -= std::min(Steps, Spent); }
+};
+
 /// First, last, middle and so on, so that the first few differ as much as they can.
 std::vector<size_t> spreadOrder(size_t Count);
 
@@ -24,14 +34,15 @@ class InstanceExplorer {
 public:
   /// Adds the instantiation to `Book`. `InTurn` has judged those before it.
   InstanceExplorer(const std::shared_ptr<const KernelCode> &Code, const AnalysisOptions &Options,
-                   WorkLimits Limits, Ledger &Book, Judge &InTurn, SolverAllowance &Allowance);
+                   WorkLimits Limits, Ledger &Book, Judge &InTurn, SolverAllowance &Allowance,
+ Reserve &HeldBack);
 
   /// Gives the number of launches that the limit on work allowed. What is in `Past` is run again
   /// whatever it costs.
   size_t explore(llvm::ArrayRef<Launch> Launches, llvm::ArrayRef<PastLaunch> Past);
   /// Without `VerdictSteps`, so that confirming one fault does not end the search for others.
   uint64_t stepsSpent() const {
-    return PlanningSteps + Simulation.stepsSpent() - VerdictSteps - RepeatSteps - AimedSteps;
+    return PlanningSteps + Simulation.stepsSpent() - VerdictSteps - RepeatSteps - AimedSteps - ReserveSteps;
   }
 
   std::vector<Layout> Layouts;
@@ -55,6 +66,7 @@ private:
   Ledger &Book;
   Judge &InTurn;
   SolverAllowance &Allowance;
+  Reserve &HeldBack;
   InstanceRecord &Record;
   BlockExpectations Expected;
   Runner Simulation;
@@ -64,6 +76,7 @@ private:
   uint64_t PlanningSteps = 0;
   uint64_t RepeatSteps = 0;
   uint64_t AimedSteps = 0;
+  uint64_t ReserveSteps = 0;
 };
 
 } // namespace smem

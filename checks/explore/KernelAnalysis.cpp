@@ -19,6 +19,8 @@ static constexpr uint64_t MinStepsPerKernel = 20'000'000;
 /// An instantiation that needs more than so many even shares is cut short, to leave the others
 /// some.
 static constexpr uint64_t MaxShares = 3;
+/// The reserve comes on top of a kernel's steps, and is this part of them.
+static constexpr uint64_t ReservePart = 2;
 /// Most kernels take a hundredth of these.
 static constexpr SolverAllowance SolverStepsPerKernel{.ForValues = 150'000'000,
                                                       .ForVariety = 100'000'000,
@@ -39,26 +41,30 @@ namespace {
 class FamilyAnalysis {
 public:
   FamilyAnalysis(const KernelFamily &Family, const AnalysisOptions &Options, uint64_t Budget)
-      : Family(Family), Options(Options), Budget(Budget), InTurn(Options.Possible) {
+      : Family(Family), Options(Options), Budget(Budget), HeldBack{Budget / ReservePart}, InTurn(Options.Possible) {
     Book.Gaps = Family.Unseen;
   }
 
   KernelResult run() {
     const std::vector<size_t> Order = spreadOrder(Family.Instances);
+    std::vector<size_t> Unrun;
     for (const auto [Done, Index] : llvm::enumerate(Order)) {
-      if (Result.Steps >= std::max(Budget, Family.StepsInFull) &&
-          PastInstances >= (Family.Past ? Family.Past->size() : 0)) {
-        proveInstances(llvm::ArrayRef(Order).drop_front(Done));
-        addGap(llvm::formatv("only {0} of its {1} instantiations were run within the limit on work",
-                             Done, Family.Instances),
-               GapKind::CutShort);
-        Result.IsCutShort = true;
-        break;
-      }
-      if (auto Subject = Family.Lower(Index))
+      const uint64_t Before = Result.Steps;
+      const bool IsBeyondLimit = Before >= std::max(Budget, Family.StepsInFull);
+      if (IsBeyondLimit && !isDueAllTheSame(Index))
+        Unrun.push_back(Index);
+      else if (auto Subject = Family.Lower(Index))
         analyze(*Subject, Index, Family.Instances - Done);
       else
         addGap(llvm::toString(Subject.takeError()));
+      HeldBack.spend(IsBeyondLimit ? Result.Steps - Before : 0);
+    }
+    if (!Unrun.empty()) {
+      proveInstances(Unrun);
+      addGap(llvm::formatv("only {0} of its {1} instantiations were run within the limit on work",
+                           Family.Instances - Unrun.size(), Family.Instances),
+             GapKind::CutShort);
+      Result.IsCutShort = true;
     }
     Result.IsCutShort |= LaunchesRun < LaunchesFound;
     if (LaunchesRun < LaunchesFound)
@@ -89,6 +95,17 @@ private:
   void addFinding(std::optional<Finding> Found) {
     if (Found)
       Book.StaticFindings.push_back(std::move(*Found));
+  }
+
+  /// It was run before the edit that is being confirmed, or the reserve is for one of its launches.
+  bool isDueAllTheSame(size_t Index) const {
+    const bool IsPastLeft = Family.Past && PastInstances < Family.Past->size();
+    if (!IsPastLeft && HeldBack.Steps == 0)
+      return false;
+    const std::vector<Launch> Launches = Family.LaunchesOf(Index);
+    if (IsPastLeft && (Launches.empty() || Family.Past->contains(Launches.front().KernelSymbol)))
+      return true;
+    return llvm::any_of(Launches, [&](const Launch &Source) { return HeldBack.covers(Source); });
   }
 
   /// A proof costs less than runs do, so it may cover those that were not run.
@@ -135,7 +152,7 @@ private:
     const uint64_t ForLaunches =
         std::max(std::min(LeftOf(Budget), MaxShares * Share), LeftOf(Family.StepsInFull));
     InstanceExplorer Explorer(*Code, Options, {Budget, ForLaunches, Share, SpentOnVerdicts, WasRun},
-                              Book, InTurn, Allowance);
+                              Book, InTurn, Allowance, HeldBack);
     LaunchesRun +=
         Explorer.explore(Launches, WasRun ? llvm::ArrayRef(Family.Past->at(Subject->Symbol))
                                           : llvm::ArrayRef<PastLaunch>());
@@ -154,6 +171,7 @@ private:
   const KernelFamily &Family;
   const AnalysisOptions &Options;
   uint64_t Budget;
+  Reserve HeldBack;
   uint64_t SpentOnVerdicts = 0;
   size_t LaunchesFound = 0;
   size_t LaunchesRun = 0;

@@ -153,7 +153,7 @@ std::optional<Layout> recordLayout(Runner &Simulation, const LaunchRecord &Launc
   const KernelCode &Code = Simulation.code();
   const Scenario &Chosen = Launched.Scenarios[Shown->ScenarioIndex];
   const RunSpec Spec{Chosen.Values, Shown->Runs.front().Settings, Simulation.stepsPerRun()};
-  RunState State(*Code.Subject, Code.Sites, Spec);
+  RunState State(Code, Spec);
   ExtentRecorder Extents(State);
   PhaseRecorder Phases(State);
   WarpRequests Requests(State);

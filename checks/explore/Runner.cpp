@@ -49,7 +49,7 @@ std::optional<TracedRun> Runner::run(const ConcreteLaunch &Values, const RunSett
   if (!canRun(Compiled, Values))
     return std::nullopt;
   const RunSpec Spec{Values, Settings, StepsPerRun};
-  RunState State(*Code->Subject, Code->Sites, Spec);
+  RunState State(*Code, Spec);
   ObservationLog Log(State);
   const std::vector<RulePointer> Rules = makeRules(State, Log, Options, Code->OrdersPartOfBlock);
   std::vector<Observer *> Observers;

@@ -163,4 +163,19 @@ void KernelCode::findSites() {
   }
 }
 
+bool KernelCode::testsTile(const BasicBlock &Block) const {
+  for (const Loop *Around = Loops.getLoopFor(&Block); Around; Around = Around->getParentLoop())
+    if (shapeOf(*Around).TileTests.contains(&Block))
+      return true;
+  return false;
+}
+
+bool KernelCode::sweeps(const Instruction &Access) const {
+  for (const Loop *Around = Loops.getLoopFor(Access.getParent()); Around;
+       Around = Around->getParentLoop())
+    if (!shapeOf(*Around).TileTests.empty() && shapeOf(*Around).Sweeping.contains(&Access))
+      return true;
+  return false;
+}
+
 } // namespace smem

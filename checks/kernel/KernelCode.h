@@ -36,6 +36,10 @@ public:
   const Slice &sliceAt(Detail Level) const;
   /// Worked out on first use, since most loops are in no slice.
   const LoopShape &shapeOf(const llvm::Loop &Around) const;
+  /// Whether its branch ends a loop over tiles, or guards the last tile.
+  bool testsTile(const llvm::BasicBlock &Block) const;
+  /// Whether its place moves on with the rounds of such a loop.
+  bool sweeps(const llvm::Instruction &Access) const;
 
   std::shared_ptr<const Kernel> Subject;
   llvm::DominatorTree Dominators;

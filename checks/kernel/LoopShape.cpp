@@ -26,7 +26,6 @@ public:
       Shape.Repeats &= Kind != Carry::Irregular;
     }
     for (const BasicBlock *Block : Around.blocks()) {
-
       for (const Instruction &Inst : *Block) {
         if (!Addresses.contains(&Inst))
           continue;
@@ -39,6 +38,8 @@ public:
           Shape.Repeats &= repeats(Inst.getOperand(0));
       }
     }
+    if (Shape.Scope == LoopScope::Block)
+      findTileTests();
     SmallVector<BasicBlock *> Exiting;
     Around.getExitingBlocks(Exiting);
     for (const BasicBlock *Block : Exiting)
@@ -102,6 +103,13 @@ private:
         Shape.Comparisons.push_back({&Inst, Inst.getOperand(Side)});
   }
 
+  void findTileTests() {
+    for (const SteadyComparison &Test : Shape.Comparisons)
+      for (const User *Decided : Test.At->users())
+        if (const auto *Branch = dyn_cast<BranchInst>(Decided))
+          Shape.TileTests.insert(Branch->getParent());
+  }
+
   /// Whether the bytes that `Inst` writes are as good after any round as after another.
   bool writesRepeatingValue(const Instruction &Inst, const MemoryUse &Use) const {
     if (isa<StoreInst, MemSetInst>(Inst)) {
@@ -115,6 +123,8 @@ private:
     const MemoryUse Use = memoryUseOf(Inst);
     for (const Value *Pointer : Code.sharedPointersOf(Use)) {
       Shape.HasSites = true;
+      if (Values.of(Pointer).Kind > Trend::Periodic)
+        Shape.Sweeping.insert(&Inst);
       Shape.Repeats &= repeats(Pointer) &&
                        all_of(Use.Extent, [&](const Value *Operand) { return repeats(Operand); });
       // Skipping would leave unwritten what the kernel goes on to read.

@@ -45,6 +45,10 @@ struct LoopShape {
 
   std::vector<SteadyComparison> Comparisons;
   llvm::DenseMap<const llvm::PHINode *, Carry> Carried;
+  /// If the block goes round together, the branches that compare the round with a bound.
+  llvm::DenseSet<const llvm::BasicBlock *> TileTests;
+  /// The shared accesses that do not keep to the same places, as those to a tile do.
+  llvm::DenseSet<const llvm::Instruction *> Sweeping;
 };
 
 /// How often the way back is taken by the time that the body has begun to run twice.

@@ -27,9 +27,12 @@ constexpr Basis HostCase = 1U << 11;
 
 /// In place of `DataBound`, where the index is the block's own and no loop goes by it.
 constexpr Basis BlockBound = 1U << 12;
+/// In place of `DataBound`, where the index is the round of a loop over tiles. That bounds no place
+/// within a tile, since every tile but the last is full.
+constexpr Basis TileBound = 1U << 13;
 
 constexpr Basis Input = Data | Masked;
-constexpr Basis Bound = DataBound | BlockBound;
+constexpr Basis Bound = DataBound | BlockBound | TileBound;
 /// Nothing can be concluded from such a value.
 constexpr Basis Unknown = MadeUp | Garbage | Sliced;
 /// A branch on one of these could go the other way in the real program.

@@ -10,6 +10,13 @@ const Argument *Launch::argumentFor(const ParameterField &Field) const {
   return Found == Arguments.end() ? nullptr : &*Found;
 }
 
+HostExpr threadsOf(const Launch &Source) {
+  HostExpr Threads = HostExpr::constant(1);
+  for (const HostValue &Side : Source.Block)
+    Threads = HostExpr::binary(HostOp::Multiply, Threads, Side.Value);
+  return Threads;
+}
+
 void forEachValue(Launch &Source, llvm::function_ref<void(HostExpr &)> Visit) {
   for (HostValue &Side : llvm::concat<HostValue>(Source.Block, Source.Grid))
     Visit(Side.Value);

@@ -83,6 +83,9 @@ struct Launch {
   const Argument *argumentFor(const ParameterField &Field) const;
 };
 
+/// The number of threads in its block.
+HostExpr threadsOf(const Launch &Source);
+
 /// Calls `Visit` with the grid, block, cluster, byte count, arguments and opt-ins.
 void forEachValue(Launch &Source, llvm::function_ref<void(HostExpr &)> Visit);
 

@@ -119,6 +119,12 @@ constexpr bool inputDecidesReach(const Grounds &On) {
          ((On.Control & basis::BlockBound) != 0 && (On.Address & basis::Block) != 0);
 }
 
+/// Input decides only how many tiles there are, and how full the last one is.
+inline bool isOverrunOfTile(const Observation &Seen) {
+  return isOverrun(Seen.Id) && (Seen.On.Control & basis::TileBound) != 0 &&
+         (Seen.On.Address & basis::Input) == 0 && !inputDecidesReach(Seen.On);
+}
+
 /// All dynamic variables are one storage. Static ones beyond the 63rd share a bit.
 inline uint64_t storageBit(const Kernel &Subject, unsigned Variable) {
   return uint64_t{1} << (Subject.Variables[Variable].IsDynamic ? 0 : std::min(Variable + 1, 63U));

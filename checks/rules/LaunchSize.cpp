@@ -13,10 +13,10 @@ public:
   void onAccess(const Access &Event) override {
     const int64_t End =
         Event.Offset + Event.Size - static_cast<int64_t>(State.Subject.DynamicOffset);
-    const Grounds On = groundsOf(Event);
     if (End <= Given || !State.variableOf(Event.Origin).IsDynamic ||
-        (On.Address & basis::Unknown) != 0)
+        (Event.AddressBasis & basis::Unknown) != 0)
       return;
+    const Grounds On = groundsOfOverrun(Event);
     int64_t &Furthest = Needed[inputDecidesReach(On) || (On.Control & basis::Unknown) != 0];
     Furthest = std::max(Furthest, End);
     if (!Log.wants(Check::LaunchSize, Event.Site, NoSite, On))

@@ -21,14 +21,14 @@ public:
     const bool IsBefore = Event.Offset < static_cast<int64_t>(Variable.Offset);
     if (!IsBefore && Variable.IsDynamic)
       return;
-    if (Log.wants(Check::OutOfBounds, Event.Site, NoSite, groundsOf(Event)))
+    if (Log.wants(Check::OutOfBounds, Event.Site, NoSite, groundsOfOverrun(Event)))
       Log.add(describe(Event, Variable, IsBefore));
   }
 
 private:
   void checkMember(const Access &Event, int64_t Index, int64_t Extent) {
     if ((Index >= 0 && Index < Extent) ||
-        !Log.wants(Check::OutOfBounds, Event.Site, NoSite, groundsOf(Event)))
+        !Log.wants(Check::OutOfBounds, Event.Site, NoSite, groundsOfOverrun(Event)))
       return;
     const SharedVariable &Variable = State.variableOf(Event.Origin);
     Observation Seen = observationAt(Check::OutOfBounds, Event);

@@ -3,6 +3,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MathExtras.h"
+#include "checks/kernel/KernelCode.h"
 
 namespace smem {
 
@@ -25,8 +26,15 @@ AccessEvidence Rule::evidenceOf(const Access &Event) const {
           Event.Size};
 }
 
+Grounds Rule::groundsOfOverrun(const Access &Event) const {
+  Grounds On = groundsOf(Event);
+  if ((On.Control & basis::TileBound) != 0 && State.Code.sweeps(*State.Sites[Event.Site].Inst))
+    On.Control = (On.Control & ~basis::TileBound) | basis::DataBound;
+  return On;
+}
+
 Observation Rule::observationAt(Check Id, const Access &Event) const {
-  Observation Seen{Id, Event.Site, NoSite, groundsOf(Event)};
+  Observation Seen{Id, Event.Site, NoSite, isOverrun(Id) ? groundsOfOverrun(Event) : groundsOf(Event)};
   const AccessEvidence &Touched = Seen.Facts.Second.emplace(evidenceOf(Event));
   Seen.Where = userLocation(Touched.Stack);
   Seen.Variable = Touched.Through.Variable;

@@ -15,6 +15,7 @@ public:
 
 protected:
   static Grounds groundsOf(const Access &Event) { return {Event.AddressBasis, Event.ControlBasis}; }
+  Grounds groundsOfOverrun(const Access &Event) const;
   /// For a fault that any instruction which is not modelled could have prevented.
   Grounds unlessUnknown(Grounds On) const;
   /// An observation at one access, with everything but its message.

@@ -103,6 +103,7 @@ struct BranchInfo {
   uint32_t WayOut = 0;
   bool ComparesIndices = false; ///< Neither side of its comparison is a constant.
   bool IsInLoop = false;
+  bool TestsTile = false;
   bool GuardsSync = false;
   bool GuardsWrites = false;
   std::vector<std::pair<uint64_t, uint32_t>> Cases;

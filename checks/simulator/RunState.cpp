@@ -1,10 +1,11 @@
 #include "checks/simulator/RunState.h"
 #include "checks/model/DebugPlaces.h"
+#include "checks/kernel/KernelCode.h"
 
 namespace smem {
 
-RunState::RunState(const Kernel &Subject, llvm::ArrayRef<Site> Sites, const RunSpec &Spec)
-    : Subject(Subject), Sites(Sites), Spec(Spec), BlockThreads(volume(Spec.Values.Block)),
+RunState::RunState(const KernelCode &Code, const RunSpec &Spec)
+    : Code(Code), Subject(*Code.Subject), Sites(Code.Sites), Spec(Spec), BlockThreads(volume(Spec.Values.Block)),
       Blocks(volume(Spec.Values.Cluster)), Order(BlockThreads * Blocks),
       Threads(size_t{BlockThreads} * Blocks), Tallies(Threads.size() * Sites.size()),
       Stats(Sites.size()), Origins(1), Transfers(1), Settled(Blocks) {

@@ -9,6 +9,8 @@
 
 namespace smem {
 
+class KernelCode;
+
 struct RunSpec {
   ConcreteLaunch Values;
   RunSettings Settings;
@@ -71,7 +73,7 @@ struct Tally {
 };
 
 struct RunState {
-  RunState(const Kernel &Subject, llvm::ArrayRef<Site> Sites, const RunSpec &Spec);
+  RunState(const KernelCode &Code, const RunSpec &Spec);
 
   unsigned rankOf(Agent Thread) const { return Thread / BlockThreads; }
   unsigned indexInBlock(Agent Thread) const { return Thread % BlockThreads; }
@@ -101,6 +103,7 @@ struct RunState {
     return (ApproximationKinds >> llvm::to_underlying(Kind) & 1) != 0;
   }
 
+  const KernelCode &Code;
   const Kernel &Subject;
   llvm::ArrayRef<Site> Sites;
   const RunSpec &Spec;

@@ -61,8 +61,18 @@ static Answer usesCorruptedValue(const Case &Given) {
   });
 }
 
+/// They are counted by a size that decides neither the block nor the place of the access.
+static bool bytesMayGoByLongestInput(const Case &Given) {
+  const Launch &Source = *Given.launch().Source;
+  return Given.Seen->Id == Check::LaunchSize && (Given.Seen->On.Address & basis::Guess) == 0 &&
+         !std::ranges::includes(threadsOf(Source).unknowns(), Source.DynamicBytes.Value.unknowns());
+}
+
 static Answer needsInputOutOfRange(const Case &Given) {
   const Observation &Seen = *Given.Seen;
+  // Input may keep a tile short only if the loop can still go round again.
+  if (isOverrunOfTile(Seen))
+    return bytesMayGoByLongestInput(Given) ? true : isClearedByAnotherTrial(Given);
   switch (Seen.Id) {
   case Check::OutOfBounds:
     // The remainder of a negative number is negative, so a modulus bounds input only from above.

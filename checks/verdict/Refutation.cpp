@@ -50,6 +50,10 @@ public:
       return false;
     if (isRace(Seen.Id))
       return refutesRace(Clean);
+    // Shorter input or a larger block may merely leave a lone tile half empty.
+    if (isOverrunOfTile(Seen) && Clean.Stats[Seen.Site].Intervals < 2 &&
+        (Clean.Input != Witness.Input || Given.valuesOf(Clean).Block != Given.values().Block))
+      return false;
     const bool WentAsFar = Clean.End == Ending::Finished ||
                            (Clean.End == Ending::OutOfSteps && Witness.End == Ending::OutOfSteps);
     if (Seen.Id == Check::DivergentBarrier)

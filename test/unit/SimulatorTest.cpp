@@ -66,7 +66,7 @@ private:
 Outcome run(const std::string &Body, uint32_t Threads) {
   const std::shared_ptr<const KernelCode> Code = compile(Body);
   const RunSpec Spec{.Values = {.Block = {Threads, 1, 1}}, .MaxSteps = 100'000};
-  RunState State(*Code->Subject, Code->Sites, Spec);
+  RunState State(*Code, Spec);
   Recorder Watcher(State);
   simulate(Program(Code, Detail::Addresses), State, {&Watcher});
   Watcher.Seen.End = State.End;

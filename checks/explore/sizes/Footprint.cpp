@@ -14,7 +14,7 @@ std::optional<Footprint> measureFootprint(std::shared_ptr<const KernelCode> Code
   if (!canRun(Compiled, Values))
     return std::nullopt;
   const RunSpec Spec{.Values = Values, .MaxSteps = MaxSteps};
-  RunState State(*Compiled.Code->Subject, Compiled.Code->Sites, Spec);
+  RunState State(*Compiled.Code, Spec);
   ExtentRecorder Recorder(State);
   simulate(Compiled, State, {&Recorder});
   if (State.End != Ending::Finished || State.has(GapKind::UnknownInstruction))

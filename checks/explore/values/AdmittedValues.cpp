@@ -17,13 +17,6 @@ static constexpr uint64_t NodesPerStep = 4;
 /// Meeting one condition can break an earlier one.
 static constexpr unsigned RoundingPasses = 3;
 
-HostExpr threadsOf(const Launch &Source) {
-  HostExpr Threads = HostExpr::constant(1);
-  for (const HostValue &Side : Source.Block)
-    Threads = HostExpr::binary(HostOp::Multiply, Threads, Side.Value);
-  return Threads;
-}
-
 HostExpr atMost(const HostExpr &Value, int64_t Limit) {
   return HostExpr::binary(HostOp::LessEqual, Value, HostExpr::constant(Limit));
 }

@@ -5,8 +5,6 @@
 
 namespace smem {
 
-/// The number of threads in its block.
-HostExpr threadsOf(const Launch &Source);
 HostExpr atMost(const HostExpr &Value, int64_t Limit);
 HostExpr atLeast(const HostExpr &Value, int64_t Limit);
 HostExpr equalTo(const HostExpr &Value, int64_t Other);

@@ -151,6 +151,7 @@ private:
     BranchInfo Info{&Block, Blocks.lookup(Code.joinOf(Block)).JoinId};
     Info.ComparesIndices = comparesIndices(End->getOperand(0));
     Info.IsInLoop = Code.Loops.getLoopFor(End->getParent()) != nullptr;
+    Info.TestsTile = Code.testsTile(Block);
     Info.GuardsSync = Code.GuardsOfSync.contains(&Block);
     Info.GuardsWrites = Code.GuardsOfWrites.contains(&Block);
     const Loop *Around = Code.Loops.getLoopFor(&Block);
