@@ -13,13 +13,37 @@ using namespace llvm;
 
 namespace smem {
 
-static bool isGoal(const Site &Place) { // A run does not count its fences.
+static bool endsInLibrary(const BasicBlock &Block, const KernelCode &Code) {
+  return callStackOf(*Block.getTerminator(), *Code.Subject).front().InLibrary;
+}
+
+/// PTX takes the count of a wait only as a constant, so a library that computes it has a case for
+/// each. They are one wait, and the kernel's own branches decide its count.
+static bool picksCountOfWait(const BasicBlock &Block, const KernelCode &Code) {
+  const auto Waits = [](const BasicBlock *Case) {
+    return any_of(*Case, [](const auto &Inst) { return effectKindOf(Inst) == Effect::WaitGroups; });
+  };
+  return isa<SwitchInst>(Block.getTerminator()) && all_of(successors(&Block), Waits) &&
+         endsInLibrary(Block, Code);
+}
+
+/// Its ways are the counts of such a wait, or it leaves the wait out when nothing is pending.
+static bool isPartOfWait(const BasicBlock &Block, const KernelCode &Code) {
+  const auto Picks = [&](const BasicBlock *Next) { return picksCountOfWait(*Next, Code); };
+  return Picks(&Block) || (any_of(successors(&Block), Picks) && endsInLibrary(Block, Code));
+}
+
+static bool isGoal(const Site &Place, const KernelCode &Code) {
+  if (const BasicBlock *From = Place.Inst->getParent()->getUniquePredecessor();
+      Place.Spec.Kind == Effect::WaitGroups && From && picksCountOfWait(*From, Code))
+    return false;
+  // A run does not count its fences.
   return Place.isSharedAccess() || (Place.isSync() && Place.Spec.Kind != Effect::Fence);
 }
 
 Goals::Goals(const KernelCode &Code) : Code(Code), Reached(Code.Sites.size()) {
   for (const auto [Index, Place] : enumerate(Code.Sites))
-    if (isGoal(Place)) {
+    if (isGoal(Place, Code)) {
       SmallVector<SiteId> &Own = SitesIn[Place.Inst->getParent()];
       if (Own.empty())
         All.push_back({GapKind::UnreachedAccess, Place.Inst->getParent()});
@@ -71,7 +95,7 @@ void Goals::findBranchGoals() {
 
   const DenseSet<const BasicBlock *> Choosers = choosersOfAddresses(Code);
   for (const BasicBlock &Block : *Code.Subject->Body) {
-    if (!Code.GuardsOfSync.contains(&Block) && !Choosers.contains(&Block))
+    if ((!Code.GuardsOfSync.contains(&Block) && !Choosers.contains(&Block)) || isPartOfWait(Block, Code))
       continue;
     for (const auto [Way, Next] : enumerate(successors(&Block)))
       if (LeadToAccess.contains(Next))
