@@ -129,9 +129,14 @@ static bool isMisalignedByCount(const Observation &Seen) {
 
 static Answer hasFreeBlock(const Case &Given) {
   const Observation &Seen = *Given.Seen;
-  return Given.launch().BlockIsFree &&
-         (Seen.Id == Check::UninitializedRead ||
-          ((Seen.On.Address & basis::Guess) != 0 && !isMisalignedByCount(Seen)));
+  if (!Given.launch().BlockIsFree)
+    return false;
+  if ((Seen.On.Address & basis::Guess) == 0 || isMisalignedByCount(Seen))
+    return Seen.Id == Check::UninitializedRead;
+  // However they are tied, it stays an overrun if no block and no sizes avoid it.
+  if (isOverrun(Seen.Id) && Given.isMeant() && !Given.launch().Source->Site.empty())
+    return isClearedByAnotherTrial(Given);
+  return true;
 }
 
 static Answer hasUnlikelyRows(const Case &Given) { return Given.scenario().HasUnlikelyRows; }

@@ -109,13 +109,19 @@ Term AimedSearch::conditionOf(const GoalKey &Aim) {
   return Runs && equal(Paths.modelOf(Around).counter(), repeatsForTwoRounds(Around));
 }
 
+/// Values near those of a run that did not end would mostly not end either.
+Scenario AimedSearch::firstThatEnds() const {
+  const auto Ended = std::ranges::find(Runs.Record.Trials, Ending::Finished, &Trial::End);
+  return Runs.Record.Scenarios[Ended == Runs.Record.Trials.end() ? 0 : Ended->ScenarioIndex];
+}
+
 /// Where the launch is too intricate for the solver, the numbers of a planned scenario may do, with
 /// other input or in another block.
 std::pair<Solution, Scenario> AimedSearch::solveFromAnyScenario(Term Condition) {
   const std::vector<Scenario> &Planned = Runs.Record.Scenarios;
   if (Symbolic.Searcher.solve(Condition).exists())
-    if (Solution Found = solveNear(Condition, Planned.front()); Found.exists())
-      return {Found, Planned.front()};
+    if (Solution Found = solveNear(Condition, firstThatEnds()); Found.exists())
+      return {Found, firstThatEnds()};
   for (const Scenario &Each : llvm::ArrayRef(Planned).take_front(MaxScenariosTried))
     if (Solution Found = solveNear(Condition && Symbolic.Block.Host.are(Each.Numbers), Each);
         Found.exists())
@@ -160,7 +166,7 @@ bool AimedSearch::hasShown(const Suspicion &Fault) const {
 }
 
 void AimedSearch::followUp(llvm::ArrayRef<Suspicion> Suspicions) {
-  const Scenario Typical = Runs.Record.Scenarios.front();
+  const Scenario Typical = firstThatEnds();
   for (const Suspicion &Fault : Suspicions)
     if (!hasShown(Fault))
       run(solveNear(Fault.Condition, Typical), Typical, Fill::Small, /*IsChallenge=*/true);

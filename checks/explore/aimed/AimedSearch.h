@@ -47,6 +47,7 @@ public:
 
 private:
   Term conditionOf(const GoalKey &Aim);
+  Scenario firstThatEnds() const;
   std::pair<Solution, Scenario> solveFromAnyScenario(Term Condition);
   bool hasShown(const Suspicion &Fault) const;
 };
