@@ -75,7 +75,9 @@ Place Memory::open(const Thread &Self, Value Address, const Access &Shape, bool 
   Opened.Event.AddressBasis = basisOf(Address.Taint);
   Opened.Event.ControlBasis = basisOf(Self.Control);
   Opened.Control = Self.Control;
-  const bool InWindow = address::isShared(Address.Bits) && (Address.Taint & basis::Input) == 0;
+  // A null pointer to global memory, with a large index, comes to the same numbers.
+  const bool InWindow = address::isShared(Address.Bits) && (Address.Taint & basis::Input) == 0 &&
+                        (Shape.Site == NoSite || Run.State.Sites[Shape.Site].MayBeShared);
   if (Address.Origin != 0 || InWindow || (IsShared && !address::isReserved(Address.Bits))) {
     if (Shape.Site != NoSite)
       locateShared(Self, Opened);
