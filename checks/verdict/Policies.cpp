@@ -26,7 +26,8 @@ static Answer hasRejectedValues(const Case &Given) {
 }
 
 static Answer followsGuessedOverrun(const Case &Given) {
-  return !isOverrun(Given.Seen->Id) && overrunsByGuess(Given.launch(), Given.trial());
+  return isOverrun(Given.Seen->Id) ? followsOverrunByBlock(Given)
+                                   : overrunsByGuess(Given.launch(), Given.trial());
 }
 
 static Answer isRacingRead(const Case &Given) {

@@ -221,4 +221,24 @@ bool overrunsByGuess(const LaunchRecord &Launched, const Trial &Made) {
   });
 }
 
+bool followsOverrunByBlock(const Case &Given) {
+  const auto Overruns = [](const Observation &Seen) { return isOverrun(Seen.Id); };
+  const auto HasSameBlock = [&](const Trial &Made) {
+    return Given.valuesOf(Made).Block == Given.values().Block;
+  };
+  const auto IsAvoided = [&](const Observation &Earlier) {
+    return Overruns(Earlier) && Earlier.Site < Given.Seen->Site &&
+           (Earlier.On.Address & (basis::Input | basis::Guess)) == 0 &&
+           !inputDecidesReach(Earlier.On) &&
+           llvm::any_of(Given.launch().Trials, [&](const Trial &Other) {
+             return Other.End == Ending::Finished && Other.ran(Earlier.Site) &&
+                    !HasSameBlock(Other) && !anyObservation(Other, Overruns);
+           });
+  };
+  return Given.values().BlockGuessed &&
+         llvm::any_of(Given.launch().Trials, [&](const Trial &Made) {
+           return HasSameBlock(Made) && anyObservation(Made, IsAvoided);
+         });
+}
+
 } // namespace smem

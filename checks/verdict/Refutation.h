@@ -19,5 +19,7 @@ Answer isClearedByAnotherVariant(const Case &Given);
 
 /// Whether the trial's guesses make the kernel overrun an array, while other guesses do not.
 bool overrunsByGuess(const LaunchRecord &Launched, const Trial &Made);
+/// For an overrun: the guessed block causes an earlier one, and another block has none at all.
+bool followsOverrunByBlock(const Case &Given);
 
 } // namespace smem
