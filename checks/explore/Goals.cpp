@@ -95,7 +95,8 @@ void Goals::findBranchGoals() {
 
   const DenseSet<const BasicBlock *> Choosers = choosersOfAddresses(Code);
   for (const BasicBlock &Block : *Code.Subject->Body) {
-    if ((!Code.GuardsOfSync.contains(&Block) && !Choosers.contains(&Block)) || isPartOfWait(Block, Code))
+    if ((!Code.GuardsOfSync.contains(&Block) && !Choosers.contains(&Block)) ||
+        isPartOfWait(Block, Code))
       continue;
     for (const auto [Way, Next] : enumerate(successors(&Block)))
       if (LeadToAccess.contains(Next))

@@ -24,7 +24,8 @@ static constexpr uint64_t PartForValues = 8;
 static constexpr size_t MaxMeaningsPerLaunch = 4;
 
 bool Reserve::covers(const Launch &Source) const {
-  return Steps != 0 && Source.DynamicBytesWhere.isValid() && Source.DynamicBytes.Value.asConstant() != 0 &&
+  return Steps != 0 && Source.DynamicBytesWhere.isValid() &&
+         Source.DynamicBytes.Value.asConstant() != 0 &&
          !SitesRun.contains(userLocation(Source.Site));
 }
 

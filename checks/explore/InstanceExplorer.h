@@ -35,14 +35,15 @@ public:
   /// Adds the instantiation to `Book`. `InTurn` has judged those before it.
   InstanceExplorer(const std::shared_ptr<const KernelCode> &Code, const AnalysisOptions &Options,
                    WorkLimits Limits, Ledger &Book, Judge &InTurn, SolverAllowance &Allowance,
- Reserve &HeldBack);
+                   Reserve &HeldBack);
 
   /// Gives the number of launches that the limit on work allowed. What is in `Past` is run again
   /// whatever it costs.
   size_t explore(llvm::ArrayRef<Launch> Launches, llvm::ArrayRef<PastLaunch> Past);
   /// Without `VerdictSteps`, so that confirming one fault does not end the search for others.
   uint64_t stepsSpent() const {
-    return PlanningSteps + Simulation.stepsSpent() - VerdictSteps - RepeatSteps - AimedSteps - ReserveSteps;
+    return PlanningSteps + Simulation.stepsSpent() - VerdictSteps - RepeatSteps - AimedSteps -
+           ReserveSteps;
   }
 
   std::vector<Layout> Layouts;

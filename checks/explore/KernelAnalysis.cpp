@@ -41,7 +41,8 @@ namespace {
 class FamilyAnalysis {
 public:
   FamilyAnalysis(const KernelFamily &Family, const AnalysisOptions &Options, uint64_t Budget)
-      : Family(Family), Options(Options), Budget(Budget), HeldBack{Budget / ReservePart}, InTurn(Options.Possible) {
+      : Family(Family), Options(Options), Budget(Budget), HeldBack{Budget / ReservePart},
+        InTurn(Options.Possible) {
     Book.Gaps = Family.Unseen;
   }
 

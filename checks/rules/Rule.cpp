@@ -1,9 +1,9 @@
 #include "checks/rules/Rule.h"
+#include "checks/kernel/KernelCode.h"
 #include "checks/model/DebugPlaces.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MathExtras.h"
-#include "checks/kernel/KernelCode.h"
 
 namespace smem {
 
@@ -34,7 +34,8 @@ Grounds Rule::groundsOfOverrun(const Access &Event) const {
 }
 
 Observation Rule::observationAt(Check Id, const Access &Event) const {
-  Observation Seen{Id, Event.Site, NoSite, isOverrun(Id) ? groundsOfOverrun(Event) : groundsOf(Event)};
+  Observation Seen{Id, Event.Site, NoSite,
+                   isOverrun(Id) ? groundsOfOverrun(Event) : groundsOf(Event)};
   const AccessEvidence &Touched = Seen.Facts.Second.emplace(evidenceOf(Event));
   Seen.Where = userLocation(Touched.Stack);
   Seen.Variable = Touched.Through.Variable;

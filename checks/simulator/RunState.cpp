@@ -1,14 +1,15 @@
 #include "checks/simulator/RunState.h"
-#include "checks/model/DebugPlaces.h"
 #include "checks/kernel/KernelCode.h"
+#include "checks/model/DebugPlaces.h"
 
 namespace smem {
 
 RunState::RunState(const KernelCode &Code, const RunSpec &Spec)
-    : Code(Code), Subject(*Code.Subject), Sites(Code.Sites), Spec(Spec), BlockThreads(volume(Spec.Values.Block)),
-      Blocks(volume(Spec.Values.Cluster)), Order(BlockThreads * Blocks),
-      Threads(size_t{BlockThreads} * Blocks), Tallies(Threads.size() * Sites.size()),
-      Stats(Sites.size()), Origins(1), Transfers(1), Settled(Blocks) {
+    : Code(Code), Subject(*Code.Subject), Sites(Code.Sites), Spec(Spec),
+      BlockThreads(volume(Spec.Values.Block)), Blocks(volume(Spec.Values.Cluster)),
+      Order(BlockThreads * Blocks), Threads(size_t{BlockThreads} * Blocks),
+      Tallies(Threads.size() * Sites.size()), Stats(Sites.size()), Origins(1), Transfers(1),
+      Settled(Blocks) {
   for (unsigned Index = 0; Index < Subject.Variables.size(); ++Index)
     Origins.push_back(
         {Index, std::nullopt, 0, static_cast<int64_t>(Subject.Variables[Index].Offset)});

@@ -230,13 +230,14 @@ bool followsOverrunByBlock(const Case &Given) {
     return Overruns(Earlier) && Earlier.Site < Given.Seen->Site &&
            (Earlier.On.Address & (basis::Input | basis::Guess)) == 0 &&
            !inputDecidesReach(Earlier.On) &&
-           llvm::any_of(Given.launch().Trials, [&](const Trial &Other) {
-             return Other.End == Ending::Finished && Other.ran(Earlier.Site) &&
-                    !HasSameBlock(Other) && !anyObservation(Other, Overruns);
-           });
+           llvm::any_of(
+               Given.launch().Trials,
+               [&](const Trial &Other) {
+                 return Other.End == Ending::Finished && Other.ran(Earlier.Site) &&
+                        !HasSameBlock(Other) && !anyObservation(Other, Overruns);
+               });
   };
-  return Given.values().BlockGuessed &&
-         llvm::any_of(Given.launch().Trials, [&](const Trial &Made) {
+  return Given.values().BlockGuessed && llvm::any_of(Given.launch().Trials, [&](const Trial &Made) {
            return HasSameBlock(Made) && anyObservation(Made, IsAvoided);
          });
 }

@@ -153,9 +153,10 @@ bool Confirmation::isUncovered(const Finding &Fault, const FaultKey &Key) {
 }
 
 /// A constant count is a capacity, like the length of an array.
-static bool exceedsAssumedCapacity(const Finding &Fault) {
-  return Fault.Id == Check::LaunchSize && !Fault.Witness->Assumption.empty() &&
-         Fault.Witness->Source->DynamicBytes.Value.asConstant();
+static bool exceedsCapacity(const ObservedFault &Fault) {
+  const Finding &Described = Fault.Described;
+  return Described.Id == Check::LaunchSize && Fault.Level == Tier::Possible &&
+         Described.Witness->Source->DynamicBytes.Value.asConstant();
 }
 
 void Confirmation::judge(const Analysis &After, EditOutcome &Outcome) {
@@ -183,7 +184,7 @@ void Confirmation::judge(const Analysis &After, EditOutcome &Outcome) {
       Silenced.insert(Fault.Group);
   for (const ObservedFault &Fault : After.Faults) {
     const FaultKey Key = keyOf(Fault.Described, Outcome.Source);
-    if (ReportedByDefault.contains(Key) && exceedsAssumedCapacity(Fault.Described))
+    if (ReportedByDefault.contains(Key) && exceedsCapacity(Fault))
       continue;
     Note(Fault.Described, Key, Fault.IsExcused,
          isLeftOver(Fault, Key, Silenced) || isBroughtIn(Fault, Key, Outcome.Source));

@@ -55,7 +55,9 @@ uint32_t Machine::decide(Thread &Self, const Op &Inst, uint32_t Target) {
   const bool PicksBlocks = !Branch.IsInLoop && (Self.Registers[Inst.A].Taint &
                                                 (basis::Block | basis::Thread)) == basis::Block;
   if ((Cause & basis::Data) != 0 && Branch.ComparesIndices)
-    Cause |= PicksBlocks ? basis::BlockBound : Branch.TestsTile ? basis::TileBound : basis::DataBound;
+    Cause |= PicksBlocks        ? basis::BlockBound
+             : Branch.TestsTile ? basis::TileBound
+                                : basis::DataBound;
   State.SyncGuards |= Branch.GuardsSync ? Cause : 0;
   State.Threads[Self.Id].LostSyncs += Branch.GuardsSync && (Cause & basis::MadeUp) != 0;
   State.WriteGuards |= Branch.GuardsWrites ? Cause : 0;
