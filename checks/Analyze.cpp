@@ -64,7 +64,7 @@ public:
       Target = Next.Target;
     }
     addOptionalKernels(Report, Errors);
-    FileReport Result = finish(std::move(Report), Options.Enabled);
+    FileReport Result = finish(std::move(Report), Options);
     Result.Dependencies.assign(Dependencies.begin(), Dependencies.end());
     return Result;
   }
@@ -133,8 +133,9 @@ private:
   TargetRequest nextTarget(const TargetReport &Report, llvm::StringRef Done) const {
     TargetRequest Next{"", HasToolkit};
     for (const KernelOutcome &Kernel : Report.Kernels) {
-      for (const auto &[Cause, Target] : llvm::make_second_range(Kernel.Hidden)) {
-        if (Cause != Hiding::Architecture || !isOlder(Done, Target))
+      for (const Hiding &How : llvm::make_second_range(Kernel.Hidden)) {
+        const std::string &Target = How.Name;
+        if (How.Cause != Hiding::Architecture || !isOlder(Done, Target))
           continue;
         if (Next.Target.empty() || isOlder(Target, Next.Target))
           Next = {Target, HasToolkit};

@@ -1,4 +1,5 @@
 #include "checks/Statuses.h"
+#include "checks/frontend/dialect/Flags.h"
 #include "checks/solver/Z3Process.h"
 #include "checks/verdict/Verdict.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -90,7 +91,20 @@ std::map<std::string, std::set<std::string>> optionalKernelsOf(const TargetRepor
   return ByMacro;
 }
 
-FileReport finish(TargetReport Analysed, CheckSet Enabled) {
+/// Code for a GPU that the build does not target is no part of a kernel that has other code.
+static void dropCodeForOtherGpus(KernelOutcome &Kernel, llvm::ArrayRef<std::string> Targets) {
+  if (Targets.empty() || !Kernel.Covered.AnyExercised)
+    return;
+  for (Hiding &How : llvm::make_second_range(Kernel.Hidden))
+    if (!How.AlsoByMacro.empty())
+      How = {Hiding::Macro, How.AlsoByMacro};
+  std::erase_if(Kernel.Hidden, [&](const auto &Branch) {
+    return Branch.second.Cause == Hiding::Architecture ||
+           namesOtherGpu(Branch.second.Name, Targets);
+  });
+}
+
+FileReport finish(TargetReport Analysed, const AnalysisOptions &Options) {
   FileReport Report;
   Report.Findings = std::move(Analysed.Findings);
   Report.Layouts = std::move(Analysed.Layouts);
@@ -99,6 +113,7 @@ FileReport finish(TargetReport Analysed, CheckSet Enabled) {
   const bool AnyIsBuilt = buildsAnyKernel(Analysed);
   for (KernelOutcome &Kernel : Analysed.Kernels) {
     const bool IsSeen = Kernel.reachesSharedMemory();
+    dropCodeForOtherGpus(Kernel, Options.compiledTargets());
     for (const auto &[Where, How] : Kernel.Hidden)
 
       Kernel.Covered.Gaps.push_back({How.Cause == Hiding::Macro && AnyIsBuilt && !IsSeen
@@ -114,7 +129,7 @@ FileReport finish(TargetReport Analysed, CheckSet Enabled) {
       Entry.Reasons.push_back({Found.Where, Found.Reason});
     if (Entry.Status != KernelStatus::Checked)
       if (Finding Found = coverageFinding(Entry);
-          Enabled.contains(Found.Id) &&
+          Options.Enabled.contains(Found.Id) &&
           !(Found.Id == Check::NotAnalyzed && Kernel.ExplainedByFinding))
         Report.Findings.push_back(std::move(Found));
     (Kernel.reachesSharedMemory() ? Report.Kernels : Report.KernelsWithoutSharedMemory)

@@ -12,6 +12,6 @@ void merge(TargetReport &Report, TargetReport Other, llvm::StringRef OtherTarget
 std::map<std::string, std::set<std::string>> optionalKernelsOf(const TargetReport &Report);
 
 /// Code that no parse showed becomes a gap.
-FileReport finish(TargetReport Analysed, CheckSet Enabled);
+FileReport finish(TargetReport Analysed, const AnalysisOptions &Options);
 
 } // namespace smem

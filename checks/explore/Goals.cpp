@@ -38,7 +38,8 @@ static bool isGoal(const Site &Place, const KernelCode &Code) {
       Place.Spec.Kind == Effect::WaitGroups && From && picksCountOfWait(*From, Code))
     return false;
   // A run does not count its fences.
-  return Place.isSharedAccess() || (Place.isSync() && Place.Spec.Kind != Effect::Fence);
+  return Place.isSharedAccess() ||
+         (Place.isSync() && !is_contained({Effect::Fence, Effect::InitFence}, Place.Spec.Kind));
 }
 
 Goals::Goals(const KernelCode &Code) : Code(Code), Reached(Code.Sites.size()) {
@@ -51,10 +52,8 @@ Goals::Goals(const KernelCode &Code) : Code(Code), Reached(Code.Sites.size()) {
     }
   findBranchGoals();
   // A race between one round and the next shows only in a second round.
-  for (const Loop *Around : Code.Loops.getLoopsInPreorder())
-    if (any_of(Code.Sites,
-               [&](const Site &Place) { return Place.isSync() && Around->contains(Place.Inst); }))
-      All.push_back({GapKind::NoSecondRound, Around->getHeader()});
+  for (const Loop *Around : Code.LoopsWithSync)
+    All.push_back({GapKind::NoSecondRound, Around->getHeader()});
 }
 
 /// The blocks whose branches pick one of several values for a shared address.

@@ -152,7 +152,7 @@ std::optional<Layout> recordLayout(Runner &Simulation, const LaunchRecord &Launc
     return std::nullopt;
   const KernelCode &Code = Simulation.code();
   const Scenario &Chosen = Launched.Scenarios[Shown->ScenarioIndex];
-  const RunSpec Spec{Chosen.Values, Shown->Runs.front().Settings, Simulation.stepsPerRun()};
+  const RunSpec Spec = Simulation.specFor(Chosen.Values, Shown->Runs.front().Settings);
   RunState State(Code, Spec);
   ExtentRecorder Extents(State);
   PhaseRecorder Phases(State);

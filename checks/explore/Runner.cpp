@@ -1,4 +1,5 @@
 #include "checks/explore/Runner.h"
+#include "checks/explore/Boxes.h"
 #include "checks/explore/Trace.h"
 #include "checks/kernel/KernelCode.h"
 #include "checks/rules/Rules.h"
@@ -6,6 +7,9 @@
 #include <cstdlib>
 
 namespace smem {
+
+/// A run with the right sizes may go further, and meet more tensor maps.
+static constexpr unsigned MaxRepeatsForBoxes = 2;
 
 /// `SMEM_TIDY_DISABLE=skipping,slicing` lets the tests show that neither changes a verdict.
 static bool isDisabled(llvm::StringRef Shortcut) {
@@ -48,26 +52,49 @@ std::optional<TracedRun> Runner::run(const ConcreteLaunch &Values, const RunSett
   const Program &Compiled = program(Settings.Level);
   if (!canRun(Compiled, Values))
     return std::nullopt;
-  const RunSpec Spec{Values, Settings, StepsPerRun};
+  if (BoxesAreFor && BoxesAreFor != Values)
+    Boxes.clear();
+  for (unsigned Repeats = 0;; ++Repeats)
+    if (auto Result = runOnce(Compiled, specFor(Values, Settings), Repeats < MaxRepeatsForBoxes))
+      return Result;
+}
+
+RunSpec Runner::specFor(const ConcreteLaunch &Values, const RunSettings &Settings) const {
+  return {Values, Settings, StepsPerRun, BoxesAreFor && BoxesAreFor != Values ? BoxSizes() : Boxes};
+}
+
+std::optional<TracedRun> Runner::runOnce(const Program &Compiled, const RunSpec &Spec,
+                                         bool MayRepeat) {
+  const RunSettings &Settings = Spec.Settings;
   RunState State(*Code, Spec);
   ObservationLog Log(State);
   const std::vector<RulePointer> Rules = makeRules(State, Log, Options, Code->OrdersPartOfBlock);
   std::vector<Observer *> Observers;
   for (const RulePointer &Watcher : Rules)
     Observers.push_back(Watcher.get());
+  BoxInference Inference(State);
+  if (Code->uses(Effect::TensorLoad) || Code->uses(Effect::TensorStore))
+    Observers.push_back(&Inference);
   simulate(Compiled, State, Observers);
   Steps += State.Steps;
+  if (Inference.refine(Boxes)) {
+    if (Inference.restsOnGuess())
+      BoxesAreFor = Spec.Values;
+    if (MayRepeat)
+      return std::nullopt;
+  }
 
   for (Observation &Seen : Log.Observations)
     if ((Seen.On.all() & basis::Loaded) != 0 && Log.Observations.size() > 1)
       Seen.LoadedFrom = variablesBehind(Seen.Site) | variablesBehind(Seen.OtherSite);
   TracedRun Result{{Settings, State.End, std::move(Log.Observations),
                     std::move(State.Approximations), std::move(State.Stats),
-                    basisOf(State.Consulted), basisOf(State.SyncGuards),
-                    State.RejectedOn.value_or(0), (labelsOf(State.Consulted) & label::Watched) != 0,
+                    std::move(State.LoopEntries), basisOf(State.Consulted),
+                    basisOf(State.SyncGuards), State.RejectedOn.value_or(0),
+                    (labelsOf(State.Consulted) & label::Watched) != 0,
                     State.StepsLost == 0 ? 0 : State.Steps + State.StepsLost},
                    pathsOf(Compiled, State)};
-  traceRun(*Code->Subject, Values, Result.Record, State.Steps);
+  traceRun(*Code->Subject, Spec.Values, Result.Record, State.Steps);
   return Result;
 }
 

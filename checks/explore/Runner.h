@@ -4,6 +4,7 @@
 #include "checks/explore/Goals.h"
 #include "checks/model/Report.h"
 #include "checks/simulator/Program.h"
+#include "checks/simulator/RunState.h"
 
 namespace smem {
 
@@ -24,6 +25,8 @@ public:
   const RunSettings &usualSettings() const { return Usual; }
   void needDetail(Detail Level) { Usual.Level = std::max(Usual.Level, Level); }
 
+  /// With the sizes of tensor copies that earlier runs have shown.
+  RunSpec specFor(const ConcreteLaunch &Values, const RunSettings &Settings) const;
   const Program &program(Detail Level);
   const KernelCode &code() const { return *Code; }
   uint64_t stepsPerRun() const { return StepsPerRun; }
@@ -31,6 +34,8 @@ public:
 
 private:
   uint64_t variablesBehind(SiteId Place);
+  /// Empty if it shows new sizes of tensor copies, and `MayRepeat`.
+  std::optional<TracedRun> runOnce(const Program &Compiled, const RunSpec &Spec, bool MayRepeat);
 
   std::shared_ptr<const KernelCode> Code;
   const AnalysisOptions &Options;
@@ -38,6 +43,9 @@ private:
   RunSettings Usual;
   std::map<Detail, Program> Programs;
   std::map<SiteId, uint64_t> VariablesBehind;
+  BoxSizes Boxes;
+  /// Set if `Boxes` may hold only for these values.
+  std::optional<ConcreteLaunch> BoxesAreFor;
   uint64_t Steps = 0;
 };
 

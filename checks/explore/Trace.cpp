@@ -18,13 +18,13 @@ void traceRun(const Kernel &Subject, const ConcreteLaunch &Values, const Run &Ma
           llvm::formatv("{0}={1}{2}", Field.Name, Given.Bits, Given.Guessed ? "?" : ""));
   const RunSettings &Settings = Made.Settings;
   llvm::errs() << llvm::formatv(
-      "{0}: block {1:$[x]} at {2:$[,]}, {3} bytes, {4:$[ ]}; fill {5}, detail {6}, skipping {7}: "
-      "{8} after {9} steps\n",
+      "{0}: block {1:$[x]} at {2:$[,]}, {3} bytes, {4:$[ ]}; fill {5}, detail {6}, skipping {7}, "
+      "schedule {8}: {9} after {10} steps\n",
       Subject.Instance, llvm::iterator_range(Values.Block),
       llvm::iterator_range(Settings.BlockIndex), Values.DynamicBytes.value_or(0),
       llvm::iterator_range(Fields), llvm::to_underlying(Settings.Input),
       llvm::to_underlying(Settings.Level), llvm::to_underlying(Settings.Skips),
-      Endings[llvm::to_underlying(Made.End)], Steps);
+      llvm::to_underlying(Settings.Order), Endings[llvm::to_underlying(Made.End)], Steps);
   for (const Approximation &Short : Made.Approximations)
     llvm::errs() << llvm::formatv("  line {0}: approximation {1}\n", Short.Where.Line,
                                   llvm::to_underlying(Short.Kind));

@@ -1,15 +1,21 @@
 #include "checks/explore/Trials.h"
+#include "checks/kernel/KernelCode.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace smem {
 
 /// A grid of more blocks than this is sampled, and what only the others could reach stays open.
 static constexpr uint64_t MaxBlocks = 256;
+/// Twice round the longest ring of stages.
+static constexpr uint8_t EnoughRounds = 16;
+/// A run of more steps gets two schedules, and not three.
+static constexpr uint64_t CheapRun = 5'000'000;
 
 /// Whether a run that consulted only `Consulted` would go the same way with the other values.
 static bool areAlike(const ConcreteLaunch &Left, const ConcreteLaunch &Right, Basis Consulted) {
   if (Left.Block != Right.Block || Left.Cluster != Right.Cluster ||
-      Left.DynamicBytes != Right.DynamicBytes || Left.InputWords != Right.InputWords)
+      Left.DynamicBytes != Right.DynamicBytes || Left.InputWords != Right.InputWords ||
+      Left.Boxes != Right.Boxes)
     return false;
   if ((Consulted & basis::Guess) != 0 ||
       ((Consulted & basis::Block) != 0 && Left.Grid != Right.Grid))
@@ -41,10 +47,11 @@ static bool needsStoredValues(const Run &Made) {
           }));
 }
 
-void Trials::addBlock(Trial &Made, const Dim3 &BlockIndex) {
+void Trials::addBlock(Trial &Made, const Dim3 &BlockIndex, Schedule Order) {
   RunSettings Settings = Simulation.usualSettings();
   Settings.BlockIndex = BlockIndex;
   Settings.Input = Made.Input;
+  Settings.Order = Order;
   Settings.IgnoresAssertions = IgnoresAssertions;
   std::optional<TracedRun> Result = Simulation.run(valuesOf(Made), Settings);
   if (!Result) {
@@ -64,8 +71,32 @@ void Trials::addBlock(Trial &Made, const Dim3 &BlockIndex) {
   // With a guessed grid, a block that the kernel rejects may simply not exist.
   if (Result->Record.End != Ending::Rejected)
     Aims.add(Result->Record, Result->Taken);
-  BlocksRun[&Made][BlockIndex] = std::move(Result->Taken);
+  BlocksRun[&Made].try_emplace(BlockIndex, std::move(Result->Taken));
   Made.add(std::move(Result->Record));
+}
+
+/// Other schedules are run on each trial that goes further than those before it. Once one has shown
+/// a fault, every trial gets it, since only the same schedule can clear that.
+void Trials::addSchedules(Trial &Made, uint64_t StepsOfRun) {
+  if (!Simulation.code().DependsOnSchedule || Made.Runs.empty() || Made.End == Ending::Rejected ||
+      Made.End == Ending::OutOfSteps)
+    return;
+  const Run &First = Made.Runs.front();
+  for (const Schedule Order : {Schedule::Reversed, Schedule::Shuffled}) {
+    bool IsCovered = false;
+    bool HasShownFault = false;
+    for (const Trial &Earlier : Record.Trials)
+      for (const Run &Other : Earlier.Runs) {
+        if (Other.Settings.Order != Order)
+          continue;
+        HasShownFault |= Other.Observations.size() > Earlier.Runs.front().Observations.size();
+        IsCovered |= llvm::all_of(llvm::zip_equal(Other.Stats, First.Stats), [](const auto &Both) {
+          return std::get<0>(Both).Intervals >= std::min(std::get<1>(Both).Intervals, EnoughRounds);
+        });
+      }
+    if (HasShownFault || (!IsCovered && (Order == Schedule::Reversed || StepsOfRun < CheapRun)))
+      addBlock(Made, {0, 0, 0}, Order);
+  }
 }
 
 Trial &Trials::run(TrialKey Key, bool IsChallenge) {
@@ -76,7 +107,9 @@ Trial &Trials::run(TrialKey Key, bool IsChallenge) {
     return Record.Trials[*Index];
   Index = Record.Trials.size();
   Trial &Made = Record.Trials.emplace_back(Key.first, Key.second, IsChallenge);
+  const uint64_t Before = Simulation.stepsSpent();
   addBlock(Made, {0, 0, 0});
+  addSchedules(Made, Simulation.stepsSpent() - Before);
   const Dim3 &Grid = valuesOf(Made).Grid;
   if (Made.End == Ending::Finished && (Made.Consulted & basis::Block) != 0 &&
       volume(Grid) > volume(valuesOf(Made).Cluster))

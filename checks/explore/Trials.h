@@ -31,7 +31,8 @@ public:
 
 private:
   std::optional<size_t> findEquivalent(TrialKey Key) const;
-  void addBlock(Trial &Made, const Dim3 &BlockIndex);
+  void addBlock(Trial &Made, const Dim3 &BlockIndex, Schedule Order = Schedule::InOrder);
+  void addSchedules(Trial &Made, uint64_t StepsOfRun);
   const ConcreteLaunch &valuesOf(const Trial &Made) const {
     return Record.Scenarios[Made.ScenarioIndex].Values;
   }

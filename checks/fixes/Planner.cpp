@@ -87,7 +87,14 @@ Plan planFor(const Finding &Fault, llvm::ArrayRef<Finding> Related, const Places
       (Fault.Id != Check::Limit && !Fault.Witness->Source) || needsUnboundedRoom(Fault))
     return Result;
   const Evidence &Witness = *Fault.Witness;
-  if (const clang::FunctionDecl *Instance = findInstance(*Witness.Subject, Source)) {
+  if (Witness.Missing == MissingOrder::TmemCommit || Witness.Missing == MissingOrder::TmemWait) {
+    Result.ByHand = Note{
+        Fault.Where,
+        Witness.Missing == MissingOrder::TmemCommit
+            ? "follow the first with tcgen05.commit, and wait on that mbarrier before the second"
+            : "follow the first with tcgen05.wait, and then signal the thread that makes the "
+              "second"};
+  } else if (const clang::FunctionDecl *Instance = findInstance(*Witness.Subject, Source)) {
     // These edit only the host, and their kernel may have been given no code.
     KernelFlow Flow(Fault.Id == Check::Limit || Fault.Id == Check::UnstatedAssumption
                         ? nullptr
@@ -96,7 +103,7 @@ Plan planFor(const Finding &Fault, llvm::ArrayRef<Finding> Related, const Places
     FixRequest Request{Witness, Source, *Instance, Flow};
     for (const Finding &Other : Related)
       if (lacksOrder(Other.Id) && Other.Witness != Fault.Witness &&
-          Other.Witness->Subject == Witness.Subject)
+          Other.Witness->Subject == Witness.Subject && !Other.Variable.empty())
         Request.Related.push_back(Other.Witness.get());
     if (lacksOrder(Fault.Id) && losesValue(Request))
       Result.ByHand = Note{Fault.Where, "nothing reads the first value, so check both indices; "

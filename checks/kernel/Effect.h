@@ -44,10 +44,16 @@ enum class Effect : uint8_t {
   WarpSync, ///< (mask)
   ClusterArrive,
   ClusterWait,
-  Fence,
+  Fence,     ///< The immediate is a `Scope`.
+  InitFence, ///< It orders only `mbarrier.init`.
   ProxyFence,
   Commit,     ///< Closes a group in the queue that the mode names.
   WaitGroups, ///< (groups to leave pending)
+  // These order too, and reach only tensor memory.
+  TmemFree,  ///< (address, columns)
+  TmemMove,  ///< (address, columns to its second half) See `TmemShape`.
+  TmemWait,  ///< For the warp's loads, or its stores.
+  TmemShift, ///< (address) See `TmemShape`.
   // These name memory by their first operand.
   Wide,               ///< (address, size, alignment, is write) See `WideMarker`.
   MbarrierInit,       ///< (address, count)
@@ -56,23 +62,47 @@ enum class Effect : uint8_t {
   MbarrierExpect,     ///< (address, bytes)
   MbarrierComplete,   ///< (address, bytes)
   MbarrierWait,       ///< (address, token or parity)
+  TmemCommit,         ///< (address, block mask)
   CopyArrive,         ///< (address)
   CopyAsync,          ///< (target, source, size, bytes of the source)
   BulkCopy,           ///< (target, source, size, mbarrier, block mask)
-  TensorLoad,         ///< (target, mbarrier, block mask)
-  TensorStore,        ///< (source)
+  TensorLoad,         ///< (target, tensor map, mbarrier, block mask)
+  TensorStore,        ///< (source, tensor map)
+  StoreAsync,         ///< (target, mbarrier, values...) The immediate is the size of a value.
+  BulkFill,           ///< (target, size)
+  CancelLaunch,       ///< (response, mbarrier)
   MatrixRows,         ///< (row address, values...) The immediate is the number of rows.
   MatrixTile,         ///< (address, stride, values...) See `TileShape`.
-  GroupMma,           ///< (descriptor of A, of B, A is transposed, B is) The immediate is N.
+  GroupMma,           ///< (descriptor of A, of B, A is transposed, B is) See `ProductShape`.
+  // These also reach tensor memory.
+  TmemAllocate, ///< (where its address is stored, columns)
+  TmemCopy,     ///< (descriptor, address) See `TmemShape`.
+  /// (descriptor of B, of A or its address, of the instruction, address of D, of each further
+  /// operand...) See `ProductShape`.
+  TmemMma,
 };
 
 constexpr bool exchangesInWarp(Effect Kind) {
   return Kind >= Effect::Shuffle && Kind <= Effect::ActiveMask;
 }
-constexpr bool orders(Effect Kind) { return Kind >= Effect::Barrier && Kind <= Effect::WaitGroups; }
+constexpr bool orders(Effect Kind) { return Kind >= Effect::Barrier && Kind <= Effect::TmemShift; }
 constexpr bool namesMemory(Effect Kind) { return Kind >= Effect::Wide; }
 constexpr bool usesMbarrier(Effect Kind) {
   return Kind >= Effect::MbarrierInit && Kind <= Effect::CopyArrive;
+}
+
+constexpr bool usesTensorMemory(Effect Kind) {
+  return (Kind >= Effect::TmemFree && Kind <= Effect::TmemShift) || Kind >= Effect::TmemAllocate ||
+         Kind == Effect::TmemCommit;
+}
+constexpr bool movesTile(Effect Kind) {
+  return Kind == Effect::TensorLoad || Kind == Effect::TensorStore || Kind == Effect::GroupMma ||
+         Kind >= Effect::TmemCopy;
+}
+/// All the lanes of a warp run it as one instruction, with no mask.
+constexpr bool takesWholeWarp(Effect Kind) {
+  return Kind == Effect::MatrixRows || Kind == Effect::MatrixTile || Kind == Effect::TmemAllocate ||
+         (Kind >= Effect::TmemFree && Kind <= Effect::TmemWait);
 }
 
 /// The variant of an effect.
@@ -95,6 +125,7 @@ enum class Mode : uint8_t {
   And,
   Or,
   Xor,
+  Pair, ///< `cta_group::2`: the block and its peer take part.
   // Queues of asynchronous work.
   Copies,
   BulkCopies,
@@ -147,6 +178,31 @@ struct TileShape {
   uint8_t Lines;
   uint8_t ElementBits;
   uint16_t LineElements;
+};
+
+/// The first bit and the width of each field of our response to `Effect::CancelLaunch`. PTX leaves
+/// its form open.
+struct CancelResponse {
+  static constexpr std::pair<unsigned, unsigned> Succeeded{31, 1};
+  static constexpr std::pair<unsigned, unsigned> Block[] = {{0, 31}, {32, 16}, {48, 16}};
+};
+
+/// Whom a fence orders.
+enum class Scope : uint8_t { Cluster, Block };
+
+/// A rectangle of tensor memory, and for a copy the rows that it reads.
+struct TmemShape {
+  uint8_t Lanes;
+  uint8_t Rows;
+  uint16_t Columns;
+};
+
+/// What the opcode of a matrix product says. The rest is in its descriptors.
+struct ProductShape {
+  uint8_t EighthOfN;    ///< Zero for `tcgen05.mma`.
+  uint8_t ElementBytes; ///< Of a matrix that is transposed.
+  bool IsSparse;
+  bool IsWeightStationary;
 };
 
 /// The immediate of `Mode::LaneMask`: which lanes are set, relative to the caller's.

@@ -34,6 +34,15 @@ KernelCode::KernelCode(std::shared_ptr<const Kernel> Normalized)
   findSites();
   if (Sites.size() >= NoSite)
     return;
+  for (const Loop *Around : Loops.getLoopsInPreorder())
+    if (any_of(Sites,
+               [&](const Site &Place) { return Place.isSync() && Around->contains(Place.Inst); }))
+      LoopsWithSync.push_back(Around);
+  DependsOnSchedule = HasPhases || (UsesFlags && any_of(Sites, [](const Site &Place) {
+                                      return Place.MayBeShared && Place.Inst->mayReadFromMemory() &&
+                                             !Place.Inst->use_empty() &&
+                                             (Place.Inst->isAtomic() || Place.Inst->isVolatile());
+                                    }));
   for (Site &Place : Sites)
     if (Place.isSharedAccess() && isa<StoreInst, MemTransferInst>(Place.Inst))
       findReadsBehind(Place, *this);
@@ -138,7 +147,9 @@ void KernelCode::findSites() {
       continue;
 
     UsesFlags |= Kind == Effect::Fence || isStrongerThanMonotonic(orderingOf(Inst));
-    OrdersPartOfBlock |= UsesFlags || usesMbarrier(Kind) || isCountedBarrier(Inst);
+    HasPhases |= usesMbarrier(Kind) || isCountedBarrier(Inst);
+    HasTiles |= movesTile(Kind);
+    OrdersPartOfBlock |= UsesFlags || HasPhases;
     Place.MayWriteGlobal = Use.Writes && !Use.IsAlwaysShared && Pointers.mayBeGlobal(Use.Writes);
     Place.IsPoll = isPoll(Inst, Loops);
     Place.FeedsAtomic = Place.MayBeShared && feedsAtomic(Inst);

@@ -50,9 +50,14 @@ public:
   /// Blocks whose branches decide, at any remove, whether a barrier or a shared write runs.
   llvm::DenseSet<const llvm::BasicBlock *> GuardsOfSync;
   llvm::DenseSet<const llvm::BasicBlock *> GuardsOfWrites;
+  std::vector<const llvm::Loop *> LoopsWithSync; ///< In preorder.
   bool UsesFlags = false; ///< It has a fence, or an atomic that releases or acquires.
   /// It has flags, mbarriers or counted barriers, which order some warps and not others.
   bool OrdersPartOfBlock = false;
+  bool HasPhases = false; ///< It has mbarriers or counted barriers.
+  bool HasTiles = false;  ///< It has tensor copies, or matrix products that read shared memory.
+  /// Threads signal each other in shared memory, so which comes first can change what they do.
+  bool DependsOnSchedule = false;
 
 private:
   void findControllers();

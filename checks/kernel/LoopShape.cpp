@@ -143,8 +143,7 @@ private:
 
   void noteSync(const Instruction &Inst) {
     const Effect Kind = effectKindOf(Inst);
-    if (exchangesInWarp(Kind) || Kind == Effect::WarpSync || Kind == Effect::MatrixRows ||
-        Kind == Effect::MatrixTile)
+    if (exchangesInWarp(Kind) || Kind == Effect::WarpSync || takesWholeWarp(Kind))
       Shape.Scope = std::max(Shape.Scope, LoopScope::Warp);
     if (Kind == Effect::Barrier || Kind == Effect::ClusterWait || usesMbarrier(Kind))
       Shape.Scope = LoopScope::Block;
@@ -155,8 +154,8 @@ private:
     else if (exchangesInWarp(Kind))
       Shape.Repeats &= repeats(Inst.getOperand(1));
     // Its partner may be another loop, which would not skip the same rounds.
-    if (usesMbarrier(Kind) || Kind == Effect::GroupMma || isCountedBarrier(Inst) ||
-        (Code.UsesFlags && (Inst.isAtomic() || Inst.isVolatile())))
+    if (usesMbarrier(Kind) || Kind == Effect::GroupMma || usesTensorMemory(Kind) ||
+        isCountedBarrier(Inst) || (Code.UsesFlags && (Inst.isAtomic() || Inst.isVolatile())))
       MaySkip = false;
   }
 

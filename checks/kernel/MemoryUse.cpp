@@ -26,6 +26,8 @@ static MemoryUse useOfEffect(const CallInst &Call, EffectSpec Spec) {
     return {Writes ? nullptr : Operand(0), Writes ? Operand(0) : nullptr, {Operand(1)}};
   case Effect::TensorStore:
   case Effect::GroupMma:
+  case Effect::TmemCopy:
+  case Effect::TmemMma:
     return {Operand(0), nullptr, From(1), true};
   default:
     return {nullptr, Operand(0), From(1), true};

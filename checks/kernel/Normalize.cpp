@@ -1,6 +1,7 @@
 #include "checks/kernel/Normalize.h"
 #include "checks/kernel/ptx/InlinePtx.h"
 #include "checks/kernel/ptx/InstructionTable.h"
+#include "checks/kernel/ptx/IntegerArithmetic.h"
 #include "checks/kernel/ptx/Libdevice.h"
 #include "checks/kernel/ptx/MemoryInstructions.h"
 #include "checks/kernel/ptx/SpecialRegisters.h"
@@ -74,7 +75,7 @@ static bool isInert(const CallBase &Call, SmallPtrSetImpl<const Function *> &See
 static Value *expandScopedAtomic(IRBuilderBase &B, Operation &Op, Type *Result) {
   const std::string Type =
       (Op.has("f") ? "f" : "s") + std::to_string(Result->getPrimitiveSizeInBits());
-  Op.Words = {"atom", Op.Words[1], Type};
+  Op.Words = {"atom", Op.Words[1], Op.has("cta") ? "cta" : "sys", Type};
   const auto Old = emitMemoryInstruction(B, Op);
   return Old ? fromRegister(B, Old->front(), Result)
              : emitEffect(B, {Effect::Unmodelled}, {}, Result);
@@ -87,11 +88,10 @@ static Value *expandIntrinsic(CallInst &Call, StringRef Name) {
     return fromRegister(B, emitSpecialRegister(B, Name), Result);
   if (Name == "reflect")
     return Constant::getNullValue(Result);
-  Operation Op(Name, /*IsIntrinsic=*/true);
-  for (Value *Argument : Call.args()) {
-    Op.Inputs.push_back({toRegister(B, Argument)});
-    Op.HasAddress |= Argument->getType()->isPointerTy();
-  }
+  const StringRef Instruction = instructionOfIntrinsic(Name);
+  Operation Op(Instruction.empty() ? Name : Instruction, /*IsIntrinsic=*/Instruction.empty());
+  for (Value *Argument : Call.args())
+    Op.addInput({toRegister(B, Argument)}, Argument->getType()->isPointerTy());
   auto *Several = dyn_cast<StructType>(Result);
   Op.Outputs = Several ? Several->getNumElements() : !Result->isVoidTy();
   if (Op.Words.front() == "atomic")
@@ -123,9 +123,9 @@ static std::optional<Value *> expandStandard(IntrinsicInst &Call) {
   }
 }
 
-static std::optional<Value *> expand(CallInst &Call) {
+static std::optional<Value *> expand(CallInst &Call, InlinePtx &Assembly) {
   if (Call.isInlineAsm())
-    return expandInlinePtx(Call);
+    return Assembly.expand(Call);
   IRBuilder<> B(&Call);
   const SmallVector<Value *> Arguments(Call.args());
   const Function *Callee = Call.getCalledFunction();
@@ -260,9 +260,10 @@ void normalize(const Kernel &Subject) {
       Calls.push_back(Call);
     lowerBlindExchange(Inst);
   }
+  InlinePtx Assembly(Body);
   // From the end, so that splitting a block moves few instructions.
   for (CallInst *Call : reverse(Calls)) {
-    const auto Replacement = expand(*Call);
+    const auto Replacement = expand(*Call, Assembly);
     if (!Replacement)
       continue;
     if (!Call->use_empty())
@@ -271,6 +272,7 @@ void normalize(const Kernel &Subject) {
   }
   lowerExits(Body);
   foldAssertions(Body);
+  Assembly.finish();
 }
 
 } // namespace smem

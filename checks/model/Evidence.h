@@ -35,6 +35,8 @@ enum class MissingOrder : uint8_t {
   BulkWait,     ///< `cp.async.bulk.wait_group`.
   MatrixWait,   ///< `wgmma.wait_group`.
   MbarrierWait, ///< A wait on the mbarrier that tracks the copy.
+  TmemCommit,   ///< `tcgen05.commit`, and a wait on its mbarrier.
+  TmemWait,     ///< `tcgen05.wait`.
   ProxyFence,   ///< `fence.proxy.async` after `First`.
   ClusterEntry, ///< A cluster barrier before the remote access.
   ClusterExit,  ///< A cluster barrier before the owner exits.

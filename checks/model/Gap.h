@@ -11,8 +11,7 @@ enum class GapKind : uint8_t {
   UnknownInstruction, ///< An instruction or a call that may wait or use shared memory.
   UnknownAddress,     ///< A shared address that depends on a made-up or an unwritten value.
   UnknownStoredValue, ///< Whether a race is harmless depends on a value that was sliced away.
-  UnknownCopySize,    ///< A tensor copy, whose size is in a descriptor that the host builds.
-  SampledOperands,    ///< A `wgmma` of whose operands only the ends were read.
+  UnknownCopySize,    ///< A tensor copy whose box is neither in sight nor could be inferred.
   LostRounds,         ///< Rounds were skipped that need not repeat those that ran.
   LeftLoop,           ///< A loop that input kept going was left early.
   OutOfSteps,

@@ -31,6 +31,7 @@ struct Argument {
   unsigned Parameter = 0;
   uint64_t Offset = 0;
   HostValue Given;
+  bool IsTensorMap = false; ///< The value is then the size of its box, in bytes.
 };
 
 /// A call that raises a kernel's dynamic limit, made on the way to a launch.
@@ -103,6 +104,8 @@ struct ConcreteLaunch {
   Dim3 Cluster{1, 1, 1};
   std::optional<uint64_t> DynamicBytes; ///< Empty if there is no launch to give them.
   std::vector<Field> Fields;            ///< One for each of `Kernel::Fields`.
+  /// The bytes of each box that the host gives, by parameter and offset.
+  std::map<std::pair<unsigned, uint64_t>, uint32_t> Boxes;
   /// What these sites get from words of global memory that they are the first to read.
   std::map<SiteId, int64_t> InputWords;
   bool GridGuessed = false;

@@ -15,4 +15,7 @@ constexpr llvm::StringLiteral WideMarker = "smem.wide";
 /// NVPTX's number for shared memory.
 constexpr unsigned SharedAddressSpace = 3;
 
+/// The synchronisation scope of an atomic that serves one block alone.
+constexpr llvm::StringLiteral BlockScope = "block";
+
 } // namespace smem

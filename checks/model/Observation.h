@@ -67,6 +67,15 @@ struct GarbageFacts {
   Basis WriteGuards = 0;          ///< What decided whether, and where, the run wrote.
 };
 
+/// How the phases of a barrier went wrong.
+enum class PhaseFault : uint8_t {
+  None,
+  Bytes,     ///< It expects other bytes than its copies bring.
+  Unordered, ///< An arrival or a copy may fall in another phase than it did.
+  Missed,    ///< A wait that is held up may not see its phase end before the next does.
+  Stall,     ///< It never ends.
+};
+
 struct Observation {
   Check Id = Check::NotAnalyzed;
   SiteId Site = NoSite;
@@ -86,6 +95,12 @@ struct Observation {
   /// are loaded from.
   uint64_t LoadedFrom = 0;
 
+  /// In a kernel with mbarriers or named barriers, `Run::LoopEntries` when it happened, and how
+  /// often its site had run. A run that did less is too short to show it.
+  std::vector<uint32_t> LoopEntries;
+  uint32_t Executions = 0;
+
+  PhaseFault Phases = PhaseFault::None;
   RaceFacts Race;
   GarbageFacts Garbage;
   std::optional<SiteRound> AffectedRead; ///< The read that may get the wrong value.

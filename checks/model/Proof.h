@@ -21,7 +21,8 @@ constexpr Property propertyOf(Check Id) {
     return Property::Alignment;
   if (Id == Check::UninitializedRead)
     return Property::Initialization;
-  return Id == Check::DivergentBarrier ? Property::Convergence : Property::Bounds;
+  return Id == Check::DivergentBarrier || Id == Check::InvalidOperation ? Property::Convergence
+                                                                        : Property::Bounds;
 }
 
 /// Whether a proof of that property says that there is no such fault.

@@ -35,11 +35,19 @@ enum class Skipping : uint8_t {
   AsNeeded, ///< Also others, where the run would not end otherwise.
 };
 
+/// Who runs when several warps can. It matters only where a thread tests whether another is done.
+enum class Schedule : uint8_t {
+  InOrder,  ///< They take turns from the first, and copies land at once.
+  Reversed, ///< From the last, and copies land late: a test fails if it could.
+  Shuffled, ///< In a seeded order, which changes as they go.
+};
+
 struct RunSettings {
   Dim3 BlockIndex{0, 0, 0}; ///< Any block of the cluster to run.
   Fill Input = Fill::Small;
   Detail Level = Detail::Addresses;
   Skipping Skips = Skipping::AsNeeded;
+  Schedule Order = Schedule::InOrder;
   uint8_t GarbageByte = 0; ///< What shared memory holds at the start.
   SiteRound Watched;       ///< A read whose value is followed.
   bool IgnoresAssertions = false;
@@ -78,6 +86,7 @@ struct Run {
   std::vector<Observation> Observations;
   std::vector<Approximation> Approximations;
   std::vector<SiteStats> Stats;
+  std::vector<uint32_t> LoopEntries; ///< By all threads, for each loop with a sync.
   Basis Consulted = 0;  ///< What any branch, address, assertion or compared value depended on.
   Basis SyncGuards = 0; ///< What decided whether a barrier ran.
   Basis RejectedOn = 0; ///< What the assertion that failed depended on.

@@ -19,19 +19,28 @@ public:
           return State.Order.precedes({Peer, 1}, Event.Thread);
         }))
       report(Event, MissingOrder::ClusterEntry, "before that block is known to have started");
-    // A copy or an arrival is for the peer to wait on, which is what keeps it from exiting.
-    if (Event.Transfer == 0 && State.Sites[Event.Site].Spec.Kind == Effect::Nothing)
-      Latest[{Event.Thread, Event.Owner}] = {Event, State.Order.now(Event.Thread),
-                                             Own.ClusterArrivals};
+    // A copy is for the peer to wait on, which is what keeps it from exiting.
+    const Effect Kind = State.Sites[Event.Site].Spec.Kind;
+    if (Kind == Effect::Nothing || Kind == Effect::MbarrierArrive)
+      Latest[{Event.Thread, Event.Owner, Kind}] = {
+          Event, State.Order.now(Event.Thread), Own.ClusterArrivals,
+          Kind == Effect::MbarrierArrive ? State.Order.clockOf(Event.Thread) : nullptr};
+  }
+
+  void onMbarrier(const MbarrierEvent &Event, const MbarrierState &Barrier) override {
+    // A relaxed arrival orders nothing, but a wait for it keeps the peer alive all the same.
+    if (Event.Does == MbarrierEvent::Step::Pass)
+      Awaited[{Barrier.Place.Owner, Barrier.Place.Offset}] = Barrier.LastEnd.When;
   }
 
   void onEnd() override {
     if (State.End != Ending::Finished)
       return;
     for (const Remote &Last : llvm::make_second_range(Latest))
-      if (llvm::none_of(threadsOf(Last.Event.Owner), [&](Agent Peer) {
+      if ((!Last.Known || Awaited[{Last.Event.Owner, Last.Event.Offset}] < Last.At.When) &&
+          llvm::none_of(threadsOf(Last.Event.Owner), [&](Agent Peer) {
             return State.Threads[Peer].ClusterWaits > Last.Arrivals ||
-                   State.Order.precedes(Last.At, Peer);
+                   State.Order.precedes(Last.At, Peer) || outlasts(Peer, Last);
           }))
         report(Last.Event, MissingOrder::ClusterExit,
                "with nothing to keep that block from having exited");
@@ -42,7 +51,21 @@ private:
     Access Event;
     Stamp At;
     uint32_t Arrivals;
+    Clock Known; ///< To the thread at that time; only of an arrival.
   };
+
+  /// Whether the peer waits for other work of the arrival's block, which the arrival does not wait
+  /// for. Persistent kernels leave a last arrival unawaited that is a whole tile ahead of that.
+  bool outlasts(Agent Peer, const Remote &Arrival) const {
+    const auto TimeIn = [](const Clock &Times, Agent Who) {
+      return Who < Times->size() ? (*Times)[Who] : 0;
+    };
+    return Arrival.Known &&
+           llvm::any_of(threadsOf(State.rankOf(Arrival.Event.Thread)), [&](Agent Other) {
+             return !State.inSameWarp(Other, Arrival.Event.Thread) &&
+                    TimeIn(State.Order.clockOf(Peer), Other) > TimeIn(Arrival.Known, Other);
+           });
+  }
 
   llvm::iota_range<Agent> threadsOf(unsigned Rank) const {
     return llvm::seq<Agent>(Rank * State.BlockThreads, (Rank + 1) * State.BlockThreads);
@@ -63,7 +86,8 @@ private:
     Log.add(std::move(Seen));
   }
 
-  std::map<std::pair<Agent, unsigned>, Remote> Latest; ///< Of each thread, in each peer.
+  std::map<std::tuple<Agent, unsigned, Effect>, Remote> Latest; ///< Of each thread, in each peer.
+  std::map<std::pair<unsigned, int64_t>, Time> Awaited; ///< The last phase end seen, by mbarrier.
 };
 
 } // namespace

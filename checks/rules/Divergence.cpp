@@ -1,4 +1,5 @@
 // Threads that should meet do not.
+#include "checks/kernel/KernelCode.h"
 #include "checks/rules/Rules.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -54,7 +55,7 @@ public:
           return;
         }
     }
-    reportCount(Stuck);
+    reportStall(Stuck);
   }
 
 private:
@@ -68,35 +69,87 @@ private:
             (First.has(flag::Aligned) || Second.has(flag::Aligned)));
   }
 
-  void reportCount(llvm::ArrayRef<Waiter> Stuck) {
-    // Those at a barrier for the whole block are only waiting for the ones that are stuck.
-    const auto *Cause = llvm::find_if(Stuck, [&](const Waiter &Member) {
-      return kindAt(Member) == Effect::MbarrierWait ||
-             (kindAt(Member) == Effect::Barrier && Member.Operand != 0);
-    });
-    if (Cause == Stuck.end())
-      Cause = Stuck.begin();
-    Waiter Blamed = *Cause;
+  static bool lacksOnlyBytes(const Waiter &Member) {
+    return Member.Mbarrier && Member.Mbarrier->Now == MbarrierState::Life::Valid &&
+           Member.Mbarrier->Pending <= 0;
+  }
+
+  /// The lower, the likelier it is that the others are only waiting for this one.
+  unsigned distanceFromCause(const Waiter &Member) const {
+    const MbarrierState *Barrier = Member.Mbarrier;
+    if (!Barrier)
+      return kindAt(Member) == Effect::Barrier && Member.Operand != 0 ? 2 : 5;
+    if (lacksOnlyBytes(Member))
+      return 0;
+    if (Barrier->Pending < Barrier->Count)
+      return 1;
+    return Barrier->Phase == 0 ? 3 : 4;
+  }
+
+  std::string describeWait(const Waiter &Member) const {
+    if (const MbarrierState *Barrier = Member.Mbarrier)
+      return llvm::formatv("for phase {0} of {1}, which has {2} of its {3}", Barrier->Phase,
+                           nameMbarrier(*Barrier), Barrier->Count - Barrier->Pending,
+                           countOf(Barrier->Count, "arrival"));
+    if (Member.Operand != 0 && kindAt(Member) == Effect::Barrier)
+      return "at this barrier for " + countOf(Member.Operand, "thread");
+    return kindAt(Member) == Effect::WaitGroups ? "at this wgmma.wait_group" : "at this barrier";
+  }
+
+  void reportStall(llvm::ArrayRef<Waiter> Stuck) {
+    const Waiter &Blamed = *std::ranges::min_element(
+        Stuck, {}, [&](const Waiter &Member) { return distanceFromCause(Member); });
+    const MbarrierState *Barrier = Blamed.Mbarrier;
+    Basis Why = basisOf(State.SyncGuards);
     for (const Waiter &Member : Stuck)
-      Blamed.Why |= Member.Why | basisOf(State.SyncGuards);
-    std::string Rest = "at this barrier for threads that never come";
-    if (kindAt(Blamed) == Effect::MbarrierWait)
-      Rest = "for an mbarrier phase that never ends: its arrivals or its bytes do not add up";
-    else if (Blamed.Operand != 0 && kindAt(Blamed) == Effect::Barrier)
-      Rest = "at this barrier for " + countOf(Blamed.Operand, "thread") + ", but fewer come";
-    // The bytes of a tensor copy are made up from what the mbarrier expects.
-    Blamed.Why |= State.has(GapKind::UnknownCopySize) ? basis::MadeUp : 0;
-    report(Check::DivergentBarrier, Blamed, Blamed, {nameThread(Blamed.Thread), "wait", Rest});
+      Why |= Member.Why;
+    const Grounds On = unlessUnknown({0, Why});
+    if (lacksOnlyBytes(Blamed))
+      return reportBytes(Blamed, On);
+    if (!Log.wants(Check::DivergentBarrier, Blamed.Site, Blamed.Site, On))
+      return;
+    const char *Ending = Barrier ? " and gets no more"
+                         : Blamed.Operand != 0 && kindAt(Blamed) == Effect::Barrier
+                             ? ", but fewer come"
+                             : " for threads that never come";
+    Observation Seen =
+        observationAt(Check::DivergentBarrier, Blamed.Site, Blamed.Site, On,
+                      {nameThread(Blamed.Thread), "wait", describeWait(Blamed) + Ending});
+    Seen.Phases = State.Code.HasPhases ? PhaseFault::Stall : PhaseFault::None;
+    if (Barrier && Barrier->Now == MbarrierState::Life::Valid)
+      Seen.Notes.push_back(noteCount(*Barrier));
+    llvm::SmallDenseSet<SiteId> Listed{Blamed.Site};
+    for (const Waiter &Member : Stuck)
+      if (State.Code.HasPhases && Listed.insert(Member.Site).second)
+        Seen.Notes.push_back(
+            {userLocation(stackOf(Member.Site)),
+             "meanwhile " + nameThread(Member.Thread) + " waits " + describeWait(Member)});
+    Log.add(std::move(Seen));
+  }
+
+  void reportBytes(const Waiter &Blamed, const Grounds &On) {
+    const MbarrierState &Barrier = *Blamed.Mbarrier;
+    const SiteId Place = Barrier.ExpectedAt == NoSite ? Blamed.Site : Barrier.ExpectedAt;
+    if (!Log.wants(Check::InvalidOperation, Place, Blamed.Site, On))
+      return;
+    Observation Seen = observationAt(
+        Check::InvalidOperation, Place, Blamed.Site, On,
+        {llvm::formatv("phase {0} of {1}", Barrier.Phase, nameMbarrier(Barrier)), "expect",
+         llvm::formatv("{0}, but its copies bring {1}", countOf(Barrier.ExpectedBytes, "byte"),
+                       Barrier.CopiedBytes)});
+    Seen.Phases = PhaseFault::Bytes;
+    Seen.Notes.push_back({userLocation(stackOf(Blamed.Site)),
+                          nameThread(Blamed.Thread) + " waits for it here, for ever"});
+    noteInferredBoxes(Seen);
+    Log.add(std::move(Seen));
   }
 
   void report(Check Id, const Waiter &Here, const Waiter &Other, Phrase Message) {
     const Grounds On = unlessUnknown({0, static_cast<Basis>(Here.Why | Other.Why)});
     if (!Log.wants(Id, Here.Site, Other.Site, On))
       return;
-    const CallStack Stack = stackOf(Here.Site);
-    Observation Seen{Id, Here.Site, Other.Site, On, userLocation(Stack), std::move(Message)};
+    Observation Seen = observationAt(Id, Here.Site, Other.Site, On, std::move(Message));
     Seen.IsOfWarp = exchangesInWarp(kindAt(Here)) || kindAt(Here) == Effect::WarpSync;
-    noteCalls(Stack, Seen.Notes);
     if (Other.Site != NoSite && Other.Site != Here.Site) {
       const CallStack Elsewhere = stackOf(Other.Site);
       Seen.Notes.push_back({userLocation(Elsewhere), nameThread(Other.Thread) + " waits here"});

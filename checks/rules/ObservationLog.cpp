@@ -1,4 +1,5 @@
 #include "checks/rules/ObservationLog.h"
+#include "checks/kernel/KernelCode.h"
 #include <bit>
 
 namespace smem {
@@ -36,6 +37,10 @@ bool ObservationLog::wants(Check Id, SiteId Site, SiteId OtherSite, const Ground
 void ObservationLog::add(Observation Seen) {
   Seen.On = withLostRounds(Seen.Id, Seen.On);
   Seen.BarriersPassed = State.BarriersPassed;
+  if (State.Code.HasPhases && Seen.Site != NoSite) {
+    Seen.LoopEntries = State.LoopEntries;
+    Seen.Executions = State.Stats[Seen.Site].Executions;
+  }
   Seen.AfterSkipping = State.HasSkipped;
   Seen.AfterLeftLoop = State.has(GapKind::LeftLoop);
   const auto [Known, IsNew] =

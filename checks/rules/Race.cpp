@@ -19,34 +19,28 @@ public:
   }
 
   void onAccess(const Access &Event) override {
-    if (!Event.InStorage || (Event.AddressBasis & basis::Unknown) != 0)
+    if (!Event.InStorage || Event.IsPartOfTile || (Event.AddressBasis & basis::Unknown) != 0)
       return;
-    std::vector<WordHistory> &Block = Words[Event.Owner];
+    BlockHistory &Block = Words[Event.Owner];
     const int64_t End = Event.Offset + Event.Size;
-    if (static_cast<int64_t>(Block.size()) * 4 < End)
-      Block.resize(End / 4 + 256);
-    const ThreadState &Own = State.Threads[Event.Thread];
-    PastAccess Latest{.When = State.Order.now(Event.Thread).When,
-                      .Transfer = Event.Transfer,
-                      .Thread = Event.Thread,
-                      .Site = Event.Site,
-                      .Origin = static_cast<uint16_t>(Event.Origin),
-                      .AddressBasis = Event.AddressBasis,
-                      .ControlBasis = Event.ControlBasis,
-                      .ValueBasis = Event.ValueBasis,
-                      .Occurrence = Event.Occurrence,
-                      .LostSyncs = Own.LostSyncs,
-                      .Kind = Event.Kind,
-                      .Strong = Event.Strong,
-                      .ByWholeWarp = Event.ByWholeWarp,
-                      .ReadGarbage = Event.GarbageLabel != 0,
-                      .RanUnknown = Own.RanUnknown};
+    Block.reserve((End + 3) / 4);
+    PastAccess Latest = recordOf(Event);
     for (int64_t Word = Event.Offset / 4; Word * 4 < End; ++Word) {
       const int64_t From = std::max(Event.Offset - Word * 4, int64_t{0});
       Latest.Bytes = (1U << std::min(End - Word * 4, int64_t{4})) - (1U << From);
       std::memcpy(&Latest.Bits, Event.Bytes + (Word * 4 - Event.Offset), 4);
-      visit(Block[Word], {Event.Owner, Word}, Latest, Word == Event.Offset / 4);
+      visit(Block.of(Word), {Event.Owner, Word}, Latest, Word == Event.Offset / 4);
     }
+  }
+
+  void onTile(const Access &Event, const Tile &Whole) override {
+    if ((Event.AddressBasis & basis::Unknown) != 0)
+      return;
+    PastAccess Latest = recordOf(Event);
+    Latest.Bytes = 0xF;
+    Words[Event.Owner].forEach(Whole, Event.writes(), [&](WordHistory &History, int64_t Word) {
+      visit(History, {Event.Owner, Word}, Latest, Word == Event.Offset / 4);
+    });
   }
 
 private:
@@ -57,6 +51,27 @@ private:
     std::array<std::pair<WordKey, PastAccess>, 4> Last;
     uint8_t Next = 0;
   };
+
+  PastAccess recordOf(const Access &Event) const {
+    const ThreadState &Own = State.Threads[Event.Thread];
+    return {.When = State.Order.now(Event.Thread).When,
+            .Transfer = Event.Transfer,
+            .Thread = Event.Thread,
+            .Site = Event.Site,
+            .Origin = static_cast<uint16_t>(Event.Origin),
+            .AddressBasis = Event.AddressBasis,
+            .ControlBasis = Event.ControlBasis,
+            .ValueBasis = Event.ValueBasis,
+            .Occurrence = Event.Occurrence,
+            .LostSyncs = Own.LostSyncs,
+            .Kind = Event.Kind,
+            .Strong = Event.Strong,
+            .ByWholeWarp = Event.ByWholeWarp,
+            .ReadGarbage = Event.GarbageLabel != 0,
+            .RanUnknown = Own.RanUnknown,
+            .IsOfBlock = Event.IsOfBlock,
+            .IsOfTile = Event.IsPartOfTile};
+  }
 
   bool isSettled(const PastAccess &Past) const {
     return Past.Transfer == 0 && State.Blocks == 1 && Past.When <= State.Settled[0];
@@ -69,7 +84,15 @@ private:
              State.Order.precedes(Work.Tracked, Thread);
     }
     return State.Order.precedes({Past.Thread, Past.When}, Thread) ||
-           (Past.ByWholeWarp && State.inSameWarp(Past.Thread, Thread));
+           (Past.ByWholeWarp && State.inSameWarp(Past.Thread, Thread)) ||
+           isCompletedSetUp(Past, Thread);
+  }
+
+  bool isCompletedSetUp(const PastAccess &Past, Agent Thread) const {
+    const Effect Kind = State.Sites[Past.Site].Spec.Kind;
+    return (Kind == Effect::MbarrierInit || Kind == Effect::TmemAllocate) &&
+           State.Threads[Past.Thread].SetUp != 0 &&
+           State.Order.precedes({State.Threads[Past.Thread].SetUp, Past.When}, Thread);
   }
 
   /// A thread that has waited for a flag's value, and then changes it, stores after that value.
@@ -83,8 +106,11 @@ private:
            });
   }
 
-  static bool areBothStrong(Strength Left, Strength Right) {
-    return std::min(Left, Right) != Strength::Plain && std::max(Left, Right) == Strength::Atomic;
+  bool areBothStrong(const PastAccess &Left, const PastAccess &Right) const {
+    return std::min(Left.Strong, Right.Strong) != Strength::Plain &&
+           std::max(Left.Strong, Right.Strong) == Strength::Atomic &&
+           (!(Left.IsOfBlock || Right.IsOfBlock) ||
+            State.rankOf(Left.Thread) == State.rankOf(Right.Thread));
   }
 
   /// Makes `Read` stand for the value that its own thread stored, if it did.
@@ -124,7 +150,7 @@ private:
       else
         HasStores |= History.Entries[Index].stores();
     }
-    if (HasStores && !Latest.writes() && !State.Sites[Latest.Site].IsPoll)
+    if (HasStores && !Latest.writes() && !Latest.IsOfTile && !State.Sites[Latest.Site].IsPoll)
       findOwnStore(History, Word, Latest);
     if (History.IsContested)
       settleContests(History, Word, Latest);
@@ -137,7 +163,7 @@ private:
       // A consumer that never waits frees its stage unfilled, which orders it before the copy.
       const bool SkippedWait = Past.Transfer != 0 && IsFirstWord && Report.ranAhead(Past, Latest);
       if (SkippedWait || !(isOrdered(Past, Latest.Thread) || answersFlag(History, Past, Latest))) {
-        if ((Past.writes() || Latest.writes()) && !areBothStrong(Past.Strong, Latest.Strong) &&
+        if ((Past.writes() || Latest.writes()) && !areBothStrong(Past, Latest) &&
             (Latest.stores() || !Past.IsReplaced))
           conflict(History, {Past, Latest, Word.second, Word.first});
         continue;
@@ -147,9 +173,9 @@ private:
         Latest.ControlBasis = Past.ControlBasis;
       }
       // Whoever races with an earlier write now races with this one too. A read has to stay, since
-      // a race of two stores may be harmless.
-      const bool Replaces = Latest.stores() && Latest.Strong == Strength::Plain && Past.writes() &&
-                            (Past.Bytes & ~Latest.Bytes) == 0;
+      // a race of two stores may be harmless, unless one is of a tile.
+      const bool Replaces = Latest.stores() && Latest.Strong == Strength::Plain &&
+                            (Past.writes() || Latest.IsOfTile) && (Past.Bytes & ~Latest.Bytes) == 0;
       Past.IsReplaced |= Replaces;
       if (Repeats || (Replaces && alwaysReplaces(Latest, Past)))
         History.erase(Index);
@@ -164,6 +190,8 @@ private:
   void conflict(WordHistory &History, Conflict Pair) {
     const PastAccess &Earlier = Pair.Earlier;
     const PastAccess &Later = Pair.Later;
+    if (Earlier.IsOfTile || Later.IsOfTile)
+      return Report.report(Pair);
     const std::optional<Harmless> Because =
         whyHarmless(Earlier, Later, State.Sites, Exchanges.hasReached(Earlier, Later.Thread));
     if (!Because) {
@@ -222,8 +250,8 @@ private:
 
   RaceReport Report;
   LaneExchanges Exchanges;
-  std::vector<std::vector<WordHistory>> Words; ///< By block.
-  std::vector<OwnStores> RecentStores;         ///< By thread.
+  std::vector<BlockHistory> Words;     ///< By block.
+  std::vector<OwnStores> RecentStores; ///< By thread.
   llvm::DenseMap<WordKey, llvm::SmallVector<Conflict, 0>> Contests;
   bool OrdersPartOfBlock;
 };

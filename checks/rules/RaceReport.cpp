@@ -50,13 +50,18 @@ MissingOrder RaceReport::missingWait(const Conflict &Pair) const {
   const Transfer &Work = State.Transfers[Pair.Earlier.Transfer];
   if (Work.Wait == MissingOrder::CopyWait && Work.Tracked.When != 0)
     return MissingOrder::MbarrierWait;
-  if (Work.Wait == MissingOrder::MbarrierWait)
+  if (Work.Wait == MissingOrder::MbarrierWait || Work.Wait == MissingOrder::TmemCommit)
     return Work.Wait;
   if (Work.Wait == MissingOrder::MatrixWait)
     return State.Order.precedes(Work.Tracked, Pair.Earlier.Thread) ? MissingOrder::None : Work.Wait;
   // A read that the program puts before the copy wants the old bytes, and no wait would keep them.
   if (Work.Wait == MissingOrder::CopyWait && !Pair.Later.writes() &&
       State.hasJustRun(Pair.Earlier.Thread, Pair.Later.Site) && !isInProgramOrder(Pair))
+    return MissingOrder::None;
+  // Nor would a wait help a thread that is a round behind the copy.
+  if (Work.Wait == MissingOrder::CopyWait &&
+      State.Threads[Pair.Later.Thread].groupsCommitted(Work.Wait) < Work.Group &&
+      State.tallyOf(Pair.Later.Thread, Pair.Earlier.Site).Intervals != 0)
     return MissingOrder::None;
   // Threads copy in step, so one that has passed the wait for its own share lacks only a barrier.
   if (Work.Wait == MissingOrder::CopyWait &&
@@ -72,6 +77,8 @@ MissingOrder RaceReport::missingWait(const Conflict &Pair) const {
 Check RaceReport::classify(const Conflict &Pair, MissingOrder Wait) const {
   const PastAccess &Earlier = Pair.Earlier;
   const PastAccess &Later = Pair.Later;
+  if (Earlier.Kind == AccessKind::Atomic && Later.Kind == AccessKind::Atomic)
+    return Check::WriteRace;
   const bool ByInput = (Later.AddressBasis & basis::Input) != 0;
   // No barrier fits between two threads at one statement, the same time round.
   if (Earlier.Site == Later.Site && Earlier.writes() && Later.writes() &&
@@ -106,6 +113,8 @@ static const char *waitFor(MissingOrder Wait) {
   switch (Wait) {
   case MissingOrder::MatrixWait:
     return "the wgmma that reads it";
+  case MissingOrder::TmemCommit:
+    return "the tcgen05 instruction that reads it";
   case MissingOrder::BulkWait:
     return "the bulk copy that reads it";
   default:
@@ -119,6 +128,8 @@ Phrase RaceReport::word(const Observation &Seen, Agent First, Agent Second, bool
   const std::string Element = nameElement(After);
   if (Seen.Id == Check::WriteRace) {
     const std::string Both = nameThread(First) + " and " + nameThread(Second);
+    if (Before.Kind == AccessKind::Atomic && After.Kind == AccessKind::Atomic)
+      return {Both, "update", Element + " with an atomic whose scope is only one block", true};
     if (IsUpdate)
       return {Both, "update", Element + " at the same time, and one update is lost", true};
     return {Both, "write", "different values to " + Element + " at the same time", true};
@@ -140,7 +151,7 @@ Grounds RaceReport::groundsOf(const Conflict &Pair) const {
   Grounds On{static_cast<Basis>(Earlier.AddressBasis | Later.AddressBasis),
              static_cast<Basis>(Earlier.ControlBasis | Later.ControlBasis)};
   // A lost update is a fault whatever the values are.
-  if (Earlier.stores() && Later.stores() && !Pair.IsUpdate)
+  if (Earlier.stores() && Later.stores() && !Pair.IsUpdate && !Earlier.IsOfTile && !Later.IsOfTile)
     On.Stored = Earlier.ValueBasis | Later.ValueBasis;
   // An unknown instruction may be the barrier before either access, or the wait for a copy.
   On.AfterUnknownInstruction = Earlier.RanUnknown || Later.RanUnknown ||

@@ -43,6 +43,40 @@ Observation Rule::observationAt(Check Id, const Access &Event) const {
   return Seen;
 }
 
+Observation Rule::observationAt(Check Id, SiteId Place, SiteId Other, Grounds On,
+                                Phrase Message) const {
+  const CallStack Stack = stackOf(Place);
+  Observation Seen{Id, Place, Other, On, userLocation(Stack), std::move(Message)};
+  noteCalls(Stack, Seen.Notes);
+  return Seen;
+}
+
+std::string Rule::asyncOperationAt(SiteId Place) const {
+  switch (State.Sites[Place].Spec.Kind) {
+  case Effect::GroupMma:
+    return "wgmma";
+  case Effect::TmemMma:
+    return "tcgen05.mma";
+  case Effect::TmemCopy:
+    return "tcgen05.cp";
+  case Effect::CancelLaunch:
+    return "try_cancel";
+  default:
+    return "bulk copy";
+  }
+}
+
+void Rule::noteInferredBoxes(Observation &Seen) const {
+  if (!State.Spec.InferredBoxes.empty())
+    Seen.Notes.push_back({Seen.Where, "no tensor map is in sight, so each copy is taken to fill "
+                                      "the tile that the kernel reads"});
+}
+
+Note Rule::noteCount(const MbarrierState &Barrier) const {
+  return {userLocation(stackOf(Barrier.Place.Site)),
+          nameMbarrier(Barrier) + " is initialised here, for " + countOf(Barrier.Count, "arrival")};
+}
+
 std::string Rule::nameThread(Agent Thread) const {
   const Dim3 &Block = State.Spec.Values.Block;
   const unsigned Index = State.indexInBlock(Thread);

@@ -1,4 +1,5 @@
 #include "checks/rules/Rules.h"
+#include "checks/kernel/KernelCode.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace smem {
@@ -8,22 +9,26 @@ std::vector<RulePointer> makeRules(const RunState &State, ObservationLog &Log,
   const Kernel &Subject = State.Subject;
   const auto Externs = llvm::count_if(
       Subject.Variables, [](const SharedVariable &Variable) { return Variable.IsDynamic; });
-  const bool ReadsByProxy = llvm::any_of(State.Sites, [](const Site &Place) {
-    return Place.Spec.has(flag::FromShared) || Place.Spec.Kind == Effect::GroupMma;
-  });
+  const bool UsesAsyncProxy = State.Code.HasTiles || State.Code.uses(Effect::BulkCopy);
 
   std::vector<RulePointer> Rules;
   Rules.push_back(watchBounds(State, Log));
   Rules.push_back(watchAlignment(State, Log, Options.Enabled));
   Rules.push_back(watchRaces(State, Log, OrdersPartOfBlock));
   Rules.push_back(watchDivergence(State, Log, Options.Enabled));
+  Rules.push_back(watchBreaches(State, Log));
   Rules.push_back(watchUninitializedReads(State, Log));
   Rules.push_back(watchEscapes(State, Log));
   if (Externs > 0 && State.Spec.Values.DynamicBytes)
     Rules.push_back(watchLaunchSize(State, Log));
   if (Externs > 1 || !Subject.Carvings.empty())
     Rules.push_back(watchOverlaps(State, Log));
-  if (ReadsByProxy)
+  if (State.Code.HasPhases)
+    Rules.push_back(watchMbarriers(State, Log));
+  if (llvm::any_of(State.Sites,
+                   [](const Site &Place) { return usesTensorMemory(Place.Spec.Kind); }))
+    Rules.push_back(watchTmemRaces(State, Log));
+  if (UsesAsyncProxy)
     Rules.push_back(watchProxyFences(State, Log));
   if (State.Blocks > 1)
     Rules.push_back(watchClusterLifetime(State, Log));

@@ -22,6 +22,11 @@ RulePointer watchLaunchSize(const RunState &State, ObservationLog &Log);
 RulePointer watchAlignment(const RunState &State, ObservationLog &Log, CheckSet Enabled);
 /// smem-divergent-barrier and smem-exit-before-barrier.
 RulePointer watchDivergence(const RunState &State, ObservationLog &Log, CheckSet Enabled);
+/// smem-async-wait and smem-missing-sync in tensor memory.
+RulePointer watchTmemRaces(const RunState &State, ObservationLog &Log);
+/// The two parts of smem-invalid-operation: single instructions, and the phases of mbarriers.
+RulePointer watchBreaches(const RunState &State, ObservationLog &Log);
+RulePointer watchMbarriers(const RunState &State, ObservationLog &Log);
 RulePointer watchUninitializedReads(const RunState &State, ObservationLog &Log);
 RulePointer watchEscapes(const RunState &State, ObservationLog &Log);
 RulePointer watchClusterLifetime(const RunState &State, ObservationLog &Log);

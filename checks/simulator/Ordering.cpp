@@ -33,11 +33,32 @@ const Clock &Release::sealed() {
 }
 
 Ordering::Ordering(unsigned Threads)
-    : Agents(Threads), Known(Threads, std::make_shared<const std::vector<Time>>()) {}
+    : Threads(Threads), Agents(Threads),
+      Known(Threads, std::make_shared<const std::vector<Time>>()) {}
 
 void Ordering::release(Agent Thread, Release &To) {
   To.add(Known[Thread]);
   To.add(close(Thread));
+}
+
+const Clock &Ordering::completionsIn(const Clock &Whole) {
+  if (LastCompletions.first != Whole) {
+    std::vector<Time> Times = Whole ? *Whole : std::vector<Time>();
+    std::fill_n(Times.begin(), std::min<size_t>(Threads, Times.size()), 0);
+    LastCompletions = {Whole, std::make_shared<const std::vector<Time>>(std::move(Times))};
+  }
+  return LastCompletions.second;
+}
+
+void Ordering::acquire(Agent Thread, Stamp Done) {
+  if (Done.When == 0 || precedes(Done, Thread))
+    return;
+  if (LastStamp.first.Who != Done.Who || LastStamp.first.When != Done.When) {
+    Release Alone;
+    Alone.add(Done);
+    LastStamp = {Done, Alone.sealed()};
+  }
+  acquire(Thread, LastStamp.second);
 }
 
 void Ordering::acquire(Agent Thread, const Clock &From) {

@@ -28,6 +28,7 @@ public:
   void add(Stamp Done);
   void add(const Clock &Done);
   const Clock &sealed();
+  bool covers(Stamp Done) const { return Done.Who < Times.size() && Done.When <= Times[Done.Who]; }
 
 private:
   std::vector<Time> Times;
@@ -53,11 +54,15 @@ public:
   Stamp close(Agent Who) { return {Who, Now++}; }
   void release(Agent Thread, Release &To);
   void acquire(Agent Thread, const Clock &From);
+  void acquire(Agent Thread, Stamp Done);
+  /// What a relaxed sync passes on: that asynchronous work is done, and nothing of plain accesses.
+  const Clock &completionsIn(const Clock &Whole);
   /// For a thread whose whole clock went into `From`.
   void adopt(Agent Thread, const Clock &From) { Known[Thread] = From; }
 
 private:
   Time Now = 1;
+  Agent Threads;
   Agent Agents;
   std::vector<Clock> Known;
   /// Threads that share a clock mostly acquire the same things, so a join is worked out once.
@@ -65,6 +70,8 @@ private:
     Clock Own, Other, Joined;
   };
   std::array<Join, 64> RecentJoins;
+  std::pair<Clock, Clock> LastCompletions;
+  std::pair<Stamp, Clock> LastStamp;
 };
 
 } // namespace smem

@@ -81,8 +81,9 @@ struct AccessInfo {
   llvm::AtomicOrdering Ordering = llvm::AtomicOrdering::NotAtomic;
   bool IsVolatile = false;
   bool IsAlwaysShared = false;
-  Slot MemberIndex = 0; ///< Holds `Site::Member`'s index, if it has one.
-  uint8_t Update = 0;   ///< An `AtomicRMWInst::BinOp`; `BAD_BINOP` for a compare-and-swap.
+  bool IsOfBlock = false; ///< An atomic whose scope is its block.
+  Slot MemberIndex = 0;   ///< Holds `Site::Member`'s index, if it has one.
+  uint8_t Update = 0;     ///< An `AtomicRMWInst::BinOp`; `BAD_BINOP` for a compare-and-swap.
 };
 
 struct EffectInfo {
@@ -138,6 +139,7 @@ struct LoopRecord {
   std::vector<Carried> Values;
   std::vector<Distance> Distances;
   bool IsNested = false;
+  std::optional<uint32_t> AmongSyncing; ///< Its index in `KernelCode::LoopsWithSync`.
   // As in `LoopShape`.
   LoopScope Scope = LoopScope::Thread;
   uint32_t Period = 0;

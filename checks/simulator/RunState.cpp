@@ -1,6 +1,7 @@
 #include "checks/simulator/RunState.h"
 #include "checks/kernel/KernelCode.h"
 #include "checks/model/DebugPlaces.h"
+#include "llvm/ADT/Sequence.h"
 
 namespace smem {
 
@@ -9,7 +10,7 @@ RunState::RunState(const KernelCode &Code, const RunSpec &Spec)
       BlockThreads(volume(Spec.Values.Block)), Blocks(volume(Spec.Values.Cluster)),
       Order(BlockThreads * Blocks), Threads(size_t{BlockThreads} * Blocks),
       Tallies(Threads.size() * Sites.size()), Stats(Sites.size()), Origins(1), Transfers(1),
-      Settled(Blocks) {
+      Settled(Blocks), LoopEntries(Code.LoopsWithSync.size()) {
   for (unsigned Index = 0; Index < Subject.Variables.size(); ++Index)
     Origins.push_back(
         {Index, std::nullopt, 0, static_cast<int64_t>(Subject.Variables[Index].Offset)});
@@ -20,6 +21,14 @@ void RunState::approximate(GapKind Kind, const llvm::Instruction *At, SiteId Onl
   if (Approximated.insert({At, llvm::to_underlying(Kind)}).second)
     Approximations.push_back(
         {Kind, At ? userLocation(callStackOf(*At, Subject)) : Subject.Where, Only});
+}
+
+bool RunState::warpFollows(Stamp Earlier, Agent Thread) const {
+  const unsigned Lane = indexInBlock(Thread) % WarpSize;
+  const unsigned Lanes = std::min(WarpSize, BlockThreads - (indexInBlock(Thread) - Lane));
+  return Order.precedes(Earlier, Thread) || llvm::any_of(llvm::seq(Lanes), [&](unsigned Other) {
+           return Order.precedes(Earlier, Thread - Lane + Other);
+         });
 }
 
 OriginId RunState::settled(OriginId Origin) const {

@@ -11,10 +11,16 @@ namespace smem {
 
 class KernelCode;
 
+/// Tells tensor maps apart: a place in a parameter, an address, or else the site that uses one.
+using TensorMapId = uint64_t;
+/// The bytes that a copy through each tensor map moves.
+using BoxSizes = std::map<TensorMapId, uint32_t>;
+
 struct RunSpec {
   ConcreteLaunch Values;
   RunSettings Settings;
   uint64_t MaxSteps = 0;
+  BoxSizes InferredBoxes; ///< Of the maps that `Values` does not describe.
 };
 
 struct OriginInfo {
@@ -51,6 +57,8 @@ struct ThreadState {
   SiteId LastSyncAcrossWarps = NoSite;
   SiteId LastBarrier = NoSite;
   Time LastProxyFence = 0;
+  Time LastSyncTime = 0; ///< Of `LastSyncAcrossWarps`.
+  Agent SetUp = 0; ///< Stands for its `mbarrier.init`s once they are fenced, and its allocations.
   uint32_t ClusterArrivals = 0;
   uint32_t ClusterWaits = 0;
   uint32_t CopyGroupsDone = 0;
@@ -81,6 +89,8 @@ struct RunState {
     return rankOf(Left) == rankOf(Right) &&
            indexInBlock(Left) / WarpSize == indexInBlock(Right) / WarpSize;
   }
+  /// Whether some lane of the thread's warp is ordered after it.
+  bool warpFollows(Stamp Earlier, Agent Thread) const;
   const Tally &tallyOf(Agent Thread, SiteId Place) const {
     return Tallies[Thread * Sites.size() + Place];
   }
@@ -129,6 +139,8 @@ struct RunState {
   std::vector<BranchStats> Branches; ///< One for each of `Program::Branches`.
   std::vector<uint64_t>
       MostRepeats; ///< For each of `Program::Loops`, the most back edges in a row.
+
+  std::vector<uint32_t> LoopEntries; ///< As in `Run`.
 
   std::vector<Approximation> Approximations;
   Time LastUnknown = 0;    ///< When an unknown instruction last ran.

@@ -3,34 +3,19 @@
 
 namespace smem {
 
-/// A check can only explain those after it.
-static unsigned rankOf(Check Id) {
-  switch (Id) {
-  case Check::ExternAlias:
-    return 0;
-  case Check::PartitionOverlap:
-    return 1;
-  case Check::OutOfBounds:
-  case Check::LaunchSize:
-  case Check::Misaligned:
-    return 2;
-  case Check::DivergentBarrier:
-    return 3;
-  case Check::ClusterLifetime:
-    return 4;
-  case Check::AsyncWait:
-    return 5;
-  case Check::WriteRace:
-    return 6;
-  case Check::MissingSync:
-    return 7;
-  case Check::WarpSync:
-    return 8;
-  case Check::UninitializedRead:
-    return 9;
-  default:
-    return 10;
-  }
+/// A fault can only explain those after it.
+static unsigned rankOf(const Observation &Seen) {
+  // A stall ends the run, and a race says more than the slip of a phase that comes with it.
+  if (Seen.Phases >= PhaseFault::Unordered)
+    return Seen.Phases == PhaseFault::Unordered ? 10 : 11;
+  constexpr std::pair<Check, unsigned> Ranks[] = {
+      {Check::ExternAlias, 0},       {Check::PartitionOverlap, 1}, {Check::OutOfBounds, 2},
+      {Check::LaunchSize, 2},        {Check::Misaligned, 2},       {Check::InvalidOperation, 3},
+      {Check::DivergentBarrier, 4},  {Check::ClusterLifetime, 5},  {Check::AsyncWait, 6},
+      {Check::WriteRace, 7},         {Check::MissingSync, 8},      {Check::WarpSync, 9},
+      {Check::UninitializedRead, 12}};
+  const auto *Found = std::ranges::find(Ranks, Seen.Id, &std::pair<Check, unsigned>::first);
+  return Found == std::end(Ranks) ? 13 : Found->second;
 }
 
 namespace {
@@ -42,6 +27,9 @@ struct Candidate {
       const SharedVariable &Variable = Judged.Of.subject().Variables[*Seen->Variable];
       Storage = Variable.IsDynamic ? Location() : Variable.Where;
     }
+    // Tensor memory has no declaration, so the kernel stands for it.
+    if (!Seen->Variable && isRace(Seen->Id))
+      Storage = Judged.Of.subject().Where;
     if (Seen->Race.OpenedBy != NoSite)
       Stretch = Judged.Of.Instance->Sites[Seen->Race.OpenedBy].Identity;
   }
@@ -135,6 +123,7 @@ static bool explainsItsKind(const Candidate &Cause, const Candidate &Effect) {
   case Check::LaunchSize:
   case Check::UnusedBytes:
     return Cause.Key.Other == Effect.Key.Other;
+  case Check::InvalidOperation:
   case Check::BankConflict:
   case Check::RedundantBarrier:
     return Cause.Key.Where == Effect.Key.Where;
@@ -149,11 +138,19 @@ static bool explains(const Candidate &Cause, const Candidate &Effect) {
   const Observation &Later = *Effect.Seen;
   if (Cause.Key == Effect.Key)
     return true;
+  // Once a phase has slipped, threads pass their waits too early or not at all.
+  if (Earlier.Phases != PhaseFault::None ||
+      (Earlier.Id == Check::InvalidOperation && Later.Id != Earlier.Id))
+    return Later.Phases != PhaseFault::None || lacksOrder(Later.Id) ||
+           Later.Id == Check::UninitializedRead;
+  if (Later.Phases >= PhaseFault::Unordered)
+    return isRace(Earlier.Id) || Earlier.Id == Check::DivergentBarrier ||
+           Earlier.Id == Check::InvalidOperation;
   if (isRace(Earlier.Id) && isRace(Later.Id))
     return raceExplainsRace(Cause, Effect);
   if (Earlier.Id == Later.Id)
     return explainsItsKind(Cause, Effect);
-  if (rankOf(Earlier.Id) >= rankOf(Later.Id) || Later.Id == Check::Escape)
+  if (rankOf(Earlier) >= rankOf(Later) || Later.Id == Check::Escape)
     return false;
   if (Earlier.Id == Check::DivergentBarrier)
     return (isRace(Later.Id) || Later.Id == Check::UninitializedRead) &&
@@ -182,7 +179,7 @@ static std::vector<const Judgement *> takeGroup(const Candidate &Cause,
     std::erase_if(Rest, [&](const Candidate &Other) {
       const bool Links =
           Next == 0 || (isRace(Member.Seen->Id) && isRace(Other.Seen->Id) &&
-                        rankOf(Member.Seen->Id) <= rankOf(Other.Seen->Id) &&
+                        rankOf(*Member.Seen) <= rankOf(*Other.Seen) &&
                         sharesPartition(Cause, Member) && sharesPartition(Member, Other));
       if (!Links || !explains(Member, Other))
         return false;
@@ -205,7 +202,7 @@ groupByCause(llvm::ArrayRef<Judgement> All, llvm::function_ref<bool(const Judgem
   std::ranges::sort(Rest, {}, [](const Candidate &Each) {
     const Observation &Seen = *Each.Seen;
     const bool BothWrite = bothWrite(Seen);
-    return std::tuple(Each.Judged->Ruled.Result, rankOf(Seen.Id), BothWrite,
+    return std::tuple(Each.Judged->Ruled.Result, rankOf(Seen), BothWrite,
                       BothWrite ? Seen.OtherSite : 0, Each.Judged);
   });
   std::vector<std::vector<const Judgement *>> Groups;

@@ -15,7 +15,6 @@ static constexpr Property AllProperties[] = {Bounds, Alignment, Initialization, 
 static bool affects(GapKind Kind, Property Of) {
   switch (Kind) {
   case GapKind::UnknownStoredValue:
-  case GapKind::SampledOperands:
     return Of == RaceFreedom;
   case GapKind::UnknownCopySize:
     return Of != Alignment;
@@ -39,8 +38,7 @@ static const char *reasonFor(GapKind Kind) {
     return "the store at {0} races, and no run could compute whether it changes the value";
   case GapKind::UnknownCopySize:
     return "the size of the tensor copy at {0} is not known, so only its first bytes are followed";
-  case GapKind::SampledOperands:
-    return "the wgmma at {0} runs so often that only the ends of its later operands were read";
+
   case GapKind::LostRounds:
     return "the loop at {0} is too long to run, and rounds were skipped that may differ";
   case GapKind::LeftLoop:

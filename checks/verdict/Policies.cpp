@@ -54,11 +54,12 @@ static Answer usesCorruptedValue(const Case &Given) {
     if (!ComesFirst || HasSameSites(Cause))
       return false;
     if (Cause.Id == Check::DivergentBarrier)
-      return true;
+      return Cause.Phases != PhaseFault::Stall;
     const bool Corrupts = isRace(Cause.Id)
                               ? Cause.Race.Because == Harmless::No
                               : Cause.Id == Check::OutOfBounds && !inputDecidesReach(Cause.On);
-    return Corrupts && (Seen.LoadedFrom & storageBit(Given.subject(), *Cause.Variable)) != 0;
+    return Corrupts && Cause.Variable &&
+           (Seen.LoadedFrom & storageBit(Given.subject(), *Cause.Variable)) != 0;
   });
 }
 
@@ -117,6 +118,10 @@ static Answer needsEndlessInput(const Case &Given) {
   constexpr Basis DerivedFromInput = basis::Data | basis::Loaded;
   return isRace(Seen.Id) && Seen.AfterLeftLoop &&
          (Seen.On.Address & DerivedFromInput) == DerivedFromInput;
+}
+
+static Answer needsStarvedWarp(const Case &Given) {
+  return Given.Seen->Phases == PhaseFault::Missed;
 }
 
 static Answer ignoresAssertions(const Case &Given) {
@@ -275,6 +280,8 @@ static constexpr Policy WitnessPolicies[] = {
      "other input may have the bytes written, or not have them read"},
     {"input-ends-loop", Possible, needsEndlessInput,
      "the indices come from input that never ended a loop, which the kernel is not meant for"},
+    {"starved-warp", Possible, needsStarvedWarp,
+     "a warp that can run would have to be held up for a whole phase"},
     {"assertions-ignored", Possible, ignoresAssertions, "its values fail the kernel's assertions"},
     {"free-block", Possible, hasFreeBlock,
      "nothing ties the guessed block to the sizes that it depends on"},

@@ -23,6 +23,8 @@ bool shows(const Trial &Made, const Observation &Seen) {
         (isRace(Seen.Id) && (Other.Site == Seen.OtherSite || Other.OtherSite == Seen.Site));
     if (isRace(Seen.Id))
       return isRace(Other.Id) && Other.Race.Because == Harmless::No && SharesSite;
+    if (Other.Phases != PhaseFault::None && Seen.Phases != PhaseFault::None)
+      return Other.Phases != PhaseFault::Missed || Seen.Phases == PhaseFault::Missed;
     return Other.Id == Seen.Id &&
            (SharesSite || Seen.Id == Check::LaunchSize || isOverlap(Seen.Id));
   });
@@ -48,6 +50,8 @@ public:
     if ((Clean.ScenarioIndex != Witness.ScenarioIndex && !Given.restsOnGuess()) ||
         (Clean.Input != Witness.Input && !inputCanRefute(Clean.Input)))
       return false;
+    if (!llvm::any_of(Clean.Runs, [&](const Run &Each) { return isLikeWitness(Each); }))
+      return false;
     if (isRace(Seen.Id))
       return refutesRace(Clean);
     // Shorter input or a larger block may merely leave a lone tile half empty.
@@ -64,6 +68,19 @@ public:
 private:
   std::array<SiteId, 2> sites() const {
     return {Seen.Site, Seen.OtherSite == NoSite ? Seen.Site : Seen.OtherSite};
+  }
+
+  /// A fault of a pipeline may need its schedule, a ring that has gone round, or a second tile.
+  bool isLikeWitness(const Run &Clean) const {
+    if (Clean.Settings.Order != Given.From->Settings.Order)
+      return false;
+    // Blocks of other sizes make other numbers of steps.
+    if (Seen.LoopEntries.empty() || Given.values().BlockGuessed ||
+        !(isRace(Seen.Id) || Seen.Phases != PhaseFault::None))
+      return true;
+    return Clean.Stats[Seen.Site].Executions >=
+               Seen.Executions + (Seen.Phases == PhaseFault::Stall) &&
+           std::ranges::equal(Clean.LoopEntries, Seen.LoopEntries, std::greater_equal());
   }
 
   static bool mayHaveMissedIt(const Trial &Clean) {

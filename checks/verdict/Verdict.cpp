@@ -66,7 +66,7 @@ Verdict decide(const Ledger &Book, const AnalysisOptions &Options) {
     Each.IsShown &= !claimsAbsence(Each.Of.Seen->Id) || Result.Owed.Covered.Gaps.empty();
   Result.Findings = distinct(Book.StaticFindings);
   for (const auto &Group : groupByCause(Result.Judgements, std::mem_fn(&Judgement::IsShown)))
-    Result.Findings.push_back(findingOf(*Group.front()));
+    Result.Findings.push_back(findingOf(Group));
   stateAssumptions(Book, Result.Findings, Result.Owed.Covered.Assumptions, Options.ShowsAssumed);
   std::erase_if(Result.Findings, [&](const Finding &Found) {
     return !Options.Enabled.contains(Found.Id) || (Found.Possible && !Options.Possible);

@@ -98,4 +98,18 @@ Finding findingOf(const Judgement &Judged) {
   return Result;
 }
 
+Finding findingOf(llvm::ArrayRef<const Judgement *> Group) {
+  Finding Result = findingOf(*Group.front());
+  // A phase that slips tells which wait or count is to blame for a race.
+  const auto *Slip = llvm::find_if(
+      Group, [](const Judgement *Each) { return Each->Of.Seen->Phases == PhaseFault::Unordered; });
+  if (isRace(Result.Id) && Slip != Group.end()) {
+    const Observation &Seen = *(*Slip)->Of.Seen;
+    Result.Notes.push_back({Seen.Where, Seen.Message.spell(Result.Possible)});
+    if (!Seen.Notes.empty())
+      Result.Notes.push_back(Seen.Notes.back());
+  }
+  return Result;
+}
+
 } // namespace smem

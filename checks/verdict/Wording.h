@@ -6,5 +6,7 @@
 namespace smem {
 
 Finding findingOf(const Judgement &Judged);
+/// For a cause, and what it explains.
+Finding findingOf(llvm::ArrayRef<const Judgement *> Group);
 
 } // namespace smem

@@ -30,7 +30,8 @@ SERIALIZED_FIELDS(Layout, Kernel, Where, LaunchedAt, Block, Guesses, StaticBytes
                   DynamicBytes, Regions, Phases, Conflicts)
 SERIALIZED_FIELDS(FileReport, Findings, Kernels, KernelsWithoutSharedMemory, Layouts,
                   CompilerErrors, Dependencies, SolverFailure)
-SERIALIZED_FIELDS(ParseRequest, File, Directory, Flags, Toolkit, CacheDirectory, IsHostPass)
+SERIALIZED_FIELDS(ParseRequest, File, Directory, Flags, Toolkit, CacheDirectory, IsHostPass,
+                  PassesForNvcc)
 SERIALIZED_FIELDS(AnalysisOptions, Enabled, Possible, ShowsAssumed, StrictAlias, WantFixes,
                   FixesAreOnlyNotes, SeesOneFile, WantLayouts, Targets, VirtualTargets)
 SERIALIZED_FIELDS(Job, Request, Options, FixesToVet)

@@ -160,6 +160,10 @@ static Scenario scenarioFor(const KernelCode &Code, const BlockExpectations &Exp
     if (Field.Kind == ScalarKind::Integer)
       Shown.merge(Given->Given.Value.unknowns());
   }
+  for (const Argument &Passed : Source.Arguments)
+    if (const auto Bytes = Passed.IsTensorMap ? Passed.Given.Value.evaluate(Numbers) : std::nullopt;
+        Bytes > 0 && !Passed.Given.Value.isGuess(Numbers))
+      Values.Boxes[{Passed.Parameter, Passed.Offset}] = Bytes.value_or(0);
   for (const unsigned Index : Shown)
     Result.Guesses.emplace_back(Source.Unknowns[Index].Name, Numbers[Index]);
   Result.HasOddCountOfPairs = llvm::any_of(Expected.HalvedFields, [&](size_t Field) {

@@ -38,6 +38,8 @@ std::string cacheKey(const ParseRequest &Request, const Compilation &Run, llvm::
                                     Header.SourcePath, Header.Source};
   if (Request.IsHostPass)
     Parts.emplace_back("host pass");
+  if (!Request.PassesForNvcc)
+    Parts.emplace_back("as Clang");
   if (!Request.Flags.empty())
     Parts.push_back(Request.Directory);
   llvm::append_range(Parts, Request.Flags);
@@ -45,6 +47,12 @@ std::string cacheKey(const ParseRequest &Request, const Compilation &Run, llvm::
     Parts.push_back(Entry.Path);
   const std::string Joined = llvm::join(Parts, llvm::StringRef("\0", 1));
   return llvm::toHex(llvm::BLAKE3::hash<16>(llvm::arrayRefFromStringRef(Joined)));
+}
+
+/// What a library keeps for Clang may work round an error in the code that it gives nvcc.
+bool mayNeedClangsCode(const ParsedFile &Parsed) {
+  return Parsed.hidClang() && Parsed.facts().MissingIncludes.empty() &&
+         !llvm::all_of(Parsed.errors(), std::mem_fn(&ParseError::InHostFunction));
 }
 
 bool dependsOn(const PrecompiledHeader &Header, const std::string &Path) {
@@ -57,6 +65,17 @@ bool dependsOn(const PrecompiledHeader &Header, const std::string &Path) {
 
 llvm::Expected<std::unique_ptr<ParsedFile>> FileParser::parse(llvm::StringRef Target,
                                                               llvm::ArrayRef<Edit> Edits) {
+  auto Parsed = parseAndMend(Target, Edits);
+  if (!Parsed || std::exchange(HasChosenCompiler, true) || !mayNeedClangsCode(**Parsed))
+    return Parsed;
+  Request.PassesForNvcc = false;
+  auto AsClang = llvm::expectedToOptional(parseAndMend(Target, Edits));
+  Request.PassesForNvcc = !AsClang || (*AsClang)->errorCount() >= (*Parsed)->errorCount();
+  return Request.PassesForNvcc ? std::move(*Parsed) : std::move(*AsClang);
+}
+
+llvm::Expected<std::unique_ptr<ParsedFile>> FileParser::parseAndMend(llvm::StringRef Target,
+                                                                     llvm::ArrayRef<Edit> Edits) {
   Omissions Missing;
   for (unsigned Mended = 0;; ++Mended) {
     auto Parsed = parseOnce(Target, Edits, Missing);

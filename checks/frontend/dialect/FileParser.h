@@ -16,6 +16,8 @@ public:
                                                     llvm::ArrayRef<Edit> Edits);
 
 private:
+  llvm::Expected<std::unique_ptr<ParsedFile>> parseAndMend(llvm::StringRef Target,
+                                                           llvm::ArrayRef<Edit> Edits);
   llvm::Expected<std::unique_ptr<ParsedFile>>
   parseOnce(llvm::StringRef Target, llvm::ArrayRef<Edit> Edits, const Omissions &Missing);
   void usePrecompiledHeader(Compilation &Run, llvm::StringRef Target, llvm::ArrayRef<Edit> Edits,
@@ -26,6 +28,7 @@ private:
   ParseRequest Request;
   std::map<std::string, PrecompiledHeader> Headers; ///< By cache key.
   std::map<std::string, unsigned> ParsesByTarget;
+  bool HasChosenCompiler = false; ///< The first parse settles `ParseRequest::PassesForNvcc`.
 };
 
 } // namespace smem

@@ -3,6 +3,7 @@
 #include "clang/Options/OptionUtils.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include <dlfcn.h>
@@ -49,6 +50,26 @@ std::string newestTarget(llvm::ArrayRef<std::string> Targets) {
   if (Targets.empty())
     return DefaultTarget.str();
   return *llvm::max_element(Targets, isOlder);
+}
+
+bool namesOtherGpu(llvm::StringRef Macro, llvm::ArrayRef<std::string> Targets) {
+  llvm::SmallVector<llvm::StringRef> Words;
+  llvm::SplitString(Macro, Words, "_");
+  return llvm::any_of(Words, [&](llvm::StringRef Word) {
+    const unsigned First = llvm::StringSwitch<unsigned>(Word)
+                               .Case("VOLTA", 70)
+                               .Case("TURING", 75)
+                               .Case("AMPERE", 80)
+                               .Case("HOPPER", 90)
+                               .Case("BLACKWELL", 100)
+                               .StartsWith("SM", capabilityOf(Word))
+                               .Default(0);
+    const auto GenerationOf = [](unsigned Capability) { return std::min(Capability / 10, 10U); };
+    constexpr unsigned Oldest = 50;
+    return First >= Oldest && llvm::none_of(Targets, [&](const std::string &Target) {
+             return GenerationOf(capabilityOf(Target)) == GenerationOf(First);
+           });
+  });
 }
 
 std::string toolkitHeaders(llvm::StringRef Toolkit) { return (Toolkit + "/include").str(); }

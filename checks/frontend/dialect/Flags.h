@@ -25,6 +25,10 @@ bool isOlder(llvm::StringRef Target, llvm::StringRef Other);
 /// `DefaultTarget` if there are none.
 std::string newestTarget(llvm::ArrayRef<std::string> Targets);
 
+/// Whether a macro such as `USE_HOPPER` or `ENABLE_SM80` names a generation that none of them is
+/// of.
+bool namesOtherGpu(llvm::StringRef Macro, llvm::ArrayRef<std::string> Targets);
+
 /// The toolkit's include folder.
 std::string toolkitHeaders(llvm::StringRef Toolkit);
 

@@ -1,6 +1,7 @@
 #include "checks/frontend/dialect/ParseErrors.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
+#include "clang/Basic/DiagnosticAST.h"
 #include "clang/Basic/DiagnosticParse.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Sema/Sema.h"
@@ -57,6 +58,14 @@ bool ErrorCollector::isInHostFunction() const {
   return false;
 }
 
+/// nvcc reads an `asm` statement only where it is instantiated, and Clang then does so again.
+bool ErrorCollector::isInUnreadAssembly(unsigned Id) const {
+  return Sema != nullptr && Sema->CurContext->isDependentContext() &&
+         llvm::is_contained<unsigned>(
+             {clang::diag::err_asm_invalid_operand_number, clang::diag::err_asm_invalid_escape},
+             Id);
+}
+
 void ErrorCollector::HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
                                       const clang::Diagnostic &Info) {
   if (Level == clang::DiagnosticsEngine::Note) {
@@ -65,7 +74,8 @@ void ErrorCollector::HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
       Errors.back().OtherDeclaration = Info.getLocation();
     return;
   }
-  TakesNotes = Level >= clang::DiagnosticsEngine::Error && !isHarmless(Info.getID());
+  TakesNotes = Level >= clang::DiagnosticsEngine::Error && !isHarmless(Info.getID()) &&
+               !isInUnreadAssembly(Info.getID());
   if (!TakesNotes)
     return;
   llvm::SmallString<128> Message;

@@ -39,6 +39,7 @@ public:
 private:
   std::vector<const clang::Decl *> instantiating() const;
   bool isInHostFunction() const;
+  bool isInUnreadAssembly(unsigned Id) const;
 
   const clang::Sema *Sema = nullptr;
   std::vector<ParseError> Errors;

@@ -13,6 +13,7 @@ struct ParseRequest {
   std::string Toolkit;            ///< The CUDA Toolkit's root; empty for the built-in declarations.
   std::string CacheDirectory;     ///< For precompiled leading includes; empty for no cache.
   bool IsHostPass = false;        ///< The project's own files see no `__CUDA_ARCH__`.
+  bool PassesForNvcc = true; ///< A file that tests only for Clang's CUDA mode does not find it.
 };
 
 } // namespace smem

@@ -47,6 +47,8 @@ bool ParsedFile::isUndefinedByFlag(llvm::StringRef Macro) const {
   return Run->undefinedByFlags().contains(Macro);
 }
 
+bool ParsedFile::hidClang() const { return Run->fileUse().HidClang; }
+
 std::vector<std::string> ParsedFile::dependencies() const {
   const FileUse &Use = Run->fileUse();
   std::vector<std::string> Paths;

@@ -40,6 +40,7 @@ public:
   bool isUndefinedByFlag(llvm::StringRef Macro) const;
   /// The files that were read, and those that were looked for in vain.
   std::vector<std::string> dependencies() const;
+  bool hidClang() const;
 
 private:
   std::unique_ptr<clang::Scope> FileScope;

@@ -61,6 +61,7 @@ void writeRecord(const PrecompiledHeader &Header, Writer &Out) {
   Out(Header.Source);
   Out.list(Header.Use.Read);
   Out.list(Header.Use.Absent);
+  Out(Header.Use.HidClang);
   Out.list(Header.Facts.UserFiles);
   Out.list(Header.Facts.MissingIncludes);
   Out.list(Header.Facts.StoodInFor);
@@ -72,6 +73,7 @@ void readRecord(PrecompiledHeader &Header, Reader In) {
   Header.Source = In.text();
   In.list([&] { Header.Use.Read.insert({In.text(), In.number()}); });
   In.list([&] { Header.Use.Absent.insert(In.text()); });
+  Header.Use.HidClang = In.number() != 0;
   In.list([&] { Header.Facts.UserFiles.insert(In.text()); });
   In.list([&] { Header.Facts.MissingIncludes.push_back(In.text()); });
   In.list([&] { Header.Facts.StoodInFor.push_back(In.text()); });

@@ -34,10 +34,16 @@ private:
 constexpr llvm::StringLiteral ArchPrefix = "__CUDA_ARCH_";
 constexpr llvm::StringLiteral ArchList = "__CUDA_ARCH_LIST__"; ///< Both passes define it.
 constexpr llvm::StringLiteral NvccMacro = "__NVCC__";
+constexpr llvm::StringLiteral ClangMacro = "__CUDA__";
 
 /// Such code would be lost, kernels and all. A header that knows of Clang is better left to it.
 bool testsForNvccAlone(llvm::StringRef Text) {
   return Text.contains(NvccMacro) && !Text.contains("__clang__");
+}
+
+/// Such a file gives nvcc its plain code, and may turn features off for Clang.
+bool testsForClangAlone(llvm::StringRef Text) {
+  return Text.contains(ClangMacro) && !Text.contains(NvccMacro);
 }
 
 /// The toolkit's headers need the opposite of what the project's should see, so a macro is
@@ -54,7 +60,7 @@ std::string respell(llvm::StringRef Text, llvm::StringRef Prefix, llvm::StringRe
 
 SourceFiles::SourceFiles(const ParseRequest &Request, llvm::ArrayRef<Edit> Edits)
     : ProxyFileSystem(llvm::vfs::createPhysicalFileSystem()), Toolkit(Request.Toolkit),
-      IsHostPass(Request.IsHostPass), Edits(Edits),
+      IsHostPass(Request.IsHostPass), PassesForNvcc(Request.PassesForNvcc), Edits(Edits),
       Embedded(embeddedFileSystem(!Request.Toolkit.empty(),
                                   [this](llvm::StringRef Header) { return isInstalled(Header); })) {
   // If the folder is gone, a relative path in the flags finds nothing, and that is reported.
@@ -86,11 +92,14 @@ bool SourceFiles::isInstalled(llvm::StringRef Header) {
   });
 }
 
-bool SourceFiles::isInToolkit(llvm::StringRef Path) {
-  llvm::SmallString<256> File;
-  llvm::SmallString<256> Headers;
-  return !Toolkit.empty() && !getRealPath(Path, File) &&
-         !getRealPath(toolkitHeaders(Toolkit), Headers) && File.starts_with(Headers);
+bool SourceFiles::isCompilers(llvm::StringRef Path) {
+  const auto IsUnder = [&](const std::string &Folder) {
+    llvm::SmallString<256> File;
+    llvm::SmallString<256> Headers;
+    return !getRealPath(Path, File) && !getRealPath(Folder, Headers) && File.starts_with(Headers);
+  };
+  return (!Toolkit.empty() && IsUnder(toolkitHeaders(Toolkit))) ||
+         IsUnder(resourceDirectory() + "/include");
 }
 
 std::vector<Edit> SourceFiles::editsOf(const llvm::vfs::Status &File) {
@@ -138,13 +147,19 @@ SourceFiles::openFileForRead(const llvm::Twine &Path) {
     Bytes = llvm::MemoryBuffer::getMemBufferCopy(applyEdits((*Bytes)->getBuffer(), Own), Path);
   if (const std::optional<std::string> Joined = joinChevrons((*Bytes)->getBuffer()))
     Bytes = llvm::MemoryBuffer::getMemBufferCopy(*Joined, Path);
-  if (testsForNvccAlone((*Bytes)->getBuffer()) && !isInToolkit(Absolute))
-    Bytes = llvm::MemoryBuffer::getMemBufferCopy(
-        respell((*Bytes)->getBuffer(), NvccMacro, "__CUDA__"), Path);
-  if (IsHostPass && (*Bytes)->getBuffer().contains(ArchPrefix) && !isInToolkit(Absolute) &&
-      !llvm::StringRef(Absolute).contains("/__clang_cuda"))
-    Bytes = llvm::MemoryBuffer::getMemBufferCopy(
-        respell((*Bytes)->getBuffer(), ArchPrefix, "__HOST_PASS_"), Path);
+  const auto Text = [&] { return (*Bytes)->getBuffer(); };
+  const auto Respell = [&](llvm::StringRef Prefix, llvm::StringRef Replacement) {
+    if (isCompilers(Absolute))
+      return false;
+    Bytes = llvm::MemoryBuffer::getMemBufferCopy(respell(Text(), Prefix, Replacement), Path);
+    return true;
+  };
+  if (testsForNvccAlone(Text()))
+    Respell(NvccMacro, ClangMacro);
+  else if (PassesForNvcc && testsForClangAlone(Text()))
+    Use.HidClang |= Respell(ClangMacro, NvccMacro);
+  if (IsHostPass && Text().contains(ArchPrefix))
+    Respell(ArchPrefix, "__HOST_PASS_");
   return std::make_unique<LoadedFile>(*Status, std::move(*Bytes));
 }
 

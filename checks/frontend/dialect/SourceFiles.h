@@ -13,6 +13,7 @@ namespace smem {
 struct FileUse {
   std::map<std::string, uint64_t> Read; ///< With a hash of the bytes on disk.
   std::set<std::string> Absent;
+  bool HidClang = false; ///< From some file that tests for it.
 };
 
 class SourceFiles : public llvm::vfs::ProxyFileSystem {
@@ -35,11 +36,13 @@ private:
   /// The file system of ours that holds `Path`; null if it is the disk's.
   llvm::vfs::FileSystem *virtualHome(llvm::StringRef Path);
   bool isInstalled(llvm::StringRef Header);
-  bool isInToolkit(llvm::StringRef Path);
+  /// Whether it is a header of the toolkit or of Clang.
+  bool isCompilers(llvm::StringRef Path);
   std::vector<Edit> editsOf(const llvm::vfs::Status &File);
 
   std::string Toolkit;
   bool IsHostPass;
+  bool PassesForNvcc;
   std::vector<std::string> IncludeFolders;
   std::vector<Edit> Edits;
   llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Embedded;

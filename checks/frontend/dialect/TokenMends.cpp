@@ -144,7 +144,7 @@ Location startOfQualifiedName(ParsedFile &Parsed, SourceLocation Name) {
   return Parsed.text().locationOf(Named.File, *Start);
 }
 
-/// Whether `Name` is the member in `object.name<`.
+/// Whether `Name` is the member in `object.name<` or `Class::name<`.
 bool isMemberBeforeAngle(ParsedFile &Parsed, SourceLocation Name) {
   const TextSpan Named = Parsed.text().spanOf(Name);
   if (Name.isMacroID() || Named.Tokens.empty() || !isUserCode(Parsed.sources(), Name))
@@ -152,7 +152,15 @@ bool isMemberBeforeAngle(ParsedFile &Parsed, SourceLocation Name) {
   const llvm::ArrayRef<RawToken> All = Parsed.text().wholeOf(Named.File).Tokens;
   const size_t At = Named.Tokens.begin() - All.begin();
   return At > 0 && At + 1 < All.size() && All[At + 1].Kind == tok::less &&
-         (All[At - 1].Kind == tok::period || All[At - 1].Kind == tok::arrow);
+         llvm::is_contained({tok::period, tok::arrow, tok::coloncolon}, All[At - 1].Kind);
+}
+
+/// The name that lacks `template`. An error may stand at it, or underline it with its scope.
+Location memberTemplateIn(ParsedFile &Parsed, const ParseError &Error) {
+  for (const SourceLocation Name : {Error.Where, Error.Range.getEnd()})
+    if (!Error.Instantiating.empty() && isMemberBeforeAngle(Parsed, Name))
+      return locationOf(Parsed.sources(), Name);
+  return {};
 }
 
 /// A definition with no qualifier after a `__device__` declaration is an overload to Clang.
@@ -185,8 +193,8 @@ Omissions findOmissions(ParsedFile &Parsed) {
   for (const ParseError &Error : Parsed.errors()) {
     if (Error.Id == diag::err_typename_missing && !Error.Instantiating.empty())
       Missing[locationOf(Sources, Sources.getSpellingLoc(Error.Where))] = Omission::Typename;
-    else if (!Error.Instantiating.empty() && isMemberBeforeAngle(Parsed, Error.Where))
-      Missing[locationOf(Sources, Error.Where)] = Omission::Template;
+    else if (const Location Member = memberTemplateIn(Parsed, Error); Member.isValid())
+      Missing[Member] = Omission::Template;
     else if ((Error.Id == diag::err_cuda_ovl_target ||
               Error.Id == diag::err_member_decl_does_not_match) &&
              !llvm::StringRef(Error.Message).contains("__global__"))

@@ -16,7 +16,7 @@ class ParsedFile;
 /// What nvcc does without, and only an error shows to be missing.
 enum class Omission : uint8_t {
   Typename,       ///< As in `Traits::Loader(storage).load()`.
-  Template,       ///< As in `reducer.Sum<4>(items)`.
+  Template,       ///< As in `reducer.Sum<4>(items)` or `Op::apply<4>(items)`.
   ExecutionSpace, ///< nvcc merges `__host__` and `__device__` over a function's declarations.
 };
 

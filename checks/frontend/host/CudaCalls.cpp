@@ -40,6 +40,7 @@ CudaRole cudaRoleOf(const FunctionDecl &Function) {
       .Cases(
           {"cudaMalloc", "cudaMallocManaged", "cudaMallocAsync", "cudaMallocHost", "cudaHostAlloc"},
           CudaRole::Allocate)
+      .Case("cuTensorMapEncodeTiled", CudaRole::EncodeTensorMap)
       .Cases({"cudaDeviceGetAttribute", "cuDeviceGetAttribute"}, CudaRole::DeviceAttribute)
       .StartsWith("cudaOccupancyMaxPotentialBlockSize", CudaRole::BestBlockSize)
       .StartsWith("cudaOccupancyMaxActiveBlocksPerMultiprocessor", CudaRole::ActiveBlocks)

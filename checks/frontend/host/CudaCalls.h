@@ -17,6 +17,7 @@ enum class CudaRole : uint8_t {
   DriverOptIn,      ///< Attribute, value, kernel.
   KernelByAddress,  ///< Result, kernel.
   KernelByName,     ///< Result, module, name.
+  EncodeTensorMap,  ///< Result, type, rank, address, sizes, strides, box, element strides.
   Allocate,
   DeviceAttribute,
   BestBlockSize,

@@ -12,6 +12,56 @@ using namespace clang;
 /// `cudaFuncAttributeMaxDynamicSharedMemorySize` and its twin in the driver API.
 static constexpr int64_t MaxDynamicBytesAttribute = 8;
 
+/// `cudaFuncAttributeRequiredClusterWidth`, which height and depth follow.
+static constexpr int64_t ClusterWidthAttribute = 11;
+/// By `CUtensorMapDataType`, without the packed types.
+static constexpr std::array<int64_t, 13> TensorElementBytes{1, 2, 4, 4, 8, 8, 2, 4, 8, 2, 4, 4, 4};
+static constexpr int64_t MaxTensorRank = 5;
+/// A map is opaque, so we keep its box's bytes in its first word, and this in its second.
+static constexpr int64_t TensorMapTag = 0x7E45'0B0C;
+
+void Interpreter::encodeTensorMap(const Call &Made) {
+  constexpr size_t Box = 6, Strides = 7, Interleave = 8;
+  if (Made.Written.size() <= Interleave)
+    return;
+  const auto Type = static_cast<uint64_t>(valueOf(Made, 1).asConstant().value_or(-1));
+  const int64_t Rank = valueOf(Made, 2).asConstant().value_or(0);
+  bool IsKnown = Type < TensorElementBytes.size() && Rank >= 1 && Rank <= MaxTensorRank &&
+                 valueOf(Made, Interleave).asConstant() == 0;
+  HostExpr Bytes = HostExpr::constant(IsKnown ? TensorElementBytes[Type] : 0);
+  for (int64_t Axis = 0; IsKnown && Axis < Rank; ++Axis) {
+    const auto Entry = [&](size_t Array) {
+      return Heap.load(Heap.advance(valueOf(Made, Array), HostExpr::constant(Axis * 4)), 4);
+    };
+    const Value Side = Entry(Box);
+    IsKnown = Side.as<HostExpr>() && Entry(Strides).asConstant() == 1;
+    if (IsKnown)
+      Bytes = HostExpr::binary(HostOp::Multiply, Bytes, *Side.as<HostExpr>());
+  }
+  Heap.store(valueOf(Made, 0), 8, Bytes);
+  Heap.store(Heap.advance(valueOf(Made, 0), HostExpr::constant(8)), 8,
+             HostExpr::constant(IsKnown ? TensorMapTag : 0));
+}
+
+std::optional<HostExpr> Interpreter::boxBytesOf(const Value &Map) {
+  const Value Bytes = Heap.load(Map, 8);
+  if (Heap.load(Heap.advance(Map, HostExpr::constant(8)), 8).asConstant() != TensorMapTag ||
+      !Bytes.as<HostExpr>())
+    return std::nullopt;
+  return *Bytes.as<HostExpr>();
+}
+
+void Interpreter::requireCluster(const Value &Kernel, size_t Axis, const HostValue &Side) {
+  if (const auto *Target = Kernel.as<Callable>()) {
+    const HostValue One{HostExpr::constant(1), ""};
+    RequiredCluster &Required =
+        RequiredClusters.try_emplace(Target->Function, RequiredCluster{{One, One, One}, {}})
+            .first->second;
+    Required.Shape[Axis] = Side;
+    Required.When = Heap.Now.Taken;
+  }
+}
+
 void Interpreter::recordOptIn(const Value &Kernel, const std::optional<HostValue> &Bytes,
                               const Expr &Site) {
   forEachCase(Kernel, [&](const Value &Case) {
@@ -101,16 +151,22 @@ std::optional<Value> Interpreter::modelCudaCall(const Call &Made) {
     launchConfigured(Made, Role);
   } else if (Role == CudaRole::GraphNode) {
     launchGraphNode(Made);
+  } else if (Role == CudaRole::EncodeTensorMap) {
+    encodeTensorMap(Made);
   } else if (!isOptIn(Role)) {
     modelQuery(Made, Role);
   } else if (Made.Written.size() >= 3) {
     const size_t Attribute = Role == CudaRole::OptIn ? 1 : 0;
-    const Expr &Bytes = *Made.Written[Attribute + 1];
-    if (valueOf(Made, Attribute).asConstant().value_or(MaxDynamicBytesAttribute) ==
-        MaxDynamicBytesAttribute)
-      recordOptIn(valueOf(Made, Role == CudaRole::OptIn ? 0 : 2),
-                  HostValue{integerOf(valueOf(Made, Attribute + 1), Bytes), spell(AST, &Bytes)},
-                  *Made.Site);
+    const Expr &Written = *Made.Written[Attribute + 1];
+    const auto Given = [&] {
+      return HostValue{integerOf(valueOf(Made, Attribute + 1), Written), spell(AST, &Written)};
+    };
+    const Value Kernel = valueOf(Made, Role == CudaRole::OptIn ? 0 : 2);
+    const int64_t Which = valueOf(Made, Attribute).asConstant().value_or(MaxDynamicBytesAttribute);
+    if (Which == MaxDynamicBytesAttribute)
+      recordOptIn(Kernel, Given(), *Made.Site);
+    else if (Which >= ClusterWidthAttribute && Which < ClusterWidthAttribute + 3)
+      requireCluster(Kernel, Which - ClusterWidthAttribute, Given());
   }
   return Value();
 }

@@ -187,6 +187,10 @@ private:
 
   // CudaRuntime.cpp
   std::optional<Value> modelCudaCall(const Call &Made);
+  void encodeTensorMap(const Call &Made);
+  /// Empty unless the map at this address was encoded in sight.
+  std::optional<HostExpr> boxBytesOf(const Value &Map);
+  void requireCluster(const Value &Kernel, size_t Axis, const HostValue &Side);
   void modelQuery(const Call &Made, CudaRole Role);
   void recordOptIn(const Value &Kernel, const std::optional<HostValue> &Bytes,
                    const clang::Expr &Site);
@@ -217,6 +221,11 @@ private:
   CallGraph &Graph;
   const std::set<clang::SourceLocation> &Errors; ///< The parse errors, as places in files.
   Memory Heap;
+  struct RequiredCluster {
+    std::array<HostValue, 3> Shape;
+    Path When;
+  };
+  llvm::DenseMap<const clang::FunctionDecl *, RequiredCluster> RequiredClusters;
   Trace Result;
   bool StartsAtMain = false;
   std::deque<Activation> Frames;

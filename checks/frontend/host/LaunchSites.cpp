@@ -66,6 +66,12 @@ void Interpreter::addArgument(Launch &Shape, unsigned Parameter, const TypedObje
   for (const ScalarField &Field : scalarFieldsOf(AST, Passed.Type)) {
     const TypedObject Scalar{Heap.member(Passed.Pointer, Field.Offset, size(Field.Type)),
                              Field.Type, spellMember(Passed.Spelling, Field.Path)};
+    if (isTensorMap(Field.Type)) {
+      if (const std::optional<HostExpr> Bytes = boxBytesOf(Scalar.Pointer))
+        Shape.Arguments.push_back(
+            {Parameter, static_cast<uint64_t>(Field.Offset), {*Bytes, ""}, /*IsTensorMap=*/true});
+      continue;
+    }
     const Value Held = Heap.load(Scalar.Pointer, size(Field.Type));
     std::optional<HostValue> Given;
     if (isInteger(Field.Type)) {
@@ -97,6 +103,11 @@ void Interpreter::record(const Value &Kernel, const Launch &Shape, const Expr &S
     Written.Site = stackAt(Site);
     Written.IsFromDevice = isDeviceOnly(*Result.Entry);
     Written.Guards = Heap.Now.Taken.conditions();
+    if (const auto Required = RequiredClusters.find(Target->Function);
+        !Written.Cluster && Required != RequiredClusters.end() &&
+        Required->second.When.sharedLength(Heap.Now.Taken) ==
+            Required->second.When.conditions().size())
+      Written.Cluster = Required->second.Shape;
     for (const auto [Index, Parameter] : llvm::enumerate(Target->Function->parameters()))
       if (const std::optional<TypedObject> Passed = Source(Index, Parameter->getType()))
         addArgument(Written, Index, *Passed);

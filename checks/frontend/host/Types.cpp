@@ -82,6 +82,8 @@ bool isInLibrary(const Decl &Declaration) {
          Sources.isInSystemHeader(Declaration.getLocation());
 }
 
+bool isTensorMap(QualType Type) { return nameOf(Type->getAsRecordDecl()) == "CUtensorMap_st"; }
+
 static void addScalars(const ASTContext &AST, const ScalarField &Whole,
                        std::vector<ScalarField> &Found) {
   if (Found.size() >= MaxScalarFields || sizeOf(AST, Whole.Type) == 0)
@@ -97,7 +99,7 @@ static void addScalars(const ASTContext &AST, const ScalarField &Whole,
     return;
   }
   const CXXRecordDecl *Class = Whole.Type->getAsCXXRecordDecl();
-  if (!Class) {
+  if (!Class || isTensorMap(Whole.Type)) {
     Found.push_back(Whole);
     return;
   }

@@ -24,6 +24,7 @@ NumberType numberTypeOf(const clang::ASTContext &AST, clang::QualType Type);
 
 /// Empty for an operator, a constructor or an unnamed class.
 llvm::StringRef nameOf(const clang::NamedDecl *Declaration);
+bool isTensorMap(clang::QualType Type);
 bool isInLibrary(const clang::Decl &Declaration);
 
 struct ScalarField {

@@ -17,9 +17,11 @@ using namespace llvm;
 
 namespace smem {
 
-/// Instructions that inlining may copy for one kernel. The largest real kernels need a tenth of
-/// this, and a call tree that doubles at each level reaches it in well under a second.
+/// Instructions that inlining may copy into one function, each callee having been folded first. A
+/// call tree that doubles at each level reaches it in well under a second.
 static constexpr uint64_t InlineLimit = 600'000;
+/// All functions together may have so many times as much, since each layer of wrappers is a copy.
+static constexpr uint64_t MaxLayers = 8;
 /// Calls deeper than this stay calls, which bounds our own stack.
 static constexpr unsigned DepthLimit = 200;
 /// Each round resolves one more level of function pointers or of pointers held in closures.
@@ -52,7 +54,7 @@ public:
     Sizes[&Body] = Body.getInstructionCount();
   }
 
-  bool overLimit() const { return Copied > InlineLimit; }
+  bool overLimit() const { return IsOverLimit; }
 
 private:
   enum class State : uint8_t { Unseen, Open, Flat };
@@ -60,18 +62,25 @@ private:
   void promoteLocals(Function &Body) {
     SROAPass(SROAOptions::PreserveCFG).run(Body, Analyses);
     Analyses.clear(Body, Body.getName());
-    foldConstants(Body);
+    fold(Body);
   }
 
-  /// Code behind a constant condition must not count as a use of its shared variables.
-  static void foldConstants(Function &Body) {
-    const SimplifyQuery Query(Body.getDataLayout());
+  /// A read stays, even if nothing uses its value.
+  static bool isPure(const Instruction &Inst) {
+    return !Inst.mayHaveSideEffects() && !Inst.mayReadFromMemory() && !Inst.isTerminator();
+  }
+
+  /// Code behind a constant condition must not count as a use of its shared variables, nor a
+  /// wrapper that computes nothing against the limit.
+  static void fold(Function &Body) {
+    const SimplifyQuery Query = SimplifyQuery(Body.getDataLayout()).getWithoutUndef();
     for (BasicBlock &Block : Body) {
       for (Instruction &Inst : make_early_inc_range(Block)) {
+        const bool IsConstant = all_of(Inst.operand_values(), IsaPred<Constant>);
         if (Inst.mayHaveSideEffects() || Inst.use_empty() ||
-            !all_of(Inst.operand_values(), IsaPred<Constant>))
+            !(IsConstant || isa<BinaryOperator, ExtractValueInst>(Inst)))
           continue;
-        if (Value *Folded = simplifyInstruction(&Inst, Query)) {
+        if (Value *Folded = simplifyInstruction(&Inst, Query); Folded && Folded != &Inst) {
           Inst.replaceAllUsesWith(Folded);
           Inst.eraseFromParent();
         }
@@ -79,6 +88,10 @@ private:
       ConstantFoldTerminator(&Block);
     }
     EliminateUnreachableBlocks(Body);
+    for (BasicBlock &Block : reverse(Body))
+      for (Instruction &Inst : make_early_inc_range(reverse(Block)))
+        if (Inst.use_empty() && isPure(Inst) && !isa<CallBase>(Inst))
+          Inst.eraseFromParent();
   }
 
   bool inlineCalls(Function &Body, unsigned Depth) {
@@ -99,6 +112,8 @@ private:
       if (Progress.lookup(&Callee) != State::Flat || Recursive.contains(&Callee))
         continue;
       Copied += Sizes.lookup(&Callee);
+      Sizes[&Body] += Sizes.lookup(&Callee);
+      IsOverLimit |= Sizes[&Body] > InlineLimit || Copied > MaxLayers * InlineLimit;
       if (overLimit())
         return false;
       InlineFunctionInfo Info;
@@ -114,6 +129,7 @@ private:
   DenseMap<const Function *, uint64_t> Sizes;
   SmallPtrSet<const Function *, 4> Recursive;
   uint64_t Copied = 0;
+  bool IsOverLimit = false;
 };
 
 } // namespace

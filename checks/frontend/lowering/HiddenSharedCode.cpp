@@ -77,7 +77,10 @@ HiddenSharedCode::HiddenSharedCode(ParsedFile &Parsed, llvm::StringRef Target, M
     const Dependence Found = All.dependenceOf(Guarded);
     Hiding How{Hiding::Macro, Found.OpenMacro};
     if (Found.OnArchitecture)
-      How = {Hiding::Architecture, newerTarget(Found, Target)};
+      How = {Hiding::Architecture, newerTarget(Found, Target),
+             std::ranges::count(Guarded.Directive, Found.OpenMacro, &RawToken::Text) != 0
+                 ? Found.OpenMacro
+                 : ""};
     else if (standsBesideError(Guarded))
       How.Cause = Hiding::Error;
     else if (Found.OpenMacro.empty())
@@ -92,15 +95,22 @@ void HiddenSharedCode::markBranches(FoundKernel &Kernel,
                                     llvm::ArrayRef<const FunctionDecl *> Reached) const {
   if (Branches.empty())
     return;
-  llvm::StringSet<> Names;
+  llvm::StringSet<> Handed;
   if (!Kernel.SharedVariables.empty())
-    Names = {"__syncthreads", "__syncwarp"};
+    Handed = {"__syncthreads", "__syncwarp"};
   for (const VarDecl *Variable : Kernel.SharedVariables)
-    Names.insert(Variable->getName());
-  const auto IsShared = [&](llvm::StringRef Word) { return Names.contains(Word); };
+    Handed.insert(Variable->getName());
+  llvm::StringSet<> Derived = Handed;
   for (const FunctionDecl *Function : Reached) {
+    // A caller's pointer reaches a function only as a parameter, most likely under the same name.
+    llvm::StringSet<> Names = Handed;
+    for (const ParmVarDecl *Parameter : Function->parameters())
+      if (Derived.contains(Parameter->getName()))
+        Names.insert(Parameter->getName());
+    const auto IsShared = [&](llvm::StringRef Word) { return Names.contains(Word); };
     const TextSpan Text = Parsed.text().spanOf(Function->getSourceRange());
     addDerivedNames(Text.Tokens, Names);
+    Derived.insert_range(Names.keys());
     for (const HiddenText &Hidden : Branches) {
       const bool Inside = Text.contains(Hidden.Body);
       if (!Inside && (Function == Reached.front() || !defines(Hidden.Body, *Function)))

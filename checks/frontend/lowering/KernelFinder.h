@@ -22,6 +22,7 @@ struct Hiding {
   Category Cause = Architecture;
   /// A newer target that is likely to show it, or a macro that nothing defines. It may be empty.
   std::string Name;
+  std::string AlsoByMacro; ///< Beside the architecture, one that nothing defines.
 };
 
 /// Those with shared-memory code, by the places of their directives.

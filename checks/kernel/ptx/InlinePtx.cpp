@@ -5,12 +5,23 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
 using namespace llvm;
 
 namespace smem {
+
+/// The carry flag, as a register with a name that no other can have.
+static constexpr StringLiteral CarryFlag = "<carry>";
+
+/// `r<4>` declares `r0` to `r3`.
+static bool declares(const StringSet<> &Names, StringRef Register) {
+  return Names.contains(Register) || Names.contains(Register.rtrim("0123456789"));
+}
 
 namespace {
 
@@ -18,8 +29,8 @@ namespace {
 /// the one backward branch that is modelled, around an mbarrier wait, becomes a wait that blocks.
 class Expander {
 public:
-  explicit Expander(CallInst &Statement)
-      : Statement(Statement), B(&Statement), Active(B.getTrue()) {
+  Expander(CallInst &Statement, InlinePtx &Others)
+      : Statement(Statement), Others(Others), B(&Statement), Active(B.getTrue()) {
     Type *Result = Statement.getType();
     if (auto *Several = dyn_cast<StructType>(Result))
       append_range(OutputTypes, Several->elements());
@@ -27,9 +38,9 @@ public:
       OutputTypes.push_back(Result);
   }
 
-  Value *expand() {
+  Value *expand(const std::optional<std::vector<PtxStatement>> &Statements) {
     const auto *Text = cast<InlineAsm>(Statement.getCalledOperand());
-    const auto Statements = readPtx(Text->getAsmString());
+
     if (Statements && bindOperands(*Text) && checkLoops(*Statements)) {
       for (const PtxStatement &Next : *Statements)
         run(Next);
@@ -95,7 +106,13 @@ private:
     return Negative ? -Number : Number;
   }
 
+  AllocaInst *storageOf(StringRef Term) const {
+    return declares(Writable, Term) ? nullptr : Others.storageOf(Term);
+  }
+
   Value *read(StringRef Term) {
+    if (AllocaInst *Shared = storageOf(Term))
+      return B.CreateLoad(B.getInt64Ty(), Shared);
     if (Value *Known = Values.lookup(Term))
       return Known;
     if (const auto Number = readNumber(Term))
@@ -120,9 +137,8 @@ private:
     return Terms;
   }
 
-  /// `r<4>` declares `r0` to `r3`.
   bool isWritable(StringRef Term) const {
-    return Term == "_" || Writable.contains(Term) || Writable.contains(Term.rtrim("0123456789"));
+    return Term == "_" || declares(Writable, Term) || storageOf(Term);
   }
 
   bool hasDestination(const PtxStatement &Next, const Operation &Op) const {
@@ -139,7 +155,8 @@ private:
   void run(const PtxStatement &Next) {
     if (Next.Kind == PtxStatement::Form::Registers) {
       for (const PtxOperand &Register : Next.Operands)
-        Writable.insert(Register.Terms[0]);
+        if (!Next.OutlivesText)
+          Writable.insert(Register.Terms[0]);
       return;
     }
     if (Next.Kind == PtxStatement::Form::Label) {
@@ -162,13 +179,16 @@ private:
     Operation Op(Next.Name, /*IsIntrinsic=*/false);
     Op.IsRetried = HasLoop;
     const bool HasDestination = hasDestination(Next, Op);
-    const ArrayRef<std::string> Destinations =
-        HasDestination ? ArrayRef(Next.Operands[0].Terms) : ArrayRef<std::string>();
+    SmallVector<StringRef> Destinations;
+    if (HasDestination)
+      append_range(Destinations, Next.Operands[0].Terms);
+    for (const PtxOperand &Operand : drop_begin(Next.Operands, HasDestination ? 1 : 0))
+      Op.addInput(read(Operand), Operand.IsAddress);
+    if (is_contained({"addc", "subc", "madc"}, Op.Words.front()))
+      Op.addInput({read(CarryFlag)}, /*IsAddress=*/false);
+    if (Op.has("cc"))
+      Destinations.push_back(CarryFlag);
     Op.Outputs = Destinations.size();
-    for (const PtxOperand &Operand : drop_begin(Next.Operands, HasDestination ? 1 : 0)) {
-      Op.Inputs.push_back(read(Operand));
-      Op.HasAddress |= Operand.IsAddress;
-    }
 
     if (const size_t Policies = Op.has("hint") ? 1 : 0; Next.Operands.size() > Policies)
       Op.LastIsPredicate = Conditions.contains(Next.Operands.rbegin()[Policies].Terms[0]);
@@ -182,6 +202,9 @@ private:
       B.SetInsertPoint(Guarded);
     }
     const Registers Results = emitOperation(B, Op);
+    for (auto [Name, Computed] : zip(Destinations, Results))
+      if (AllocaInst *Shared = storageOf(Name))
+        B.CreateStore(Computed, Shared);
     B.SetInsertPoint(&Statement);
     for (auto [Name, Computed] : zip(Destinations, Results)) {
       Value *&Register = Values[Name];
@@ -212,10 +235,11 @@ private:
   }
 
   CallInst &Statement;
+  InlinePtx &Others;
   IRBuilder<> B;
   SmallVector<Type *> OutputTypes;
   StringMap<Value *> Values;
-  StringSet<> Writable;
+  StringSet<> Writable;       ///< Its outputs, and the registers that are its alone.
   StringSet<> Conditions;     ///< The registers that a `setp` has written.
   StringMap<Value *> JumpsTo; ///< For each label, the condition under which it is jumped to.
   Value *Active;
@@ -224,6 +248,41 @@ private:
 
 } // namespace
 
-Value *expandInlinePtx(CallInst &Statement) { return Expander(Statement).expand(); }
+InlinePtx::InlinePtx(Function &Body) : Body(Body), SharedNames({CarryFlag}) {
+  for (const Instruction &Inst : instructions(Body)) {
+    const auto *Call = dyn_cast<CallInst>(&Inst);
+    if (!Call || !Call->isInlineAsm() || Texts.contains(Call->getCalledOperand()))
+      continue;
+    const auto &Statements = Texts[Call->getCalledOperand()] =
+        readPtx(cast<InlineAsm>(Call->getCalledOperand())->getAsmString());
+    for (const PtxStatement &Next : Statements ? ArrayRef(*Statements) : ArrayRef<PtxStatement>())
+      for (const PtxOperand &Register : Next.Operands)
+        if (Next.OutlivesText)
+          SharedNames.insert(Register.Terms[0]);
+  }
+}
+
+Value *InlinePtx::expand(CallInst &Statement) {
+  return Expander(Statement, *this).expand(Texts.at(Statement.getCalledOperand()));
+}
+
+AllocaInst *InlinePtx::storageOf(StringRef Name) {
+  if (!declares(SharedNames, Name))
+    return nullptr;
+  AllocaInst *&Shared = Storage[Name];
+  if (!Shared) {
+    IRBuilder<> B(&Body.getEntryBlock(), Body.getEntryBlock().begin());
+    Shared = B.CreateAlloca(B.getInt64Ty());
+    B.CreateStore(emitEffect(B, {Effect::Opaque}, {}, B.getInt64Ty()), Shared);
+  }
+  return Shared;
+}
+
+void InlinePtx::finish() {
+  if (Storage.empty())
+    return;
+  DominatorTree Dominators(Body);
+  PromoteMemToReg(to_vector(make_second_range(Storage)), Dominators);
+}
 
 } // namespace smem

@@ -1,11 +1,9 @@
 #include "checks/kernel/ptx/InstructionTable.h"
 #include "checks/kernel/ptx/Arithmetic.h"
 #include "checks/kernel/ptx/MemoryInstructions.h"
-#include "checks/model/Kernel.h"
-#include "llvm/ADT/SmallVectorExtras.h"
+#include "checks/kernel/ptx/Refiners.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/xxhash.h"
-#include <bit>
 
 using llvm::IRBuilderBase;
 using llvm::StringLiteral;
@@ -15,10 +13,6 @@ namespace smem {
 
 namespace {
 
-/// Adjusts the spec and the operands of a row that needs more than their order. False if the
-/// form is not modelled.
-using Refiner = bool (*)(IRBuilderBase &, const Operation &, EffectSpec &, Registers &);
-
 struct Row {
   StringLiteral Words; ///< The opcode, then words that must follow in this order.
   Effect Kind;
@@ -26,135 +20,10 @@ struct Row {
   StringLiteral PtxOperands = "";
   StringLiteral IntrinsicOperands = "";
   Mode Variant = Mode::None;
-  Refiner Refine = nullptr;
+  Refiner *Refine = nullptr;
 };
 
 } // namespace
-
-/// The number after `Prefix` in the first word that starts with it, as in `x4`.
-static unsigned numberAfter(const Operation &Op, StringRef Prefix) {
-  unsigned Number = 0;
-  for (StringRef Word : llvm::drop_begin(Op.Words))
-    if (Word.consume_front(Prefix) && !Word.consumeInteger(10, Number))
-      return Number;
-  return 0;
-}
-
-/// M, N and K of a word such as `m16n8k16`.
-static std::array<unsigned, 3> matrixShape(const Operation &Op) {
-  for (StringRef Word : Op.Words) {
-    std::array<unsigned, 3> Shape{};
-    if (Word.consume_front("m") && !Word.consumeInteger(10, Shape[0]) && Word.consume_front("n") &&
-        !Word.consumeInteger(10, Shape[1]) &&
-        (!Word.consume_front("k") || !Word.consumeInteger(10, Shape[2])))
-      return Shape;
-  }
-  return {};
-}
-
-static bool refineBarrier(IRBuilderBase &B, const Operation &Op, EffectSpec &Spec,
-                          Registers &Operands) {
-  if (Op.Words.front() == "bar")
-    Spec.Flags |= flag::Aligned;
-  if (Op.IsIntrinsic && Op.has("aligned") && Op.has("all"))
-    Spec.Flags |= flag::SameCall;
-  if (Op.has("arrive"))
-    Spec.Flags |= flag::ArriveOnly;
-  if (Op.has("red") && Op.Inputs.size() == 2)
-    Operands = {Operands[0], B.getInt64(0), Operands[1]};
-  return true;
-}
-
-static bool refineArrive(IRBuilderBase &B, const Operation &Op, EffectSpec &, Registers &Operands) {
-  Operands[1] = Op.input(B, 1, 1);
-  return true;
-}
-
-static bool refineWait(IRBuilderBase &, const Operation &Op, EffectSpec &Spec, Registers &) {
-  if (Op.IsRetried)
-    Spec.Flags |= flag::Blocking;
-  return true;
-}
-
-static bool refineCopy(IRBuilderBase &B, const Operation &Op, EffectSpec &, Registers &Operands) {
-  if (Op.IsIntrinsic)
-    Operands[2] = B.getInt64(numberAfter(Op, ""));
-  // One more operand says how many bytes come from the source; the rest are zeros.
-  const unsigned Plain = Op.IsIntrinsic ? 2 : 3;
-  const bool HasSourceSize = Op.Inputs.size() > Plain + (Op.has("hint") ? 1 : 0);
-  llvm::Value *FromSource = HasSourceSize ? Op.input(B, Plain) : Operands[2];
-  if (HasSourceSize && Op.LastIsPredicate)
-    FromSource = B.CreateSelect(B.CreateIsNull(FromSource), Operands[2], B.getInt64(0));
-  Operands.push_back(FromSource);
-  return !Op.has("bulk");
-}
-
-static bool refineBulk(IRBuilderBase &B, const Operation &Op, EffectSpec &Spec,
-                       Registers &Operands) {
-  const auto Spaces = llvm::filter_to_vector(
-      Op.Words, [](StringRef Word) { return Word == "shared" || Word == "global"; });
-  if (Op.IsIntrinsic || Spaces.size() != 2)
-    return false;
-  Spec.Flags |=
-      (Spaces[0] == "shared" ? flag::ToShared : 0) | (Spaces[1] == "shared" ? flag::FromShared : 0);
-  if (!Op.has("tensor"))
-    return true;
-  const bool IsLoad = Spec.has(flag::ToShared);
-  Spec.Kind = IsLoad ? Effect::TensorLoad : Effect::TensorStore;
-  Operands = IsLoad ? Registers{Operands[0], Operands[2], Op.input(B, Op.has("im2col") ? 4 : 3)}
-                    : Registers{Operands[1]};
-  return !Op.has("group") || !IsLoad; // A pair of blocks shares the mbarrier of a `cta_group` load.
-}
-
-static void appendStoredValues(const Operation &Op, unsigned First, unsigned End, EffectSpec &Spec,
-                               Registers &Operands) {
-  Spec.Flags |= flag::Writes;
-  for (unsigned Index = First; Index < End && Index < Op.Inputs.size(); ++Index)
-    llvm::append_range(Operands, Op.Inputs[Index]);
-}
-
-static bool refineRows(IRBuilderBase &, const Operation &Op, EffectSpec &Spec,
-                       Registers &Operands) {
-  Spec.Immediate = numberAfter(Op, "x") * (Op.has("m16n16") ? 16 : 8);
-  if (Op.Words.front() == "stmatrix")
-    appendStoredValues(Op, 1, Op.Inputs.size(), Spec, Operands);
-  return Spec.Immediate != 0 && Spec.Immediate <= WarpSize;
-}
-
-static bool refineTile(IRBuilderBase &B, const Operation &Op, EffectSpec &Spec,
-                       Registers &Operands) {
-  const auto [M, N, K] = matrixShape(Op);
-  const auto Types = typesOf(Op);
-  if (M == 0 || Types.empty())
-    return false;
-  unsigned Lines = Op.has("b") ? K : M;
-  unsigned Length = Op.has("a") ? K : N;
-  if (Op.has("col"))
-    std::swap(Lines, Length);
-  Spec.Immediate = std::bit_cast<uint32_t>(TileShape{static_cast<uint8_t>(Lines),
-                                                     static_cast<uint8_t>(Types.back().Bits),
-                                                     static_cast<uint16_t>(Length)});
-  const bool Stores = Op.has("store");
-  const bool HasStride = Op.IsIntrinsic ? Op.has("stride") : Op.Inputs.size() > (Stores ? 2 : 1);
-  Operands.push_back(HasStride ? Op.input(B, Op.Inputs.size() - 1) : B.getInt64(Length));
-  if (Stores)
-    appendStoredValues(Op, 1, Op.Inputs.size() - HasStride, Spec, Operands);
-  return true;
-}
-
-static bool refineGroupMma(IRBuilderBase &B, const Operation &Op, EffectSpec &Spec,
-                           Registers &Operands) {
-  if (Op.Inputs.size() < 2 || Op.has("sp"))
-    return false;
-  Spec.Immediate = matrixShape(Op)[1];
-  // A is in registers or behind a descriptor. Only 16-bit types have the operands that transpose.
-  const bool DescribesA = Op.Inputs[0].size() == 1;
-  if (DescribesA)
-    Spec.Flags |= flag::FromShared;
-  Operands = {DescribesA ? Operands[0] : B.getInt64(0), Operands[1],
-              DescribesA ? Op.input(B, 5) : B.getInt64(0), Op.input(B, DescribesA ? 6 : 5)};
-  return true;
-}
 
 /// The first row that matches counts.
 static constexpr Row Table[] = {
@@ -163,10 +32,13 @@ static constexpr Row Table[] = {
     {"barrier cluster wait", Effect::ClusterWait},
     {"barrier", Effect::Barrier, "012", "012", Mode::None, refineBarrier},
     {"bar", Effect::Barrier, "012", "012", Mode::None, refineBarrier},
+    {"fence proxy async global", Effect::Nothing},
     {"fence proxy async", Effect::ProxyFence},
     {"fence proxy", Effect::Nothing},
-    {"fence", Effect::Fence},
-    {"membar", Effect::Fence},
+    {"fence mbarrier init", Effect::InitFence},
+    {"fence", Effect::Fence, "", "", Mode::None, refineFence},
+    {"membar proxy", Effect::Nothing},
+    {"membar", Effect::Fence, "", "", Mode::None, refineFence},
 
     {"shfl sync", Effect::Shuffle, "3012", "0123"},
     {"shfl", Effect::Shuffle, "a012", "a012"},
@@ -194,6 +66,11 @@ static constexpr Row Table[] = {
     {"cp async wait all", Effect::WaitGroups, "a", "a", Mode::Copies},
     {"cp async wait", Effect::WaitGroups, "0", "0", Mode::Copies},
     {"cp async", Effect::CopyAsync, "012", "012", Mode::None, refineCopy},
+    {"multimem cp async bulk", Effect::BulkCopy, "01234", "", Mode::None, refineBulk},
+    {"st async mbarrier", Effect::StoreAsync, "02", "", Mode::None, refineStoreAsync},
+    {"red async relaxed", Effect::StoreAsync, "02", "", Mode::None, refineStoreAsync},
+    {"st bulk", Effect::BulkFill, "01", "01"},
+    {"clusterlaunchcontrol try", Effect::CancelLaunch, "01", "01"},
 
     {"ldmatrix", Effect::MatrixRows, "0", "0", Mode::None, refineRows},
     {"stmatrix", Effect::MatrixRows, "0", "0", Mode::None, refineRows},
@@ -203,6 +80,18 @@ static constexpr Row Table[] = {
     {"wgmma commit", Effect::Commit, "", "", Mode::Matrices},
     {"wgmma wait", Effect::WaitGroups, "0", "0", Mode::Matrices},
     {"wgmma fence", Effect::Nothing},
+
+    {"tcgen05 alloc", Effect::TmemAllocate, "01", "01"},
+    {"tcgen05 dealloc", Effect::TmemFree, "01", "01"},
+    {"tcgen05 relinquish", Effect::Nothing},
+    {"tcgen05 fence", Effect::Nothing},
+    {"tcgen05 wait", Effect::TmemWait, "", "", Mode::None, refineTmemWait},
+    {"tcgen05 commit", Effect::TmemCommit, "01", "01"},
+    {"tcgen05 ld", Effect::TmemMove, "", "", Mode::None, refineTmemMove},
+    {"tcgen05 st", Effect::TmemMove, "", "", Mode::None, refineTmemMove},
+    {"tcgen05 mma", Effect::TmemMma, "", "", Mode::None, refineTmemMma},
+    {"tcgen05 cp", Effect::TmemCopy, "10", "10", Mode::None, refineTmemCopy},
+    {"tcgen05 shift", Effect::TmemShift, "0", "0", Mode::None, refineTmemShift},
 
     {"mapa", Effect::MapRank, "01", "01"},
     {"getctarank", Effect::RankOf, "0", "0"},
@@ -272,6 +161,9 @@ static Registers emitRow(IRBuilderBase &B, const Operation &Op, const Row &Match
     if (Spec.Variant == Mode::None)
       Spec.Variant = modeOf(Word);
   }
+  if (const auto *Group = llvm::find(Op.Words, "group");
+      Op.has("cta") && Op.Words.end() - Group > 1)
+    Spec.Variant = Group[1] == "2" ? Mode::Pair : Spec.Variant;
   if (Op.IsIntrinsic ? Op.has("min") || Op.has("max") : Op.has("s32"))
     Spec.Flags |= flag::Signed;
   Registers Operands;
@@ -287,10 +179,10 @@ static Registers emitRow(IRBuilderBase &B, const Operation &Op, const Row &Match
 
 static Effect effectOfUnknown(const Operation &Op) {
   static constexpr StringLiteral MayWait[] = {"mbarrier", "cp",  "wgmma", "tcgen05",
-                                              "call",     "brx", "ret",   "clusterlaunchcontrol"};
+                                              "call",     "brx", "ret"};
   if (llvm::is_contained(MayWait, Op.Words.front()))
     return Effect::Unmodelled;
-  if (!Op.HasAddress)
+  if (!Op.hasAddress())
     return Effect::Opaque;
   if (Op.has("shared"))
     return Effect::Unmodelled;
@@ -302,7 +194,7 @@ Registers emitOperation(IRBuilderBase &Builder, const Operation &Op) {
     if (matches(Candidate, Op))
       return emitRow(Builder, Op, Candidate);
   if (auto Results =
-          Op.HasAddress ? emitMemoryInstruction(Builder, Op) : emitArithmetic(Builder, Op))
+          Op.hasAddress() ? emitMemoryInstruction(Builder, Op) : emitArithmetic(Builder, Op))
     return *Results;
   return emitEffectWithOutputs(Builder,
                                {effectOfUnknown(Op), Mode::None, 0,

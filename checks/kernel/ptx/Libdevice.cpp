@@ -1,5 +1,6 @@
 #include "checks/kernel/ptx/Libdevice.h"
 #include "checks/kernel/Effect.h"
+#include "checks/kernel/ptx/IntegerArithmetic.h"
 #include "checks/kernel/ptx/MathFunctions.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/IRBuilder.h"
@@ -47,13 +48,26 @@ static Value *expandInteger(IRBuilderBase &B, StringRef Name, ArrayRef<Value *> 
   }
   if (Name == "mul24" || Name == "umul24")
     return B.CreateMul(In[0], In[1]);
-  if (Name == "mulhi" || Name == "umulhi") {
+  if (Name.ends_with("hadd")) {
     const auto Wide = [&](Value *Half) {
-      return B.CreateIntCast(Half, B.getInt64Ty(), Name == "mulhi");
+      return B.CreateIntCast(Half, B.getInt64Ty(), !Name.starts_with("u"));
     };
-    return B.CreateLShr(B.CreateMul(Wide(In[0]), Wide(In[1])), 32);
+    Value *Sum = B.CreateAdd(Wide(In[0]), Wide(In[1]));
+    return B.CreateLShr(B.CreateAdd(Sum, B.getInt64(Name.ends_with("rhadd"))), 1);
   }
-  return nullptr;
+  const bool Permutes = Name == "byte_perm";
+  const StringRef Instruction = instructionOfIntrinsic(Permutes ? "prmt" : Name);
+  if (Instruction.empty())
+    return nullptr;
+  Operation Op(Instruction, /*IsIntrinsic=*/false);
+  Op.Outputs = 1;
+  for (Value *Operand : In)
+    Op.addInput({toRegister(B, Operand)}, /*IsAddress=*/false);
+  // Unlike the instruction, the function has no bit in its selector that spreads a sign.
+  if (Permutes)
+    Op.Inputs.back() = {B.CreateAnd(Op.input(B, 2), 0x7777)};
+  const std::optional<Registers> Results = emitIntegerArithmetic(B, Op);
+  return Results ? Results->front() : nullptr;
 }
 
 /// `float2int_rd`, `int2float_rn`, `float_as_int` and their kin.

@@ -5,8 +5,8 @@
 
 namespace smem {
 
-/// Empty if the instruction is none of `ld`, `ldu`, `st`, `atom` and `red`, or a form of one that
-/// IR cannot say.
+/// Empty if the instruction is none of `ld`, `ldu`, `st`, `atom`, `red` and `tensormap`, or a form
+/// of one that IR cannot say.
 std::optional<Registers> emitMemoryInstruction(llvm::IRBuilderBase &Builder, const Operation &Op);
 
 } // namespace smem

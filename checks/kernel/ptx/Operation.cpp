@@ -17,6 +17,14 @@ llvm::Value *Operation::input(IRBuilderBase &Builder, unsigned Index, uint64_t D
                                                          : Builder.getInt64(Default);
 }
 
+unsigned Operation::numberAfter(StringRef Prefix) const {
+  unsigned Number = 0;
+  for (StringRef Word : drop_begin(Words))
+    if (Word.consume_front(Prefix) && !Word.consumeInteger(10, Number))
+      return Number;
+  return 0;
+}
+
 Registers Operation::allInputs() const {
   Registers All;
   for (const Registers &Operand : Inputs)

@@ -18,13 +18,21 @@ struct Operation {
   llvm::SmallVector<Registers, 4> Inputs; ///< A vector operand has several registers.
   unsigned Outputs = 0;
   bool IsIntrinsic = false;
-  bool HasAddress = false;
+  uint32_t Addresses = 0;       ///< A bit for each input that is one.
   bool LastIsPredicate = false; ///< Its last input that is no cache policy is a `.pred` register.
   bool IsRetried = false;       ///< It sits in a loop within its own PTX statement.
 
   Operation(llvm::StringRef Name, bool IsIntrinsic);
 
   bool has(llvm::StringRef Word) const { return llvm::is_contained(Words, Word); }
+  bool hasAddress() const { return Addresses != 0; }
+  bool isAddress(unsigned Index) const { return (Addresses >> Index & 1) != 0; }
+  void addInput(Registers Operand, bool IsAddress) {
+    Addresses |= IsAddress && Inputs.size() < 32 ? 1U << Inputs.size() : 0;
+    Inputs.push_back(std::move(Operand));
+  }
+  /// The number after `Prefix` in the first word that starts with it, as in `x4`; else zero.
+  unsigned numberAfter(llvm::StringRef Prefix) const;
   /// The first register of an operand, or `Default` if there is no such operand.
   llvm::Value *input(llvm::IRBuilderBase &Builder, unsigned Index, uint64_t Default = 0) const;
   Registers allInputs() const;

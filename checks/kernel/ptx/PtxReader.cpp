@@ -13,14 +13,21 @@ public:
 
   std::optional<std::vector<PtxStatement>> readAll() {
     std::vector<PtxStatement> Statements;
+    llvm::SmallVector<size_t> Scopes; // The first statement of each that is open.
     while (true) {
-      // Scopes only matter where an inner register hides an outer one.
-      while (accept(";") || accept("{") || accept("}") || accept("$(") || accept("$)")) {
-      }
-      if (Rest.empty())
+      if (accept("{") || accept("$(")) {
+        Scopes.push_back(Statements.size());
+      } else if (accept("}") || accept("$)")) {
+        for (PtxStatement &Inside :
+             llvm::drop_begin(Statements, Scopes.empty() ? 0 : Scopes.pop_back_val()))
+          Inside.OutlivesText = false;
+      } else if (accept(".pragma")) {
+        Rest = Rest.split('"').second.split('"').second;
+      } else if (Rest.empty()) {
         return Statements;
-      if (!readStatement(Statements.emplace_back()))
+      } else if (!accept(";") && !readStatement(Statements.emplace_back())) {
         return std::nullopt;
+      }
     }
   }
 
@@ -113,6 +120,7 @@ private:
   /// `.reg .b32 a, b<4>;`, after its first word.
   bool readRegisters(PtxStatement &Statement) {
     Statement.Kind = PtxStatement::Form::Registers;
+    Statement.OutlivesText = true;
     while (!atStatementEnd()) {
       const std::string Name = word();
       if (Name.empty())

@@ -25,6 +25,7 @@ struct PtxStatement {
   std::string Name; ///< The dotted opcode, or the label.
   std::optional<PtxOperand> Predicate;
   std::vector<PtxOperand> Operands; ///< Or the registers that are declared.
+  bool OutlivesText = false;        ///< Registers in a scope that the text does not close.
 };
 
 /// Takes LLVM's form of the text, with `$0` for `%0`. Empty if it is not well-formed.

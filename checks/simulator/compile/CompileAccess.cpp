@@ -1,6 +1,7 @@
 #include "checks/kernel/Idioms.h"
 #include "checks/kernel/KernelCode.h"
 #include "checks/kernel/MemoryUse.h"
+#include "checks/model/Markers.h"
 #include "checks/simulator/ScalarFunctions.h"
 #include "checks/simulator/compile/InstructionCompiler.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -26,6 +27,8 @@ static Slot addAccess(const Instruction &Inst, Type *Element, unsigned Count, Al
   Info.Kind = kindOf(*Element);
   Info.Ordering = orderingOf(Inst);
   Info.IsVolatile = Inst.isVolatile();
+  Info.IsOfBlock =
+      getAtomicSyncScopeID(&Inst) == Inst.getContext().getOrInsertSyncScopeID(BlockScope);
   Info.IsAlwaysShared = memoryUseOf(Inst).IsAlwaysShared;
   if (Info.Site != NoSite)
     if (const llvm::Value *Index = Output.Code->Sites[Info.Site].Member.Index)

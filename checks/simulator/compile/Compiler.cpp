@@ -108,6 +108,8 @@ private:
         for (const Leaf &Part : leavesOf(Carried.getType(), Slots.Layout))
           Record.Values.push_back(
               {static_cast<uint8_t>(widthOf(*Part.Type)), Shape.Carried.at(&Carried)});
+    if (const auto Found = find(Code.LoopsWithSync, &Around); Found != Code.LoopsWithSync.end())
+      Record.AmongSyncing = Found - Code.LoopsWithSync.begin();
     Record.State = Slots.fresh(Shape.Period == 0 ? 1 : LoopRecord::Snapshot + Header.Merged);
     for (const SteadyComparison &Compared : Shape.Comparisons) {
       Record.Distances.push_back({Slots.fresh(LoopRecord::RangeSlots), Compared.EndsLoop});

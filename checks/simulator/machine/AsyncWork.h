@@ -3,13 +3,14 @@
 #pragma once
 
 #include "checks/simulator/machine/Mbarriers.h"
+#include "checks/simulator/machine/Tiles.h"
 
 namespace smem {
 
 class AsyncWork {
 public:
-  AsyncWork(Context &Run, Memory &Storage, Mbarriers &Barriers)
-      : Run(Run), Storage(Storage), Barriers(Barriers) {}
+  AsyncWork(Context &Run, Memory &Storage, Mbarriers &Barriers, Tiles &Tiled)
+      : Run(Run), Storage(Storage), Barriers(Barriers), Tiled(Tiled) {}
 
   void execute(Thread &Self, const EffectInfo &Call);
 
@@ -18,12 +19,20 @@ private:
   struct WarpGroup {
     Agent Engine = 0;
     std::vector<TransferId> Products;
-    std::map<TransferId, Clock> Completions;
+    std::vector<uint8_t> Absent; ///< For each product, the threads that have yet to come to it.
+    std::vector<Agent> Waiting;
   };
 
-  TransferId begin(MissingOrder Wait, uint32_t Group = 0);
   TransferId enqueue(Thread &Self, Mode Queue, MissingOrder Wait);
+  Value bulkSize(Thread &Self, const EffectInfo &Call);
+  /// The size is empty if it is not known.
+  std::pair<TensorMapId, std::optional<uint32_t>> boxOf(const Thread &Self, const EffectInfo &Call);
   void copyIntoShared(Thread &Self, const EffectInfo &Call);
+  void loadBox(Thread &Self, const EffectInfo &Call);
+  void storeBox(Thread &Self, const EffectInfo &Call);
+  void storeAsync(Thread &Self, const EffectInfo &Call);
+  void fill(Thread &Self, const EffectInfo &Call);
+  void cancelLaunch(Thread &Self, const EffectInfo &Call);
   void copyOutOfShared(Thread &Self, const EffectInfo &Call);
   void multiply(Thread &Self, const EffectInfo &Call);
   void wait(Thread &Self, const EffectInfo &Call);
@@ -32,7 +41,9 @@ private:
   Context &Run;
   Memory &Storage;
   Mbarriers &Barriers;
+  Tiles &Tiled;
   std::map<Agent, WarpGroup> WarpGroups;
+  uint32_t CancelledClusters = 0;
 };
 
 } // namespace smem

@@ -19,8 +19,18 @@ void Barriers::arrive(Thread &Self, const EffectInfo &Call) {
   const Taints Deciding = Self.operand(Call, 0).Taint | Self.operand(Call, 1).Taint;
   Run.State.SyncGuards |= Deciding;
   Run.State.Consulted |= Deciding;
+  if (Self.operand(Call, 0).Bits >= PerBlock)
+    Run.breach(Breach::BarrierId, Self, Call.Site, Self.operand(Call, 0));
+  else if (Gate.Expected % WarpSize != 0)
+    Run.breach(Breach::BarrierCount, Self, Call.Site, Self.operand(Call, 1));
   Gate.Gathering[Self.Warp % WarpsPerBlock] |= 1U << Self.Lane;
   admitWarp(Gate, Self);
+}
+
+/// If not, the warp may just as well be counted there, in place of one that was.
+bool Barriers::followsLastUse(const Barrier &Gate, const Thread &Member) const {
+  const auto Follows = [&](Stamp Earlier) { return Run.State.warpFollows(Earlier, Member.Id); };
+  return Follows(Gate.LastOpened) || llvm::all_of(Gate.LastArrivals, Follows);
 }
 
 void Barriers::admitWarp(Barrier &Gate, const Thread &Member) {
@@ -28,6 +38,13 @@ void Barriers::admitWarp(Barrier &Gate, const Thread &Member) {
   uint32_t &Gathered = Gate.Gathering[Member.Warp % WarpsPerBlock];
   if (Gathered == 0 || Gathered != Group.Live)
     return;
+  if (const Thread &First = Run.Threads[Group.First + std::countr_zero(Gathered)];
+      Gate.Expected != 0) {
+    if (!followsLastUse(Gate, First))
+      Run.breach(Breach::UnorderedArrival, First, First.WaitingAt->Site,
+                 {Gate.Expected, Run.State.SyncGuards});
+    Gate.Arrivals.push_back(Run.State.Order.now(First.Id));
+  }
   Run.forEachLane(Group, std::exchange(Gathered, 0), [&](Thread &Lane) {
     Run.State.Order.release(Lane.Id, Gate.Published);
     if (Lane.WaitingAt->Spec.has(flag::ArriveOnly))
@@ -74,6 +91,12 @@ void Barriers::tryOpen(Barrier &Gate, unsigned Rank) {
         State.Order.release(Other.Id, Gate.Published);
         Gate.Arrived.push_back(Other.asWaiter());
       }
+  Gate.LastArrivals = std::exchange(Gate.Arrivals, {});
+  if (Gate.Expected != 0) {
+    if (Gate.Engine == 0)
+      Gate.Engine = State.Order.newAgent();
+    Gate.Published.add(Gate.LastOpened = State.Order.close(Gate.Engine));
+  }
   for (Observer *Listener : Run.Observers)
     Listener->onBarrier(Gate.Arrived, WholeBlock);
   if (!Gate.Arrived.empty() &&
@@ -101,6 +124,7 @@ void Barriers::tryOpen(Barrier &Gate, unsigned Rank) {
   Gate.Arrived.clear();
   Gate.Published = {};
   ++Run.Progress;
+  Run.Restarts += WholeBlock;
 }
 
 void Barriers::leave(const Thread &Gone) {
@@ -125,12 +149,7 @@ void Barriers::arriveAtCluster(Thread &Self, const EffectInfo &Call) {
   if (Arrivals != ClusterPhase)
     return;
   ++Arrivals;
-  if (!Call.Spec.has(flag::Relaxed)) {
-    Run.State.Order.release(Self.Id, ClusterPublished);
-  } else if (Self.FencedClock) {
-    ClusterPublished.add(Self.FencedClock);
-    ClusterPublished.add(Self.FencedAt);
-  }
+  Run.publish(Self, Call, Scope::Cluster, ClusterPublished);
   --ClusterPending;
   tryOpenCluster();
 }
@@ -140,6 +159,7 @@ void Barriers::tryOpenCluster() {
     return;
   ++ClusterPhase;
   ++Run.Progress;
+  ++Run.Restarts;
   ClusterCompleted = ClusterPublished.sealed();
   for (Thread &Member : Run.Threads) {
     ClusterPending += Member.State != Status::Exited;

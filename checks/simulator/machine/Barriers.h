@@ -25,9 +25,13 @@ private:
     uint32_t Expected = 0;                      ///< Threads; zero for the whole block.
     std::vector<Waiter> Arrived;
     Release Published;
+    Agent Engine = 0;
+    Stamp LastOpened;
+    std::vector<Stamp> Arrivals, LastArrivals; ///< One for each warp, of this use and the last.
   };
 
   void admitWarp(Barrier &Gate, const Thread &Member);
+  bool followsLastUse(const Barrier &Gate, const Thread &Member) const;
   void tryOpen(Barrier &Gate, unsigned Rank);
   void reduce(const Barrier &Gate);
   void tryOpenCluster();

@@ -164,7 +164,10 @@ void Machine::perform(Thread &Self, const EffectInfo &Call) {
     Gates.waitForCluster(Self, Call);
     break;
   case Effect::Fence:
-    Storage.fence(Self);
+    Storage.fence(Self, static_cast<Scope>(Call.Spec.Immediate));
+    break;
+  case Effect::InitFence:
+    Run.completeSetUp(Self);
     break;
   case Effect::Wide:
     Storage.announceWide(Self, Call);
@@ -172,9 +175,10 @@ void Machine::perform(Thread &Self, const EffectInfo &Call) {
   default:
     if (Kind == Effect::MatrixTile && Call.Site == NoSite)
       Context::setMadeUpResults(Self, Call, Self.Id);
-    else if (exchangesInWarp(Kind) || Kind == Effect::WarpSync || Kind == Effect::MatrixRows ||
-             Kind == Effect::MatrixTile)
+    else if (exchangesInWarp(Kind) || Kind == Effect::WarpSync || takesWholeWarp(Kind))
       Lanes.arrive(Self, Call);
+    else if (usesTensorMemory(Kind))
+      Tmem.execute(Self, Call);
     else if (usesMbarrier(Kind))
       SharedBarriers.execute(Self, Call);
     else

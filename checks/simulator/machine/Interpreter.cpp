@@ -248,10 +248,10 @@ void Machine::interpret(Thread &Self) {
       Storage.copy(Self, Inst);
       break;
     case Opcode::Effect: {
-      const uint64_t Progress = Run.Progress;
+      const uint64_t Restarts = Run.Restarts;
       Self.Next = Next - Ops;
       perform(Self, Run.Code.Effects[Inst.A]);
-      if (!JumpTo(Self.Next) || Self.State != Thread::Status::Ready || Run.Progress != Progress)
+      if (!JumpTo(Self.Next) || Self.State != Thread::Status::Ready || Run.Restarts != Restarts)
         return;
       break;
     }

@@ -17,6 +17,8 @@ static constexpr uint64_t MaxPeriodsWatched = 8;
 static int64_t asSigned(const Value &Slot) { return static_cast<int64_t>(Slot.Bits); }
 
 void LoopSkipper::enter(const Thread &Self, const LoopRecord &Loop) const {
+  if (Loop.AmongSyncing)
+    ++Run.State.LoopEntries[*Loop.AmongSyncing];
   Value *State = Self.Registers + Loop.State;
   const bool MaySkip = Loop.Period != 0 && Run.State.Spec.Settings.Skips != Skipping::None;
   State[LoopRecord::Iteration] = {0, 0, MaySkip ? 0 : Settled};

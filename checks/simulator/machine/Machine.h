@@ -24,6 +24,8 @@ private:
   bool runWarp(Warp &Group);
   bool resumeYielded();
   bool failWaits();
+  bool releasePartsOfWarps();
+  void reorder(llvm::MutableArrayRef<Warp *> Turns) const;
   void exit(Thread &Self);
 
   // Interpreter.cpp
@@ -42,10 +44,12 @@ private:
 
   Context Run;
   Memory Storage;
-  WarpOps Lanes;
   Barriers Gates;
   Mbarriers SharedBarriers;
+  Tiles Tiled;
   AsyncWork Async;
+  TensorMemory Tmem;
+  WarpOps Lanes;
   LoopSkipper Skipper;
   std::vector<Value> Registers;
   const LoopRecord *LastLoop = nullptr; ///< Where a run that does not end is said to stop.

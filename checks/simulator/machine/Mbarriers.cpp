@@ -5,66 +5,135 @@ namespace smem {
 
 static constexpr uint32_t MbarrierBytes = 8;
 
+using Step = MbarrierEvent::Step;
+using Life = MbarrierState::Life;
+
+static int64_t asCount(Value Operand) { return static_cast<int32_t>(Operand.Bits); }
+
 Mbarriers::Mbarrier *Mbarriers::find(const Thread &Self, const EffectInfo &Call, Value Address,
                                      bool Announce) {
-  const bool Initializes = Call.Spec.Kind == Effect::MbarrierInit;
-  // Only the initialisation is a plain write, which other threads must be ordered after.
+  // Only these are plain writes, which other threads must be ordered with.
+  const bool IsPlain =
+      Call.Spec.Kind == Effect::MbarrierInit || Call.Spec.Kind == Effect::MbarrierInvalidate;
   Place Opened = Storage.open(Self, Address,
                               {.Site = Call.Site,
-                               .Kind = Initializes ? AccessKind::Write : AccessKind::Atomic,
-                               .Strong = Initializes ? Strength::Plain : Strength::Atomic,
+                               .Kind = IsPlain ? AccessKind::Write : AccessKind::Atomic,
+                               .Strong = IsPlain ? Strength::Plain : Strength::Atomic,
                                .Size = MbarrierBytes,
                                .Alignment = MbarrierBytes},
                               true);
-  const auto Key = address::ofShared(Opened.Event.Owner, Opened.Offset);
-  if (Initializes)
-    Storage.write(Self, Opened, Self.operand(Call, 1));
+  if (IsPlain)
+    Storage.put(Self, Opened, 0, MbarrierBytes,
+                Call.Operands.size() > 1 ? Self.operand(Call, 1) : Value());
   if (Announce)
     Storage.close(Self, Opened);
   if (Opened.In != Place::Space::Shared || (Address.Taint & basis::Unknown) != 0) {
     Run.noteUnknown(Self, Call.Site);
     return nullptr;
   }
-  const auto [Entry, IsNew] = ByAddress.try_emplace(Key);
+  const auto [Entry, IsNew] =
+      ByAddress.try_emplace(address::ofShared(Opened.Event.Owner, Opened.Offset));
   if (IsNew)
     Entry->second.Engine = Run.State.Order.newAgent();
+  if (IsNew || IsPlain)
+    Entry->second.Place = Opened.Event;
   return &Entry->second;
 }
 
+void Mbarriers::announce(Step Does, const Thread &Self, const EffectInfo &Call, Mbarrier &Barrier,
+                         Value Amount) {
+  const Basis On = basisOf(Amount.Taint | Self.Control);
+  Barrier.On |= Does == Step::Wait || Does == Step::Pass ? 0 : On;
+  for (Observer *Listener : Run.Observers)
+    Listener->onMbarrier({Does, Self.Id, Call.Site, asCount(Amount), basisOf(Amount.Taint), On},
+                         Barrier);
+}
+
 void Mbarriers::tryComplete(Mbarrier &Barrier) {
-  if (!Barrier.IsValid || Barrier.Pending > 0 || Barrier.PendingBytes != 0 ||
-      !Barrier.TensorCopies.empty())
+  if (Barrier.Now != Life::Valid || Barrier.Pending > 0 ||
+      Barrier.ExpectedBytes != Barrier.CopiedBytes || !Barrier.UnsizedCopies.empty())
     return;
+  for (Observer *Listener : Run.Observers)
+    Listener->onPhaseEnd(Barrier, Barrier.Published);
   ++Barrier.Phase;
   ++Run.Progress;
   Barrier.Pending = Barrier.Count;
+  Barrier.ExpectedBytes = Barrier.CopiedBytes = 0;
+  Barrier.ExpectedAt = NoSite;
+  Barrier.LastEnd = Run.State.Order.close(Barrier.Engine);
+  Barrier.LastArrival = std::exchange(Barrier.HasAsyncWork, false) ? Stamp() : Barrier.Arrival;
+  Barrier.Published.add(Barrier.LastEnd);
   Barrier.Completed = Barrier.Published.sealed();
+  wakeWaiters(Barrier);
+}
+
+void Mbarriers::wakeWaiters(Mbarrier &Barrier) {
   for (const Agent Waiter : std::exchange(Barrier.Waiting, {}))
     if (Run.Threads[Waiter].State == Thread::Status::AtMbarrier)
       Run.Threads[Waiter].State = Thread::Status::Ready;
 }
 
+void Mbarriers::initialize(Thread &Self, const EffectInfo &Call, Mbarrier &Barrier) {
+  const Value Count = Self.operand(Call, 1);
+  announce(Step::Initialize, Self, Call, Barrier, Count);
+  Run.beginSetUp(Self);
+  Barrier = {{.Place = Barrier.Place,
+              .Now = Life::Valid,
+              .Count = asCount(Count),
+              .On = basisOf(Count.Taint),
+              .Pending = asCount(Count)},
+             Barrier.Engine,
+             {},
+             {},
+             {},
+             false,
+             {},
+             std::move(Barrier.Waiting)};
+  wakeWaiters(Barrier);
+}
+
+void Mbarriers::expect(Thread &Self, const EffectInfo &Call, Mbarrier &Barrier) {
+  announce(Step::Expect, Self, Call, Barrier, Self.operand(Call, 1));
+  Barrier.ExpectedBytes += asCount(Self.operand(Call, 1));
+  Barrier.ExpectedAt = Call.Site;
+}
+
+void Mbarriers::count(Thread &Self, const EffectInfo &Call, Mbarrier &Barrier, Value Arrivals) {
+  announce(Step::Arrive, Self, Call, Barrier, Arrivals);
+  Barrier.Arrival = Run.State.Order.now(Self.Id);
+  Barrier.Pending -= asCount(Arrivals);
+}
+
 void Mbarriers::arrive(Thread &Self, const EffectInfo &Call, Mbarrier &Barrier) {
-  const auto Operand = static_cast<int64_t>(Self.operand(Call, 1).Bits);
-  const int64_t Arrivals = Call.Spec.has(flag::ExpectBytes) ? 1 : Operand;
+  if (Barrier.Pending <= 0 && !Barrier.UnsizedCopies.empty())
+    finishUnsized(Barrier);
+  const Value Arrivals = Call.Spec.has(flag::ExpectBytes) ? Value{1} : Self.operand(Call, 1);
   if (Call.Spec.has(flag::ExpectBytes))
-    Barrier.PendingBytes += Operand;
+    expect(Self, Call, Barrier);
   if (Call.Spec.has(flag::Drop))
-    Barrier.Count -= Arrivals;
-  if (!Call.Spec.has(flag::Relaxed)) {
-    Run.State.Order.release(Self.Id, Barrier.Published);
-  } else if (Self.FencedClock) {
-    Barrier.Published.add(Self.FencedClock);
-    Barrier.Published.add(Self.FencedAt);
-  }
+    Barrier.Count -= asCount(Arrivals);
+  count(Self, Call, Barrier, Arrivals);
+  Run.publish(Self, Call, Barrier.Place.Owner == Self.Rank ? Scope::Block : Scope::Cluster,
+              Barrier.Published);
   Self.setResult(Call, 0, {Barrier.Phase});
-  Barrier.Pending -= Arrivals;
+}
+
+void Mbarriers::arriveAfter(Thread &Issuer, const EffectInfo &Call, Value Address, Stamp Done) {
+  Mbarrier *Barrier = find(Issuer, Call, Address);
+  if (!Barrier)
+    return;
+  count(Issuer, Call, *Barrier, {1});
+  Barrier->HasAsyncWork = true;
+  Barrier->Published.add(Done);
+  Run.State.Order.release(Issuer.Id, Barrier->Published);
+  tryComplete(*Barrier);
 }
 
 Stamp Mbarriers::follow(Mbarrier &Barrier, TransferId Copy) {
   const Stamp Done = Run.State.Order.close(Barrier.Engine);
   Run.State.Transfers[Copy].Tracked = Done;
   Barrier.Published.add(Done);
+  Barrier.HasAsyncWork = true;
   return Done;
 }
 
@@ -80,19 +149,38 @@ void Mbarriers::trackCopies(Thread &Self, const EffectInfo &Call, Mbarrier &Barr
     llvm::erase_if(Self.TrackedCopies, [&](Stamp Earlier) { return Earlier.Who == Done.Who; });
     Self.TrackedCopies.push_back(Done);
   }
-  Barrier.Pending -= Call.Spec.has(flag::NoIncrement);
+  if (Call.Spec.has(flag::NoIncrement))
+    count(Self, Call, Barrier, {1});
+}
+
+/// Unless the thread is ordered after the phase's end, that may be yet to come. Its next test of
+/// the barrier is held like any other, so a loop that tries again goes round only once.
+bool Mbarriers::failsLate(Thread &Self, const EffectInfo &Call, const Mbarrier &Barrier,
+                          bool Ended) const {
+  const Ordering &Order = Run.State.Order;
+  if (Run.State.Spec.Settings.Order != Schedule::Reversed || Call.Spec.has(flag::Blocking) ||
+      llvm::is_contained(Self.FailedTests, &Barrier) ||
+      (Ended && (Barrier.Phase == 0 || Order.precedes(Barrier.LastEnd, Self.Id) ||
+                 Order.precedes(Barrier.LastArrival, Self.Id))))
+    return false;
+  Self.FailedTests.push_back(&Barrier);
+  return true;
 }
 
 void Mbarriers::wait(Thread &Self, const EffectInfo &Call) {
   Mbarrier *Barrier = find(Self, Call, Self.operand(Call, 0), /*Announce=*/false);
-  const uint64_t Token = Self.operand(Call, 1).Bits;
-  const bool Ended = !Barrier || (Call.Spec.has(flag::Parity) ? ((Barrier->Phase ^ Token) & 1) != 0
-                                                              : Barrier->Phase != Token);
-  if (!Ended && !std::exchange(Self.WaitMayFail, false)) {
-    find(Self, Call, Self.operand(Call, 0), /*Announce=*/!Barrier->IsValid);
+  const Value Token = Self.operand(Call, 1);
+  bool Ended = !Barrier || (Call.Spec.has(flag::Parity) ? ((Barrier->Phase ^ Token.Bits) & 1) != 0
+                                                        : Barrier->Phase != Token.Bits);
+  if (Barrier)
+    announce(Step::Wait, Self, Call, *Barrier, Token);
+  if (Barrier && failsLate(Self, Call, *Barrier, Ended)) {
+    Ended = false;
+  } else if (!Ended && !Self.WaitMayFail) {
+    find(Self, Call, Self.operand(Call, 0), /*Announce=*/Barrier->Now != Life::Valid);
     Self.State = Thread::Status::AtMbarrier;
     Self.WaitingAt = &Call;
-    Self.WaitOperand = Barrier->Pending;
+    Self.WaitingOn = Barrier;
     Barrier->Waiting.push_back(Self.Id);
     --Self.Next;
     return;
@@ -102,10 +190,13 @@ void Mbarriers::wait(Thread &Self, const EffectInfo &Call) {
   Self.setResult(Call, 0, {Ended});
   if (!Ended || !Barrier)
     return;
+  announce(Step::Pass, Self, Call, *Barrier, Token);
+  llvm::erase(Self.FailedTests, Barrier);
+  Ordering &Order = Run.State.Order;
   if (Call.Spec.has(flag::Relaxed))
-    Self.Observed.push_back(Barrier->Completed);
-  else
-    Run.State.Order.acquire(Self.Id, Barrier->Completed);
+    Self.observed(Scope::Block).push_back(Barrier->Completed);
+  Order.acquire(Self.Id, Call.Spec.has(flag::Relaxed) ? Order.completionsIn(Barrier->Completed)
+                                                      : Barrier->Completed);
   Run.passSync(Self, Call.Site);
 }
 
@@ -114,73 +205,83 @@ void Mbarriers::execute(Thread &Self, const EffectInfo &Call) {
     Run.State.SyncGuards |= Self.Registers[Operand].Taint;
     Run.State.Consulted |= Self.Registers[Operand].Taint;
   }
-  if (Call.Spec.Kind == Effect::MbarrierWait) {
-    wait(Self, Call);
-    return;
-  }
+  if (Call.Spec.Kind == Effect::MbarrierWait)
+    return wait(Self, Call);
   Mbarrier *Barrier = find(Self, Call, Self.operand(Call, 0));
   if (!Barrier)
     return;
-  const auto Number = [&] { return static_cast<int64_t>(Self.operand(Call, 1).Bits); };
   switch (Call.Spec.Kind) {
   case Effect::MbarrierInit:
-    *Barrier = {.IsValid = true,
-                .Count = Number(),
-                .Pending = Number(),
-                .Engine = Barrier->Engine,
-                .Waiting = Barrier->Waiting};
-
+    return initialize(Self, Call, *Barrier);
+  case Effect::MbarrierInvalidate:
+    announce(Step::Invalidate, Self, Call, *Barrier);
+    Barrier->Now = Life::Invalidated;
     return;
   case Effect::MbarrierArrive:
     arrive(Self, Call, *Barrier);
     break;
   case Effect::MbarrierExpect:
-    Barrier->PendingBytes += Number();
+    expect(Self, Call, *Barrier);
     break;
   case Effect::MbarrierComplete:
-    Barrier->PendingBytes -= Number();
-    break;
-  case Effect::CopyArrive:
-    trackCopies(Self, Call, *Barrier);
+    announce(Step::Deliver, Self, Call, *Barrier, Self.operand(Call, 1));
+    Barrier->CopiedBytes += asCount(Self.operand(Call, 1));
     break;
   default:
-    return;
+    trackCopies(Self, Call, *Barrier);
   }
   tryComplete(*Barrier);
 }
 
-void Mbarriers::track(Thread &Issuer, const EffectInfo &Call, Value Address, TransferId Copy,
-                      uint64_t Bytes) {
-  if (Mbarrier *Barrier = find(Issuer, Call, Address)) {
-    follow(*Barrier, Copy);
-    Barrier->PendingBytes -= static_cast<int64_t>(Bytes);
-    tryComplete(*Barrier);
-  }
+const MbarrierState *Mbarriers::track(Thread &Issuer, const EffectInfo &Call, Value Address,
+                                      TransferId Copy, Value Bytes) {
+  Mbarrier *Barrier = find(Issuer, Call, Address);
+  if (!Barrier)
+    return nullptr;
+  announce(Step::Deliver, Issuer, Call, *Barrier, Bytes);
+  follow(*Barrier, Copy);
+  Run.State.Order.release(Issuer.Id, Barrier->Published);
+  Barrier->CopiedBytes += asCount(Bytes);
+  tryComplete(*Barrier);
+  return Barrier;
 }
 
-void Mbarriers::trackTensor(Thread &Issuer, const EffectInfo &Call, Value Address, TransferId Copy,
-                            Value Target) {
-
-  if (Mbarrier *Barrier = find(Issuer, Call, Address)) {
-    follow(*Barrier, Copy);
-    Barrier->TensorCopies.push_back({Issuer.Id, Copy, Target});
-  }
+const MbarrierState *Mbarriers::trackUnsized(Thread &Issuer, const EffectInfo &Call, Value Address,
+                                             TransferId Copy, Value Target) {
+  Mbarrier *Barrier = find(Issuer, Call, Address);
+  if (!Barrier)
+    return nullptr;
+  // No phase fills one place twice.
+  if (Barrier->Pending <= 0 &&
+      llvm::any_of(Barrier->UnsizedCopies,
+                   [&](const UnsizedCopy &Earlier) { return Earlier.Target.Bits == Target.Bits; }))
+    finishUnsized(*Barrier);
+  announce(Step::Deliver, Issuer, Call, *Barrier);
+  follow(*Barrier, Copy);
+  Barrier->UnsizedCopies.push_back({Issuer.Id, Copy, Target});
+  Run.State.Order.release(Issuer.Id, Barrier->Published);
+  return Barrier;
 }
 
-bool Mbarriers::finishTensorPhase() {
-  Mbarrier *Oldest = nullptr;
-  for (auto &[Address, Barrier] : ByAddress)
-    if (!Barrier.TensorCopies.empty() && Barrier.Pending <= 0 &&
-        (!Oldest || Barrier.TensorCopies.front().Copy < Oldest->TensorCopies.front().Copy))
-      Oldest = &Barrier;
-  if (!Oldest)
-    return false;
-  for (const TensorCopy &Copy : std::exchange(Oldest->TensorCopies, {}))
+void Mbarriers::finishUnsized(Mbarrier &Barrier) {
+  for (Observer *Listener : Run.Observers)
+    Listener->onUnsizedPhase(Barrier);
+  for (const UnsizedCopy &Copy : std::exchange(Barrier.UnsizedCopies, {}))
     Storage.assumeWritten(Run.Threads[Copy.Issuer], Copy.Target,
-                          std::max<int64_t>(Oldest->PendingBytes, 1));
-  Oldest->PendingBytes = 0;
-  tryComplete(*Oldest);
-  return true;
+                          std::max<int64_t>(Barrier.ExpectedBytes - Barrier.CopiedBytes, 1));
+  Barrier.CopiedBytes = Barrier.ExpectedBytes;
+  tryComplete(Barrier);
+}
+
+bool Mbarriers::finishUnsizedPhase() {
+  Mbarrier *Oldest = nullptr;
+  for (Mbarrier &Barrier : llvm::make_second_range(ByAddress))
+    if (!Barrier.UnsizedCopies.empty() && Barrier.Pending <= 0 &&
+        (!Oldest || Barrier.UnsizedCopies.front().Copy < Oldest->UnsizedCopies.front().Copy))
+      Oldest = &Barrier;
+  if (Oldest)
+    finishUnsized(*Oldest);
+  return Oldest != nullptr;
 }
 
 } // namespace smem

@@ -1,5 +1,6 @@
 // Finds where an address leads, moves bytes there, and announces the access.
 #include "checks/simulator/machine/Memory.h"
+#include "checks/kernel/KernelCode.h"
 #include "checks/simulator/machine/InputData.h"
 #include "llvm/Support/MathExtras.h"
 
@@ -56,6 +57,8 @@ void Memory::locateShared(const Thread &Self, Place &Opened) {
       Event.InStorage && End > Block.Written.size()) {
     Block.Content.grow(llvm::alignTo(End, 1024), State.Spec.Settings.GarbageByte);
     Block.Written.resize(Block.Content.size());
+    for (std::vector<uint32_t> &Epochs : Block.PageEpochs)
+      Epochs.resize(Block.Content.size() / PageBytes);
   }
 }
 
@@ -196,7 +199,8 @@ void Memory::close(const Thread &Self, Place &Opened) {
   RunState &State = Run.State;
   if (Event.Site == NoSite)
     return;
-  Event.Occurrence = Run.tally(Self, Event.Site);
+  if (!Event.IsPartOfTile)
+    Event.Occurrence = Run.tally(Self, Event.Site);
   if (Opened.In != Space::Shared)
     return;
   State.Steps += StepsPerEvent + StepsPerWord * (Event.Size / 4);
@@ -208,8 +212,22 @@ void Memory::close(const Thread &Self, Place &Opened) {
     State.approximate(GapKind::UnknownAddress, Event.Site);
   if (Event.InStorage)
     Event.Bytes = Shared[Event.Owner].Content.bytesAt(Opened.Offset);
+  if (State.Code.HasTiles && Event.InStorage && !Event.IsPartOfTile &&
+      !usesMbarrier(State.Sites[Event.Site].Spec.Kind))
+    for (uint64_t Page = Opened.Offset / PageBytes; Page * PageBytes < Opened.Offset + Event.Size;
+         ++Page)
+      Shared[Event.Owner].PageEpochs[Event.writes()][Page] = Epoch;
   for (Observer *Listener : Run.Observers)
     Listener->onAccess(Event);
+}
+
+uint32_t Memory::lastPlainAccess(unsigned Rank, uint64_t Begin, uint64_t End, bool Writes) const {
+  const auto Epochs = Shared[Rank].PageEpochs[Writes].begin();
+  return Begin >= End
+             ? 0
+             : *std::max_element(
+                   std::next(Epochs, static_cast<ptrdiff_t>(Begin / PageBytes)),
+                   std::next(Epochs, static_cast<ptrdiff_t>(llvm::divideCeil(End, PageBytes))));
 }
 
 void Memory::assumeWritten(Thread &Self, Value Address, uint64_t Size) {
@@ -223,6 +241,7 @@ void Memory::assumeWritten(Thread &Self, Value Address, uint64_t Size) {
   open(Self, Address, Shape, true);
   SharedSpace &Block = Shared[Start.Event.Owner];
   std::fill_n(&Block.Written[Start.Offset], Shape.Size, 1);
+  Run.State.Steps += Shape.Size / 64;
   Block.Content.taint(Start.Offset, Shape.Size, basis::Data | basis::MadeUp);
 }
 

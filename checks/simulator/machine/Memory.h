@@ -17,6 +17,7 @@ struct Place {
   uint64_t Offset = 0; ///< Into the cells of its space.
   Access Event;
   Taints Control = 0; ///< Of the thread.
+  uint64_t Hash = 0;  ///< Of the bytes that `Memory::touch` read.
 };
 
 class Memory {
@@ -33,32 +34,34 @@ public:
   void copy(Thread &Self, Value Target, Value Source, const Access &Shape,
             bool TargetIsShared = false, bool SourceIsShared = false,
             Value SourceBytes = {UINT64_MAX});
-  /// Reads or writes `Shape.Size` bytes whose values are not followed. Returns their hash.
-  uint64_t touch(Thread &Self, Value Address, const Access &Shape, bool IsShared,
-                 Value Written = {});
+  /// Reads or writes `Shape.Size` bytes whose values are not followed.
+  Place touch(Thread &Self, Value Address, const Access &Shape, bool IsShared, Value Written = {});
   void announceWide(Thread &Self, const EffectInfo &Call);
   /// Counts unwritten bytes as holding input, without announcing an access.
   void assumeWritten(Thread &Self, Value Address, uint64_t Size);
-  void fence(Thread &Self);
+  void fence(Thread &Self, Scope Width);
+  /// The latest epoch at which a thread read or wrote near these bytes of shared memory.
+  uint32_t lastPlainAccess(unsigned Rank, uint64_t Begin, uint64_t End, bool Writes) const;
+  uint32_t beginEpoch() { return ++Epoch; }
 
   bool isWatched(Agent Reader, SiteId Place) const;
 
   Place open(const Thread &Self, Value Address, const Access &Shape, bool IsShared);
-  /// Stores one value over the whole of an access of at most eight bytes.
-  void write(const Thread &Self, Place &Opened, Value Content) {
-    put(Self, Opened, 0, Opened.Event.Size, Content);
-  }
+  /// Stores a value of at most eight bytes, at `Offset` within the access.
+  void put(const Thread &Self, Place &Opened, uint64_t Offset, unsigned Size, Value Content);
   void close(const Thread &Self, Place &Opened);
 
   Cells Locals;
 
 private:
+  static constexpr uint64_t PageBytes = 128;
   /// That a store happened at all is part of what the cell then rests on.
   static constexpr Taints Implicit = basis::Input | basis::Guess | basis::MadeUp | basis::HostCase;
 
   struct SharedSpace {
     Cells Content;
     std::vector<uint8_t> Written;
+    std::array<std::vector<uint32_t>, 2> PageEpochs; ///< Of reads, and of writes.
   };
 
   /// Its offset in `Locals`, if this is one value in the thread's frame that no rule watches.
@@ -76,7 +79,7 @@ private:
   }
   void locateShared(const Thread &Self, Place &Opened);
   Value get(Place &Opened, uint64_t Offset, unsigned Size, ScalarKind Kind);
-  void put(const Thread &Self, Place &Opened, uint64_t Offset, unsigned Size, Value Content);
+
   Labels garbageLabelOf(SiteId Reader);
   Access shapeOf(const Thread &Self, const AccessInfo &Info, AccessKind Kind) const;
   void synchronize(Thread &Self, const AccessInfo &Info, uint64_t Address, bool Reads, bool Writes);
@@ -84,7 +87,9 @@ private:
   Context &Run;
   std::vector<SharedSpace> Shared;
   GlobalMemory Global;
-  llvm::DenseMap<uint64_t, Release> Flags;
+  /// By address, and by the rank of the block that may acquire it, or `AnyBlock`.
+  llvm::DenseMap<std::pair<uint64_t, unsigned>, Release> Flags;
+  uint32_t Epoch = 1;
   llvm::SmallVector<SiteId, label::Count> GarbageReaders;
 };
 

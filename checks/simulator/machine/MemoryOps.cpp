@@ -12,13 +12,16 @@ namespace smem {
 /// A longer copy is cut to this, which is still longer than any shared memory.
 static constexpr uint64_t MaxCopyBytes = uint64_t{1} << 20;
 
+static constexpr unsigned AnyBlock = address::MaxRanks;
+
 using Space = Place::Space;
 
 Access Memory::shapeOf(const Thread &Self, const AccessInfo &Info, AccessKind Kind) const {
   Access Shape{.Site = Info.Site,
                .Kind = Kind,
                .Size = uint32_t{Info.Count} * Info.ElementBytes,
-               .Alignment = Info.Alignment};
+               .Alignment = Info.Alignment,
+               .IsOfBlock = Info.IsOfBlock};
   if (Info.Site == NoSite)
     return Shape;
   const Site &Where = Run.State.Sites[Info.Site];
@@ -39,28 +42,32 @@ void Memory::synchronize(Thread &Self, const AccessInfo &Info, uint64_t Address,
   if (!Run.Code.Code->UsesFlags)
     return;
   Ordering &Order = Run.State.Order;
-  const uint64_t Key = Address >> 1;
-  if (const auto Flag = Flags.find(Key); Reads && Flag != Flags.end()) {
-    const Clock &Published = Flag->second.sealed();
-    if (isAcquireOrStronger(Info.Ordering))
-      Order.acquire(Self.Id, Published);
-    else if (!llvm::is_contained(Self.Observed, Published))
-      Self.Observed.push_back(Published);
-  }
-  if (Writes && isReleaseOrStronger(Info.Ordering)) {
-    Order.release(Self.Id, Flags[Key]);
-  } else if (Writes && Self.FencedClock) {
-    Flags[Key].add(Self.FencedClock);
-    Flags[Key].add(Self.FencedAt);
+  for (const Scope Width : {Scope::Block, Scope::Cluster}) {
+    if (Width == Scope::Cluster && (Info.IsOfBlock || Run.State.Blocks == 1))
+      return;
+    const std::pair<uint64_t, unsigned> Key(Address >> 1,
+                                            Width == Scope::Block ? Self.Rank : AnyBlock);
+    if (const auto Flag = Flags.find(Key); Reads && Flag != Flags.end()) {
+      const Clock &Published = Flag->second.sealed();
+      if (isAcquireOrStronger(Info.Ordering))
+        Order.acquire(Self.Id, Published);
+      else if (!llvm::is_contained(Self.observed(Width), Published))
+        Self.observed(Width).push_back(Published);
+    }
+    if (Writes && isReleaseOrStronger(Info.Ordering))
+      Order.release(Self.Id, Flags[Key]);
+    else if (Writes && Self.lastFence(Width).Known)
+      Self.lastFence(Width).publishTo(Flags[Key]);
   }
 }
 
-void Memory::fence(Thread &Self) {
+void Memory::fence(Thread &Self, Scope Width) {
   Ordering &Order = Run.State.Order;
-  for (const Clock &Published : std::exchange(Self.Observed, {}))
-    Order.acquire(Self.Id, Published);
-  Self.FencedClock = Order.clockOf(Self.Id);
-  Self.FencedAt = Order.close(Self.Id);
+  for (const Scope Served : {Scope::Block, Width})
+    for (const Clock &Published : std::exchange(Self.observed(Served), {}))
+      Order.acquire(Self.Id, Published);
+  Self.lastFence(Width) =
+      Self.lastFence(Scope::Block) = {Order.clockOf(Self.Id), Order.close(Self.Id)};
 }
 
 std::optional<uint64_t> Memory::plainLocal(const Thread &Self, const AccessInfo &Info,
@@ -189,22 +196,22 @@ void Memory::fill(Thread &Self, const Op &Inst) {
         false, {Byte.Bits * 0x0101'0101, Byte.Taint});
 }
 
-uint64_t Memory::touch(Thread &Self, Value Address, const Access &Shape, bool IsShared,
-                       Value Written) {
+Place Memory::touch(Thread &Self, Value Address, const Access &Shape, bool IsShared,
+                    Value Written) {
   Place Opened = open(Self, Address, Shape, IsShared);
-  uint64_t Hash = 0;
+
   const bool Exists = Opened.In != Space::Nowhere && Opened.Event.InStorage;
   for (uint64_t Done = 0, Chunk = 0; Exists && Done < Shape.Size; Done += Chunk) {
     Chunk = chunkAt(Address.Bits + Done, Shape.Size - Done);
     if (Shape.writes())
       put(Self, Opened, Done, Chunk, Written);
     else
-      Hash = mix(Hash, get(Opened, Done, Chunk, ScalarKind::Integer).Bits);
+      Opened.Hash = mix(Opened.Hash, get(Opened, Done, Chunk, ScalarKind::Integer).Bits);
   }
   Run.State.Steps += Exists ? Shape.Size / 4 : 0;
   Run.State.Untraced |= Opened.Event.GarbageLabel;
   close(Self, Opened);
-  return Hash;
+  return Opened;
 }
 
 void Memory::copy(Thread &Self, Value Target, Value Source, const Access &Shape,

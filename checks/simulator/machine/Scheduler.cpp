@@ -1,4 +1,5 @@
-// Decides who runs: each warp in turn, and each lane until it has to wait.
+// Decides who runs: each warp in turn, and each lane until it has to wait. So a thread that
+// waits for a phase sees it end before the next one can, as on a GPU that starves no warp.
 #include "checks/simulator/Simulator.h"
 #include "checks/simulator/machine/Machine.h"
 #include "llvm/ADT/STLExtras.h"
@@ -26,7 +27,9 @@ bool canRun(const Program &Code, const ConcreteLaunch &Values) {
 }
 
 void simulate(const Program &Code, RunState &State, llvm::ArrayRef<Observer *> Observers) {
-  Machine(Code, State, Observers).runToEnd();
+  // Observers may keep pointers into it until their end.
+  Machine Hardware(Code, State, Observers);
+  Hardware.runToEnd();
   if (State.RejectedOn)
     State.End = Ending::Rejected;
   for (const BranchStats &Branch : State.Branches)
@@ -46,19 +49,19 @@ void Machine::exit(Thread &Self) {
 /// False if none of its lanes could run.
 bool Machine::runWarp(Warp &Group) {
   bool Ran = false;
-  const uint64_t Progress = Run.Progress;
+  const uint64_t Restarts = Run.Restarts;
   for (bool Again = true; Again && Run.State.End == Ending::Finished;) {
     Again = false;
     Run.forEachLane(Group, Group.Live, [&](Thread &Lane) {
       // Once a barrier opens, the next stretch starts with the first thread again.
       if (Lane.State != Status::Ready || Run.State.End != Ending::Finished ||
-          Run.Progress != Progress)
+          Run.Restarts != Restarts)
         return;
       interpret(Lane);
       Again = true;
     });
-    if (!Again && Run.Progress == Progress)
-      Again = Lanes.releaseConverged(Group);
+    if (!Again && Run.Restarts == Restarts)
+      Again = Lanes.releaseConverged(Group, /*IsStuck=*/false);
     Ran |= Again;
   }
   return Ran;
@@ -85,20 +88,37 @@ bool Machine::failWaits() {
   return Failed;
 }
 
+bool Machine::releasePartsOfWarps() {
+  return llvm::any_of(Run.Warps,
+                      [&](Warp &Group) { return Lanes.releaseConverged(Group, /*IsStuck=*/true); });
+}
+
+/// `std::shuffle` differs between standard libraries.
+void Machine::reorder(llvm::MutableArrayRef<Warp *> Turns) const {
+  for (size_t Index = 1; Index < Turns.size(); ++Index)
+    std::swap(Turns[Index], Turns[mix(Run.Progress, Index) % (Index + 1)]);
+}
+
 void Machine::runToEnd() {
   RunState &State = Run.State;
   unsigned IdleRounds = 0;
+  auto Turns = llvm::to_vector<0>(llvm::make_pointer_range(Run.Warps));
+  if (State.Spec.Settings.Order == Schedule::Reversed)
+    std::ranges::reverse(Turns);
   while (State.End == Ending::Finished) {
     const uint64_t Progress = Run.Progress;
+    const uint64_t Restarts = Run.Restarts;
     bool Ran = false;
-    for (Warp &Group : Run.Warps)
-      Ran |= Run.Progress == Progress && runWarp(Group);
+    if (State.Spec.Settings.Order == Schedule::Shuffled)
+      reorder(Turns);
+    for (Warp *Group : Turns)
+      Ran |= Run.Restarts == Restarts && runWarp(*Group);
     State.Steps += Run.Threads.size() / 4;
     if (Run.Progress != Progress)
       IdleRounds = 0;
-    if (Ran || SharedBarriers.finishTensorPhase() || resumeYielded())
+    if (Ran || SharedBarriers.finishUnsizedPhase() || resumeYielded())
       continue;
-    if (++IdleRounds > MaxIdleRounds || !failWaits())
+    if ((++IdleRounds > MaxIdleRounds || !failWaits()) && !releasePartsOfWarps())
       break;
   }
 
@@ -108,8 +128,10 @@ void Machine::runToEnd() {
       Stuck.push_back(Self.asWaiter());
   if (State.End == Ending::OutOfSteps)
     State.approximate(GapKind::OutOfSteps, LastLoop ? LastLoop->Place : nullptr);
-  if (State.End != Ending::Finished || Stuck.empty())
+  if (State.End != Ending::Finished)
     return;
+  if (Stuck.empty())
+    return Tmem.noteUnfreedColumns();
   State.End = Ending::Stalled;
   State.approximate(GapKind::Stall, State.Sites[Stuck.front().Site].Inst);
   for (Observer *Listener : Run.Observers)

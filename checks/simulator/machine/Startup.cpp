@@ -7,8 +7,9 @@
 namespace smem {
 
 Machine::Machine(const Program &Code, RunState &State, llvm::ArrayRef<Observer *> Observers)
-    : Run{Code, State, Observers}, Storage(Run), Lanes(Run, Storage), Gates(Run),
-      SharedBarriers(Run, Storage), Async(Run, Storage, SharedBarriers), Skipper(Run),
+    : Run{Code, State, Observers}, Storage(Run), Gates(Run), SharedBarriers(Run, Storage),
+      Tiled(Run, Storage), Async(Run, Storage, SharedBarriers, Tiled),
+      Tmem(Run, Storage, SharedBarriers, Tiled), Lanes(Run, Storage, Tmem), Skipper(Run),
       Registers(State.Threads.size() * Code.Registers) {
   State.Branches.resize(Code.Branches.size());
   State.MostRepeats.resize(Code.Loops.size());

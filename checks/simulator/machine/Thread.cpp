@@ -7,10 +7,12 @@ Waiter Thread::asWaiter() const {
   if (State == Status::Exited || !WaitingAt)
     return {Id, NoSite, basisOf(Control)};
   Taints Why = Control;
-  const unsigned Deciding = WaitingAt->Spec.Kind == Effect::Barrier ? 2 : 1;
+  const unsigned Deciding =
+      llvm::is_contained({Effect::Barrier, Effect::MbarrierWait}, WaitingAt->Spec.Kind) ? 2 : 1;
   for (unsigned Index = 0; Index < Deciding && Index < WaitingAt->Operands.size(); ++Index)
     Why |= operand(*WaitingAt, Index).Taint;
-  return {Id, WaitingAt->Site, basisOf(Why), WaitOperand};
+  return {Id, WaitingAt->Site, basisOf(Why), WaitOperand,
+          State == Status::AtMbarrier ? WaitingOn : nullptr};
 }
 
 uint8_t Context::tally(const Thread &Self, SiteId Place) {
@@ -31,6 +33,7 @@ uint8_t Context::tally(const Thread &Self, SiteId Place) {
 void Context::passSync(const Thread &Self, SiteId Place) {
   passWarpSync(Self, Place);
   State.Threads[Self.Id].LastSyncAcrossWarps = Place;
+  State.Threads[Self.Id].LastSyncTime = State.Order.close(Self.Id).When;
 }
 
 void Context::passWarpSync(const Thread &Self, SiteId Place) {
@@ -44,6 +47,35 @@ void Context::noteUnknown(const Thread &Self, SiteId Place) {
   State.approximate(GapKind::UnknownInstruction, Place);
   State.Threads[Self.Id].RanUnknown = true;
   State.LastUnknown = State.Order.now(Self.Id).When;
+}
+
+void Context::publish(Thread &Self, const EffectInfo &Call, Scope Width, Release &To) {
+  if (!Call.Spec.has(flag::Relaxed))
+    return State.Order.release(Self.Id, To);
+  To.add(State.Order.completionsIn(State.Order.clockOf(Self.Id)));
+  Self.lastFence(Width).publishTo(To);
+}
+
+void Context::beginSetUp(const Thread &Self) {
+  if (Agent &SetUp = State.Threads[Self.Id].SetUp; SetUp == 0)
+    SetUp = State.Order.newAgent();
+}
+
+void Context::completeSetUp(const Thread &Self) {
+  if (const Agent SetUp = State.Threads[Self.Id].SetUp)
+    State.Order.acquire(Self.Id, State.Order.close(SetUp));
+}
+
+TransferId Context::beginTransfer(MissingOrder Wait, uint32_t Group) {
+  State.Transfers.push_back({Wait, Group});
+  return State.Transfers.size() - 1;
+}
+
+void Context::breach(Breach Rule, const Thread &Self, SiteId Place, Value Operand) {
+  State.Consulted |= Operand.Taint;
+  for (Observer *Listener : Observers)
+    Listener->onBreach(Rule, {Self.Id, Place, basisOf(Self.Control | Operand.Taint),
+                              static_cast<uint32_t>(Operand.Bits)});
 }
 
 void Context::reject(Basis Cause) {

@@ -3,14 +3,10 @@
 
 namespace smem {
 
-static bool isMatrixOp(Effect Kind) {
-  return Kind == Effect::MatrixRows || Kind == Effect::MatrixTile;
-}
-
 /// With no mask to trust, an operation takes whichever lanes come to it.
 static bool takesWhoeverComes(const Thread &Lane) {
   const EffectInfo &Call = *Lane.WaitingAt;
-  return Call.Spec.has(flag::Converged) || isMatrixOp(Call.Spec.Kind) ||
+  return Call.Spec.has(flag::Converged) || takesWholeWarp(Call.Spec.Kind) ||
          (Lane.operand(Call, 0).Taint & basis::Unknown) != 0;
 }
 
@@ -19,7 +15,7 @@ void WarpOps::arrive(Thread &Lane, const EffectInfo &Call) {
   const uint32_t Own = 1U << Lane.Lane;
   Lane.WaitingAt = &Call;
   Lane.WaitOperand = takesWhoeverComes(Lane) ? UINT32_MAX : Lane.operand(Call, 0).Bits;
-  if (!isMatrixOp(Call.Spec.Kind))
+  if (!takesWholeWarp(Call.Spec.Kind))
     Run.tally(Lane, Call.Site);
   if ((Lane.WaitOperand & Own) == 0) {
     for (Observer *Listener : Run.Observers)
@@ -53,12 +49,21 @@ void WarpOps::recheck(Warp &Group) {
   });
 }
 
-bool WarpOps::releaseConverged(Warp &Group) {
+bool WarpOps::releaseConverged(Warp &Group, bool IsStuck) {
   const EffectInfo *Earliest = nullptr;
   Run.forEachLane(Group, Group.AtWarpOp, [&](const Thread &Lane) {
     if (takesWhoeverComes(Lane) && (!Earliest || Lane.WaitingAt->Site < Earliest->Site))
       Earliest = Lane.WaitingAt;
   });
+  bool OthersMayCome = false;
+  Run.forEachLane(Group,
+                  Earliest && !IsStuck && takesWholeWarp(Earliest->Spec.Kind) ? Group.Live : 0,
+                  [&](const Thread &Lane) {
+                    OthersMayCome |= Lane.State == Thread::Status::AtMbarrier ||
+                                     Lane.State == Thread::Status::Yielded;
+                  });
+  if (OthersMayCome)
+    return false;
   uint32_t Lanes = 0;
   Run.forEachLane(Group, Group.AtWarpOp, [&](const Thread &Lane) {
     Lanes |= static_cast<uint32_t>(Lane.WaitingAt == Earliest) << Lane.Lane;
@@ -69,12 +74,26 @@ bool WarpOps::releaseConverged(Warp &Group) {
 }
 
 void WarpOps::complete(Warp &Group, uint32_t Lanes) {
-  const Effect Kind = Run.Threads[Group.First + std::countr_zero(Lanes)].WaitingAt->Spec.Kind;
+  const Thread &First = Run.Threads[Group.First + std::countr_zero(Lanes)];
+  const Effect Kind = First.WaitingAt->Spec.Kind;
+  if (takesWholeWarp(Kind) && Lanes != UINT32_MAX) {
+    Taints Why = 0;
+    Run.forEachLane(
+        Group,
+        UINT32_MAX >>
+            (WarpSize - std::min<unsigned>(WarpSize, Run.State.BlockThreads -
+                                                         Run.State.indexInBlock(Group.First))),
+        [&](const Thread &Lane) { Why |= Lane.Control; });
+    Run.breach(Breach::PartOfWarp, First, First.WaitingAt->Site,
+               {static_cast<uint64_t>(std::popcount(Lanes)), Why});
+  }
   if (Kind == Effect::Shuffle)
     shuffle(Group, Lanes);
   else if (Kind == Effect::WarpSync)
     order(Group, Lanes);
-  else if (isMatrixOp(Kind))
+  else if (usesTensorMemory(Kind))
+    Tmem.execute(Group, Lanes);
+  else if (takesWholeWarp(Kind))
     Run.forEachLane(Group, Lanes,
                     [&](Thread &Lane) { moveMatrix(Storage, Lane, *Lane.WaitingAt); });
   else

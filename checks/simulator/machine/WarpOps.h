@@ -1,20 +1,22 @@
 // The operations at which the lanes of a warp meet.
 #pragma once
 
-#include "checks/simulator/machine/Memory.h"
+#include "checks/simulator/machine/TensorMemory.h"
 
 namespace smem {
 
 class WarpOps {
 public:
-  WarpOps(Context &Run, Memory &Storage) : Run(Run), Storage(Storage) {}
+  WarpOps(Context &Run, Memory &Storage, TensorMemory &Tmem)
+      : Run(Run), Storage(Storage), Tmem(Tmem) {}
 
   void arrive(Thread &Lane, const EffectInfo &Call);
   /// Lets through those who waited only for a lane that has now exited.
   void recheck(Warp &Group);
   /// For a warp in which no lane can run: lets through the earliest operation that takes
-  /// whichever lanes are there. False if there is none.
-  bool releaseConverged(Warp &Group);
+  /// whichever lanes are there. False if there is none. One that needs the whole warp is held for
+  /// lanes that wait on other warps, until the block `IsStuck`.
+  bool releaseConverged(Warp &Group, bool IsStuck);
 
 private:
   void tryComplete(Warp &Group, const Thread &Lane);
@@ -26,6 +28,7 @@ private:
 
   Context &Run;
   Memory &Storage;
+  TensorMemory &Tmem;
 };
 
 } // namespace smem

@@ -28,6 +28,25 @@ __SMEM_TIDY_STORE(__stwt)
 
 template <class = void> static inline __device__ float __tanhf(float __x) { return tanhf(__x); }
 
+// Blackwell's arithmetic on pairs, which nvcc lets an unused template name on any GPU.
+// Rounding modes are ignored.
+#define __SMEM_TIDY_PAIRS(Mode)                                                                    \
+  template <class = void> static inline __device__ float2 __fadd2_##Mode(float2 __a, float2 __b) { \
+    return {__a.x + __b.x, __a.y + __b.y};                                                         \
+  }                                                                                                \
+  template <class = void> static inline __device__ float2 __fmul2_##Mode(float2 __a, float2 __b) { \
+    return {__a.x * __b.x, __a.y * __b.y};                                                         \
+  }                                                                                                \
+  template <class = void>                                                                          \
+  static inline __device__ float2 __ffma2_##Mode(float2 __a, float2 __b, float2 __c) {             \
+    return {__a.x * __b.x + __c.x, __a.y * __b.y + __c.y};                                         \
+  }
+__SMEM_TIDY_PAIRS(rn)
+__SMEM_TIDY_PAIRS(rz)
+__SMEM_TIDY_PAIRS(rd)
+__SMEM_TIDY_PAIRS(ru)
+#undef __SMEM_TIDY_PAIRS
+
 // nvcc's atomic builtins are GCC's with a scope, which is left at the widest.
 #ifndef __nv_atomic_load_n
 #define __NV_ATOMIC_RELAXED __ATOMIC_RELAXED

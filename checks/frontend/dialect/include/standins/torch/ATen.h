@@ -172,6 +172,16 @@ struct Context {
 Context &globalContext();
 struct NoGradGuard {};
 
+struct PhiloxCudaState {
+  uint64_t seed_ = 0, offset_ = 0;
+  bool captured_ = false;
+};
+namespace cuda::philox {
+inline C10_HOST_DEVICE std::tuple<uint64_t, uint64_t> unpack(PhiloxCudaState state) {
+  return std::tuple<uint64_t, uint64_t>(state.seed_, state.offset_);
+}
+} // namespace cuda::philox
+
 } // namespace at
 
 namespace c10 {
