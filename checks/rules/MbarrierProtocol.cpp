@@ -48,6 +48,7 @@ public:
     Past.Present.Bytes = Barrier.ExpectedBytes;
     Past.Present.ExpectedAt = Barrier.ExpectedAt;
     Past.Last = std::exchange(Past.Present, {});
+    Past.EndBeforeLast = Barrier.LastEnd;
   }
 
   void onEnd() override {
@@ -73,6 +74,7 @@ private:
   };
   struct History {
     Phase Present, Last;
+    Stamp EndBeforeLast;
     bool IsAwaited = false;
     std::optional<Moment> EarlyUse;
   };
@@ -116,12 +118,13 @@ private:
     if (Barrier.Phase == 0 || !Past.IsAwaited || Follows(Barrier.LastEnd))
       return true;
     // Lanes that arrive in several blocks at once end the phase in all of them together.
-    const auto EndsWithIt = [&](const MbarrierState *Other) {
+    const auto EndsWithIt = [&](const auto &Entry) {
+      const auto &[Other, ItsPast] = Entry;
       return Other->Place.Offset == Barrier.Place.Offset && Other->Phase >= Barrier.Phase &&
-             Follows(Other->LastEnd);
+             Follows(Other->Phase == Barrier.Phase ? Other->LastEnd : ItsPast.EndBeforeLast);
     };
-    return !Past.Last.HasCopies && (llvm::all_of(Past.Last.Arrivals, Follows) ||
-                                    llvm::any_of(Histories.keys(), EndsWithIt));
+    return !Past.Last.HasCopies &&
+           (llvm::all_of(Past.Last.Arrivals, Follows) || llvm::any_of(Histories, EndsWithIt));
   }
 
   std::string beforeLastPhaseEnds(const MbarrierState &Barrier) const {
