@@ -23,6 +23,18 @@ bool mayDependOnTarget(const ParseError &Error) {
   return !Error.InHostFunction || Error.Id == clang::diag::err_undeclared_var_use;
 }
 
+/// An edit outside a kernel's own text may bear on those that `--kernel` leaves out.
+void withdrawFixesBeyondKernels(std::vector<Finding> &Findings, const TargetCode &Code) {
+  const auto IsInKernel = [&](const Edit &Change) {
+    return llvm::any_of(Code.Kernels, [&](const FoundKernel &Kernel) {
+      return !Kernel.Code.empty() && holds(Kernel.Code.front(), Change);
+    });
+  };
+  for (Finding &Found : Findings)
+    if (!llvm::all_of(Found.Fix, IsInKernel))
+      Found.withdrawFix("a fix would edit code that other kernels may use; leave out '--kernel'");
+}
+
 class FileAnalysis {
 public:
   FileAnalysis(const ParseRequest &Request, const AnalysisOptions &Options)
@@ -172,8 +184,9 @@ private:
   }
 
   /// `Older` receives the named targets that need an analysis of their own.
-  TargetReport analyzeAndFix(std::unique_ptr<ParsedFile> Parsed, const TargetRequest &Request,
+  TargetReport analyzeAndFix(std::unique_ptr<ParsedFile> Parsed, TargetRequest Request,
                              std::vector<TargetRequest> *Older = nullptr) {
+    Request.Selection = Options.Kernels;
     const TargetCode Code(*Parsed, Request, [&] { return Parsing.forHost(Request.Target, {}); });
     if (Older)
       *Older = olderTargets(Code);
@@ -189,6 +202,8 @@ private:
       Report.Findings =
           withFixes(Again.original(), Parsed->ast(), Again,
                     {Options.SeesOneFile, Parsed->preprocessor().isMacroDefined("__CUDACC_RDC__")});
+      if (!Options.Kernels.empty())
+        withdrawFixesBeyondKernels(Report.Findings, Code);
     }
     return Report;
   }

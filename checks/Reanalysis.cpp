@@ -41,7 +41,7 @@ static AnalysisOptions confirmationOptions(AnalysisOptions Options) {
   return Options;
 }
 
-static bool holds(const TextSpan &Text, const Edit &Change) {
+bool holds(const TextSpan &Text, const Edit &Change) {
   return !Text.Tokens.empty() && Change.Offset > Text.Tokens.front().Offset &&
          Change.Offset <= Text.Tokens.back().Offset &&
          llvm::sys::fs::equivalent(Text.File, Change.File);
@@ -187,7 +187,7 @@ bool Reanalysis::suitsKernels(llvm::ArrayRef<Edit> Edits) {
     StepsSpent += Instances.size() * StepsPerInstance;
     for (const KernelInstance &Instance : Instances) {
       const auto Lowered = llvm::expectedToOptional(
-          lowerKernel(Instance, EditedParse->ast(), EditedParse->preprocessor()));
+          lowerKernel(Instance, EditedParse->ast(), EditedParse->preprocessor(), Options.Effort));
       const auto Code =
           Lowered ? llvm::expectedToOptional(KernelCode::create(*Lowered)) : std::nullopt;
       if (isCutShort() || !Code ||

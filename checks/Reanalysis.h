@@ -60,4 +60,6 @@ bool suitsFile(Parsers &Parsing, const TargetCode &Code, const AnalysisOptions &
                std::vector<std::string> OtherTargets, llvm::ArrayRef<Edit> Edits,
                const Location &Mended);
 
+bool holds(const TextSpan &Text, const Edit &Change);
+
 } // namespace smem

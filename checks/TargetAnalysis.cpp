@@ -5,6 +5,7 @@
 #include "checks/frontend/dialect/ParsedFile.h"
 #include "checks/frontend/dialect/SourcePlaces.h"
 #include "checks/frontend/lowering/Signature.h"
+#include "checks/model/CheckSelection.h"
 #include "checks/model/Profile.h"
 #include "checks/verdict/Verdict.h"
 #include "clang/AST/Decl.h"
@@ -59,7 +60,8 @@ public:
 
   TargetReport run() {
     for (const SourceFinding &Known : SourceFindings)
-      Report.Findings.push_back(Known.Reported);
+      if (Known.Reported.Kernel.empty() || selectsKernel(Options.Kernels, Known.Reported.Kernel))
+        Report.Findings.push_back(Known.Reported);
     for (const FoundKernel &Kernel : Code.Kernels)
       if (!Repeated || Repeated->Kernels.contains(Kernel.Name))
         Report.Kernels.push_back(analyze(Kernel));
@@ -106,7 +108,8 @@ private:
 
   KernelResult simulate(const FoundKernel &Found) const {
     const auto Lower = [&](size_t Index) {
-      return lowerKernel(Found.Instances[Index], Parsed.ast(), Parsed.preprocessor());
+      return lowerKernel(Found.Instances[Index], Parsed.ast(), Parsed.preprocessor(),
+                         Options.Effort);
     };
     const auto Launches = [&](size_t Index) {
       return Code.launchesOf(*Found.Instances[Index].Definition);
@@ -119,21 +122,21 @@ private:
                         Launches,
                         Repeated ? pastOf(Found) : nullptr,
                         Repeated ? Repeated->StepsInFull : 0};
+    for (const KernelInstance &Instance : Found.Instances)
+      Family.Definitions += Found.isGuessed() ? 0 : Instance.Reachable.size();
     for (const clang::FunctionDecl *Definition : Found.PlainInstances)
       if (std::vector<Launch> WithBytes = Code.launchesOf(*Definition); !WithBytes.empty()) {
         auto Subject = std::make_shared<Kernel>();
         describeSignature(*Definition, *Subject);
         Family.Plain.emplace_back(std::move(Subject), std::move(WithBytes));
       }
-    return analyzeKernel(Family, Options, Code.Families);
+    return analyzeKernel(Family, Options, Found.isGuessed() ? Code.Families : Code.FamiliesInUse);
   }
 
   KernelOutcome analyze(const FoundKernel &Kernel) {
     KernelResult Result = simulate(Kernel);
     // A guess that cannot be run is no fault of the kernel's.
-    if (!Kernel.Error && !Kernel.Instances.empty() &&
-        Kernel.Instances.front().GuessedTemplateArguments &&
-        statusOf(Result.Covered) == KernelStatus::Skipped)
+    if (!Kernel.Error && Kernel.isGuessed() && statusOf(Result.Covered) == KernelStatus::Skipped)
       for (Gap &Found : Result.Covered.Gaps)
         Found = {GapKind::NotCompiled, Found.Where,
                  "with guessed template arguments, " + Found.Reason};

@@ -12,9 +12,12 @@ static auto errorPlacesOf(const ParsedFile &Parsed) {
 }
 
 TargetCode::TargetCode(ParsedFile &Parsed, TargetRequest Asked, HostParser ParseForHost)
-    : Parsed(Parsed), Request(std::move(Asked)), Kernels(findKernels(Parsed, Request.Target)),
-      Families(llvm::count_if(
-          Kernels, [](const FoundKernel &Kernel) { return !Kernel.Instances.empty(); })) {
+    : Parsed(Parsed), Request(std::move(Asked)),
+      Kernels(findKernels(Parsed, Request.Target, Request.Selection)) {
+  for (const FoundKernel &Kernel : Kernels) {
+    Families += Kernel.Instances.empty() ? 0 : 1;
+    FamiliesInUse += Kernel.Instances.empty() || Kernel.isGuessed() ? 0 : 1;
+  }
   profileEndOf("kernels");
   std::erase_if(Kernels, [&](const FoundKernel &Kernel) {
     return !Request.OnlyKernels.empty() && !Request.OnlyKernels.contains(Kernel.Name);

@@ -12,6 +12,7 @@ struct TargetRequest {
   std::string Target;
   bool HasToolkit = true;
   std::set<std::string> OnlyKernels; ///< By name; empty for all.
+  std::string Selection; ///< The globs of `--kernel`. Other kernels are not even looked into.
 };
 
 class TargetCode {
@@ -29,6 +30,7 @@ public:
   TargetRequest Request;
   std::vector<FoundKernel> Kernels; ///< Those that were asked for.
   size_t Families = 0;              ///< Kernels that can be run, asked for or not.
+  size_t FamiliesInUse = 0;         ///< Of those, the ones whose template arguments are no guess.
   std::unique_ptr<ParsedFile> HostParse;
 
 private:

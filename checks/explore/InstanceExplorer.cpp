@@ -54,8 +54,8 @@ static std::optional<Dim3> firstConstantBlock(const Kernel &Subject,
 }
 
 /// An edit adds steps, and a run that only just ended without them should end with them too.
-static uint64_t stepsPerRun(const WorkLimits &Limits) {
-  const uint64_t Usual = std::min(StepsPerRun, Limits.Kernel);
+static uint64_t stepsPerRun(const WorkLimits &Limits, unsigned Effort) {
+  const uint64_t Usual = std::min(Effort * StepsPerRun, Limits.Kernel);
   return Limits.ConfirmsEdit ? Usual + Usual / 4 : Usual;
 }
 
@@ -64,7 +64,8 @@ InstanceExplorer::InstanceExplorer(const std::shared_ptr<const KernelCode> &Code
                                    Judge &InTurn, SolverAllowance &Allowance, Reserve &HeldBack)
     : Code(*Code), Options(Options), Limits(Limits), Book(Book), InTurn(InTurn),
       Allowance(Allowance), HeldBack(HeldBack), Record(Book.Instances.emplace_back(Code->Subject)),
-      Expected(expectationsOf(*Code)), Simulation(Code, Options, stepsPerRun(Limits)), Aims(*Code),
+      Expected(expectationsOf(*Code)),
+      Simulation(Code, Options, stepsPerRun(Limits, Options.Effort)), Aims(*Code),
       IsFollowed(SymbolicThread::canFollow(*Code)) {
   for (const Site &Place : Code->Sites)
     Record.Sites.push_back({Place.isSync() || Place.isSharedAccess() ? identityOf(*Place.Inst) : 0,
@@ -119,7 +120,7 @@ void InstanceExplorer::answerRequests(size_t LaunchIndex) {
     const bool IsAffordable =
         Asked->Need == Urgency::Spare
             ? Limits.SpentOnVerdicts + VerdictSteps < Limits.Kernel / SparePart
-            : OnKind < std::min(MaxVerdictSteps, Limits.Kernel);
+            : OnKind < std::min(Options.Effort * MaxVerdictSteps, Limits.Kernel);
     const uint64_t Before = Simulation.stepsSpent();
     answer(LaunchIndex, *Asked, IsAffordable || Asked->Need == Urgency::Mandatory);
     OnKind += Simulation.stepsSpent() - Before;
@@ -169,8 +170,8 @@ void InstanceExplorer::findMeanings(size_t LaunchIndex, AimedSearch &Aimed) {
     Asked.insert(Fault->sites());
     const uint64_t Before = Simulation.stepsSpent();
     Aimed.spend(Allowance.ForAssumptions, [&] {
-      if (const auto Found =
-              meaningOf(*Fault, Aimed, std::min(MaxMeaningSteps, Allowance.ForAssumptions)))
+      if (const auto Found = meaningOf(
+              *Fault, Aimed, std::min(Options.Effort * MaxMeaningSteps, Allowance.ForAssumptions)))
         Record.Launches[LaunchIndex].Meanings[Fault->sites()] = *Found;
     });
     AimedSteps += Simulation.stepsSpent() - Before;
@@ -195,7 +196,7 @@ bool InstanceExplorer::runLaunch(size_t LaunchIndex, uint64_t SearchSteps,
   std::optional<AimedSearch> Aimed;
   if (IsFollowed)
     Aimed.emplace(*Runs, Expected);
-  searchAndProve(*Runs, Aimed, std::min(SearchSteps, MaxSearchSteps));
+  searchAndProve(*Runs, Aimed, std::min(SearchSteps, Options.Effort * MaxSearchSteps));
   const uint64_t Before = Simulation.stepsSpent();
   for (const PastLaunch &Earlier : Past)
     RepeatsPast = RepeatsPast && repeatTrials(Earlier, Expected, *Runs);

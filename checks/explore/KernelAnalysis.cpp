@@ -30,11 +30,21 @@ static constexpr SolverAllowance SolverStepsPerKernel{.ForValues = 150'000'000,
 /// What lowering and compiling one instruction costs.
 static constexpr uint64_t StepsPerInstruction = 1'000;
 
+/// A kernel that is built on a library of templates reaches thousands of definitions.
+static constexpr uint64_t DefinitionsOfSmallKernel = 500;
+static constexpr uint64_t StepsPerDefinition = 20'000;
+
 static std::vector<Launch> onRealGpus(std::vector<Launch> Launches,
                                       const AnalysisOptions &Options) {
   std::erase_if(Launches,
                 [&](Launch &Source) { return !narrowToRealGpus(Source, Options.Targets); });
   return Launches;
+}
+
+/// What took the compiler long to instantiate may take long to run.
+static uint64_t stepsForSize(const KernelFamily &Family) {
+  const uint64_t Small = Family.Instances * DefinitionsOfSmallKernel;
+  return (std::max(Family.Definitions, Small) - Small) * StepsPerDefinition;
 }
 
 namespace {
@@ -75,7 +85,8 @@ public:
     for (const auto &[Subject, Launches] : Family.Plain)
       llvm::append_range(Book.StaticFindings,
                          checkLimits(Subject, onRealGpus(Launches, Options), Options));
-    Result.Steps += SpentOnVerdicts + SolverStepsPerKernel.total() - Allowance.total();
+    Result.Steps +=
+        SpentOnVerdicts + Options.Effort * SolverStepsPerKernel.total() - Allowance.total();
     Verdict Decided = decide(Book, Options);
     traceVerdict(Decided);
     Result.HasSharedAccess = !Book.Instances.empty();
@@ -179,16 +190,16 @@ private:
   size_t PastInstances = 0; ///< Those of `Family.Past` that have been run again.
   Ledger Book;
   Judge InTurn;
-  SolverAllowance Allowance = SolverStepsPerKernel;
+  SolverAllowance Allowance = SolverStepsPerKernel.times(Options.Effort);
   KernelResult Result;
 };
 } // namespace
 
 KernelResult analyzeKernel(const KernelFamily &Family, const AnalysisOptions &Options,
                            size_t FamiliesInFile) {
-  const uint64_t Budget =
-      std::max(StepsPerFile / std::max<size_t>(FamiliesInFile, 1), MinStepsPerKernel);
-  return FamilyAnalysis(Family, Options, Budget).run();
+  const uint64_t Budget = std::max({StepsPerFile / std::max<size_t>(FamiliesInFile, 1),
+                                    MinStepsPerKernel, stepsForSize(Family)});
+  return FamilyAnalysis(Family, Options, Budget * Options.Effort).run();
 }
 
 } // namespace smem

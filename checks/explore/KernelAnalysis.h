@@ -24,6 +24,7 @@ struct KernelFamily {
   /// Only to confirm an edit: what was run before it.
   const History *Past = nullptr;
   uint64_t StepsInFull = 0; ///< Instantiations and launches go on beyond the limit, up to these.
+  uint64_t Definitions = 0; ///< That its instantiations reach, summed. It tells how large they are.
 };
 
 struct KernelResult {

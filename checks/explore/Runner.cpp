@@ -92,7 +92,9 @@ std::optional<TracedRun> Runner::runOnce(const Program &Compiled, const RunSpec 
                     std::move(State.LoopEntries), basisOf(State.Consulted),
                     basisOf(State.SyncGuards), State.RejectedOn.value_or(0),
                     (labelsOf(State.Consulted) & label::Watched) != 0,
-                    State.StepsLost == 0 ? 0 : State.Steps + State.StepsLost},
+                    State.StepsLost == 0 ? 0 : State.Steps + State.StepsLost,
+                    Code->IsPipeline && State.End == Ending::OutOfSteps &&
+                        2 * State.LastNewGround < State.Steps},
                    pathsOf(Compiled, State)};
   traceRun(*Code->Subject, Spec.Values, Result.Record, State.Steps);
   return Result;

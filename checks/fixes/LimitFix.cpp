@@ -82,7 +82,7 @@ static std::string spellKernel(const FixRequest &Request, const LaunchSite &Site
   const std::string &Written = Request.Witness.Source->KernelSpelling;
   const TemplateArgumentList *Actual = Request.Kernel.getTemplateSpecializationArgs();
   const auto [Name, Explicit] = llvm::StringRef(Written).split('<');
-  if (!Actual || !Name.rtrim().ends_with(Request.Witness.Subject->Name) ||
+  if (!Actual || !Name.rtrim().ends_with(Request.Witness.Subject->Entry) ||
       writtenArguments(Request.Kernel, *Site.Call).size() >= Actual->size())
     return Written;
   const Vocabulary Words = hostVocabulary(Request.Kernel, Site.host(), *Site.Call);

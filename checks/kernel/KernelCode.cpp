@@ -2,6 +2,7 @@
 #include "checks/kernel/Dependences.h"
 #include "checks/kernel/Idioms.h"
 #include "checks/kernel/Normalize.h"
+#include "checks/kernel/Wrappers.h"
 #include "checks/model/DebugPlaces.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/InstIterator.h"
@@ -20,10 +21,12 @@ KernelCode::create(std::shared_ptr<const Kernel> Subject) {
   if (Subject->DynamicOffset > MaxStaticBytes)
     return createStringError("its " + Twine(Subject->DynamicOffset) +
                              " bytes of static shared memory are more than any GPU has");
+  const DebugPlaces InlinePtx = placesOfInlinePtx(*Subject->Body);
   normalize(*Subject);
   auto Code = std::make_shared<const KernelCode>(std::move(Subject));
   if (Code->Sites.size() >= NoSite)
     return createStringError("it has more than the limit of " + Twine(NoSite) + " memory accesses");
+  markWrappers(*Code, InlinePtx);
   return Code;
 }
 
@@ -38,6 +41,7 @@ KernelCode::KernelCode(std::shared_ptr<const Kernel> Normalized)
     if (any_of(Sites,
                [&](const Site &Place) { return Place.isSync() && Around->contains(Place.Inst); }))
       LoopsWithSync.push_back(Around);
+  IsPipeline = HasPhases || uses(Effect::Commit);
   DependsOnSchedule = HasPhases || (UsesFlags && any_of(Sites, [](const Site &Place) {
                                       return Place.MayBeShared && Place.Inst->mayReadFromMemory() &&
                                              !Place.Inst->use_empty() &&

@@ -58,6 +58,8 @@ public:
   bool HasTiles = false;  ///< It has tensor copies, or matrix products that read shared memory.
   /// Threads signal each other in shared memory, so which comes first can change what they do.
   bool DependsOnSchedule = false;
+  /// It goes round a ring of stages, in loops that can seldom be skipped.
+  bool IsPipeline = false;
 
 private:
   void findControllers();

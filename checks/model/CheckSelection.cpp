@@ -1,7 +1,9 @@
 #include "checks/model/CheckSelection.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/GlobPattern.h"
+#include "llvm/Support/YAMLParser.h"
 
 namespace smem {
 
@@ -38,12 +40,45 @@ CheckSet applyGlobs(CheckSet Base, llvm::ArrayRef<CheckGlob> Globs) {
   return Base;
 }
 
-void applyCheckOptions(AnalysisOptions &Options, llvm::function_ref<bool(llvm::StringRef)> IsSet) {
+bool selectsKernel(llvm::StringRef Globs, llvm::StringRef Name) {
+  const std::vector<CheckGlob> All = splitGlobs(Globs);
+  const auto [Entry, Operator] = Name.rtrim('>').split('<');
+  bool IsSelected = All.empty() || !All.front().IsPositive;
+  for (const CheckGlob &Glob : All)
+    if (Glob.matches(Name) || Glob.matches(Entry) || (!Operator.empty() && Glob.matches(Operator)))
+      IsSelected = Glob.IsPositive;
+  return IsSelected;
+}
+
+llvm::Error readEffort(llvm::StringRef Setting, llvm::StringRef Value, unsigned &Effort) {
+  if (llvm::to_integer(Value, Effort, 10) && Effort >= 1 && Effort <= MaxEffort)
+    return llvm::Error::success();
+  Effort = 1;
+  return llvm::createStringError(
+      llvm::formatv("'{0}' takes a number from 1 to {1}, not '{2}'", Setting, MaxEffort, Value));
+}
+
+llvm::Error
+applyCheckOptions(AnalysisOptions &Options,
+                  llvm::function_ref<std::optional<llvm::StringRef>(llvm::StringRef)> ValueOf) {
+  std::string Mistake;
+  const auto IsSet = [&](llvm::StringRef Key) {
+    const llvm::StringRef Text = ValueOf(Key).value_or("0");
+    const auto Truth = Text == "0" || Text == "1" ? Text == "1" : llvm::yaml::parseBool(Text);
+    if (!Truth)
+      Mistake = ("'" + Key + "' takes true or false, not '" + Text + "'").str();
+    return Truth.value_or(false);
+  };
   Options.Possible |= IsSet("smem-tidy.Possible");
   Options.StrictAlias |= IsSet("smem-extern-alias.Strict");
   for (const CheckInfo &Info : allChecks())
     if (!Info.OnByDefault && IsSet((Info.Name + ".Enable").str()))
       Options.Enabled.set(Info.Id);
+  constexpr llvm::StringLiteral EffortKey = "smem-tidy.Effort";
+  if (const std::optional<llvm::StringRef> Effort = ValueOf(EffortKey))
+    if (llvm::Error Failure = readEffort(EffortKey, *Effort, Options.Effort))
+      return Failure;
+  return Mistake.empty() ? llvm::Error::success() : llvm::createStringError(Mistake);
 }
 
 } // namespace smem

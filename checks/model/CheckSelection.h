@@ -3,6 +3,7 @@
 
 #include "checks/model/Report.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/Support/Error.h"
 
 namespace smem {
 
@@ -22,8 +23,18 @@ inline CheckSet applyGlobs(CheckSet Base, llvm::StringRef Globs) {
   return applyGlobs(Base, splitGlobs(Globs));
 }
 
-/// Reads `smem-tidy.Possible`, `smem-extern-alias.Strict` and each opt-in check's `Enable`.
-/// `IsSet` says whether the `CheckOptions` entry with that key is true.
-void applyCheckOptions(AnalysisOptions &Options, llvm::function_ref<bool(llvm::StringRef)> IsSet);
+/// Whether `--kernel` takes a kernel of this name. `entry<Operator>` also goes by either part.
+bool selectsKernel(llvm::StringRef Globs, llvm::StringRef Name);
+
+/// More would overflow the counts of work.
+constexpr unsigned MaxEffort = 1000;
+/// `Setting` names the option in the error.
+llvm::Error readEffort(llvm::StringRef Setting, llvm::StringRef Value, unsigned &Effort);
+
+/// Reads `smem-tidy.Possible`, `smem-tidy.Effort`, `smem-extern-alias.Strict` and each opt-in
+/// check's `Enable`. `ValueOf` gives the `CheckOptions` entry with that key, if there is one.
+llvm::Error
+applyCheckOptions(AnalysisOptions &Options,
+                  llvm::function_ref<std::optional<llvm::StringRef>(llvm::StringRef)> ValueOf);
 
 } // namespace smem

@@ -1,4 +1,5 @@
 #include "checks/model/DebugPlaces.h"
+#include "checks/model/Markers.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Instruction.h"
 #include "llvm/Support/Path.h"
@@ -14,18 +15,22 @@ std::string pathOf(const llvm::DIFile &File) {
 }
 
 CallStack callStackOf(const llvm::Instruction &Lowered, const Kernel &Owner) {
+  const llvm::MDNode *Mark = Lowered.getMetadata(WrapperCallerNote);
+  const llvm::Metadata *FirstCaller = Mark ? Mark->getOperand(0).get() : nullptr;
+  bool IsWrapper = FirstCaller != nullptr;
   CallStack Stack;
   for (const llvm::DILocation *Place = Lowered.getDebugLoc(); Place;
        Place = Place->getInlinedAt()) {
     if (Place->getLine() == 0 || !Place->getFile())
       continue;
     const llvm::DISubprogram *Function = Place->getScope()->getSubprogram();
-    std::string Path = pathOf(*Place->getFile());
-    const bool InLibrary =
-        Owner.LibraryFiles && std::ranges::binary_search(*Owner.LibraryFiles, Path);
-    Stack.push_back({{std::move(Path), Place->getLine(), std::max(Place->getColumn(), 1U)},
+    const std::string Path = pathOf(*Place->getFile());
+    IsWrapper = IsWrapper && Place != FirstCaller;
+    Stack.push_back({{Path, Place->getLine(), std::max(Place->getColumn(), 1U)},
                      Function->getName().str(),
-                     InLibrary});
+                     Owner.SystemFiles.contains(Path),
+                     Owner.OtherProjectsFiles.contains(Path),
+                     IsWrapper});
   }
   if (Stack.empty())
     Stack.push_back({Owner.Where, Owner.Name});

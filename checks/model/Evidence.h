@@ -16,6 +16,7 @@ struct Partition {
   int64_t Start = 0;     ///< In bytes from the start of the variable.
   std::string ElementType;
   uint64_t ElementSize = 1;
+  TypeShapePointer ElementShape;
 };
 
 struct AccessEvidence {

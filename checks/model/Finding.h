@@ -3,6 +3,7 @@
 
 #include "checks/model/Check.h"
 #include "checks/model/Location.h"
+#include "llvm/ADT/STLExtras.h"
 #include <memory>
 #include <utility>
 
@@ -44,7 +45,11 @@ struct Finding {
   std::vector<std::string> ConfirmedIn; ///< The main files that gave this fix; set by the tool.
   /// If it stands at the use of a macro, the lines of that definition, where NOLINT also counts.
   std::vector<Location> MacroLines;
+  /// The other places on the way to the fault, innermost first. NOLINT counts there too.
+  std::vector<Location> Frames;
   std::shared_ptr<const Evidence> Witness; ///< Null once serialised, and for rules on the AST.
+
+  auto otherPlacesForNolint() const { return llvm::concat<const Location>(MacroLines, Frames); }
 
   /// Puts a note that says why in place of the fix and its notes.
   void withdrawFix(std::string Why) {

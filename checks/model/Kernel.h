@@ -2,10 +2,12 @@
 #pragma once
 
 #include "checks/model/Location.h"
+#include "checks/model/TypeShape.h"
 #include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <set>
 
 namespace llvm {
 class Function;
@@ -47,6 +49,7 @@ struct SharedVariable {
   std::vector<uint64_t> Extents; ///< Outermost first; zero for the open bound of a dynamic array.
   uint64_t Alignment = 1;
   uint64_t Offset = 0; ///< From the start of the block's shared memory.
+  TypeShapePointer ElementShape;
 };
 
 /// A local pointer that may name part of a shared variable, as in `float *b = a + n`.
@@ -56,6 +59,8 @@ struct CarvingLocal {
   uint64_t ElementSize = 1;
   Location Where;
   bool FromCall = false; ///< Its value is the result of a call, such as an accessor's.
+  TypeShapePointer ElementShape;
+  bool IsReference = false; ///< It only gives names to the bytes, and makes no partition.
 };
 
 enum class ScalarKind : uint8_t { Integer, Boolean, Enumeration, Floating, Pointer };
@@ -71,7 +76,8 @@ struct ParameterField {
 };
 
 struct Kernel {
-  std::string Name;     ///< Unqualified, without template arguments.
+  std::string Name;     ///< As reports give it: `Entry`, with its operator if it is a generic one.
+  std::string Entry;    ///< The function's name, unqualified and without template arguments.
   std::string Instance; ///< With them, as in `reduce<float, 256>`.
   std::string Symbol;   ///< Joins the kernel to its launches.
   Location Where;
@@ -83,7 +89,9 @@ struct Kernel {
   std::vector<SharedVariable> Variables; ///< Those in use, in declaration order.
   std::vector<CarvingLocal> Carvings;    ///< Indexed by the markers in `Body`.
   std::vector<ParameterField> Fields;
-  std::shared_ptr<const std::vector<std::string>> LibraryFiles; ///< Sorted.
+  std::string MainFile;
+  std::set<std::string> SystemFiles; ///< Those that its code comes from.
+  std::set<std::string> OtherProjectsFiles;
 
   uint64_t StaticBytes = 0; ///< Without the variables that nvcc removes, since nothing reads them.
   uint64_t DynamicAlignment = 16;

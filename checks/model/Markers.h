@@ -12,6 +12,9 @@ constexpr llvm::StringLiteral CarveMarker = "smem.carve";
 /// such as the copy of a `float4`.
 constexpr llvm::StringLiteral WideMarker = "smem.wide";
 
+/// Metadata on a site, with the innermost of its places that is in no wrapper of inline PTX.
+constexpr llvm::StringLiteral WrapperCallerNote = "smem.caller";
+
 /// NVPTX's number for shared memory.
 constexpr unsigned SharedAddressSpace = 3;
 

@@ -88,6 +88,8 @@ struct Observation {
   std::optional<unsigned> Variable; ///< Index into `Kernel::Variables`.
   Evidence Facts;                   ///< Without the kernel and the launch.
 
+  CallStack Stack; ///< That `Where` is chosen from.
+
   uint32_t BarriersPassed = 0; ///< By the block, when it happened.
   bool AfterSkipping = false;  ///< Rounds had been skipped, exactly or not.
   bool AfterLeftLoop = false;

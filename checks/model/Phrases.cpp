@@ -14,8 +14,9 @@ std::string asFormula(uint64_t Number, const std::string &Formula) {
 void noteCalls(const CallStack &Stack, std::vector<Note> &Notes) {
   std::vector<Note> Calls;
   const Frame *Callee = nullptr;
+  const Location Own = userLocation(Stack);
   for (const Frame &Call : Stack) {
-    if (Call.InLibrary)
+    if (Call.InLibrary || (!Callee && Call.Where != Own))
       continue;
     if (Callee)
       Calls.push_back(

@@ -17,6 +17,8 @@ struct AnalysisOptions {
   bool FixesAreOnlyNotes = false; ///< Nothing will apply them, so the search for them is brief.
   bool SeesOneFile = false;       ///< Nothing will check a fix against the project's other files.
   bool WantLayouts = false;
+  unsigned Effort = 1;              ///< Multiplies the limits on work.
+  std::string Kernels;              ///< Globs of those to analyse; empty for all.
   std::vector<std::string> Targets; ///< As in `sm_90a`; empty if the build names none.
   /// Those that set `__CUDA_ARCH__`, as `arch=compute_75` does for `code=sm_86`; empty if the same.
   std::vector<std::string> VirtualTargets;

@@ -94,6 +94,9 @@ struct Run {
   uint64_t StepsInFull =
       0; ///< If it skipped rounds that may differ, about what it takes with them.
 
+  /// It is a pipeline that ran out of steps, and used no new site or stage in its second half.
+  bool WentInCircles = false;
+
   bool has(GapKind Kind) const {
     return std::ranges::count(Approximations, Kind, &Approximation::Kind) != 0;
   }

@@ -51,7 +51,7 @@ ParseRequest requestFrom(const Preprocessor &PP) {
   };
 
   ParseRequest Request;
-  Request.File = locationOf(Sources, Sources.getLocForStartOfFile(Sources.getMainFileID())).File;
+  Request.File = mainFileOf(Sources);
   Request.Directory = absolutePath(Files, ".");
   // The default is left unsaid, so that our parse can move on to C++20 if the file needs it.
   if (PP.getLangOpts().LangStd != LangStandard::lang_gnucxx17)

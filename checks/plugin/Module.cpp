@@ -9,7 +9,6 @@
 #include "clang-tidy/ClangTidyCheck.h"
 #include "clang-tidy/ClangTidyModule.h"
 #include "clang/Lex/Preprocessor.h"
-#include "llvm/Support/YAMLParser.h"
 
 namespace smem {
 namespace {
@@ -54,7 +53,12 @@ public:
     CheckSet Always;
     Always.set(Check::NotAnalyzed);
     Analysis.Enabled = applyGlobs(Always, Context->getOptions().Checks.value_or(""));
-    applyCheckOptions(Analysis, [&](llvm::StringRef Key) { return isSet(Key); });
+    if (llvm::Error Mistake =
+            applyCheckOptions(Analysis, [&](llvm::StringRef Key) { return valueOf(Key); })) {
+      const std::string Message = llvm::toString(std::move(Mistake));
+      if (Leads)
+        Context->configurationDiag("%0") << Message;
+    }
   }
 
   bool isLanguageVersionSupported(const LangOptions &Language) const override {
@@ -85,13 +89,13 @@ public:
   }
 
 private:
-  bool isSet(llvm::StringRef Key) const {
+  std::optional<llvm::StringRef> valueOf(llvm::StringRef Key) const {
     if (llvm::StringSet<> *Known = Context.getOptionsCollector())
       Known->insert(Key); // For --verify-config.
     const auto &Given = Context.getOptions().CheckOptions;
     const auto Found = Given.find(Key);
-    return Found != Given.end() &&
-           llvm::yaml::parseBool(Found->second.Value).value_or(Found->second.Value == "1");
+    return Found == Given.end() ? std::nullopt
+                                : std::optional<llvm::StringRef>(Found->second.Value);
   }
 
   tidy::ClangTidyContext &Context;

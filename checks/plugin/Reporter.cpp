@@ -16,7 +16,7 @@ public:
       : Context(Context), Sources(Sources), Running(Running) {}
 
   void report(const Finding &Found) {
-    if (isSuppressedAtMacro(Found))
+    if (isSuppressedElsewhere(Found))
       return;
     const llvm::StringRef Name = nameFor(Found.Id);
     {
@@ -57,9 +57,9 @@ public:
   }
 
 private:
-  /// clang-tidy sees only the macro's use, which is where the finding stands.
-  bool isSuppressedAtMacro(const Finding &Found) {
-    return llvm::any_of(Found.MacroLines, [&](const Location &Line) {
+  /// clang-tidy sees only the place where the finding stands.
+  bool isSuppressedElsewhere(const Finding &Found) {
+    return llvm::any_of(Found.otherPlacesForNolint(), [&](const Location &Line) {
       const FileID File = fileAt(Line.File);
       const DiagnosticStorage NoArguments{};
       llvm::SmallVector<tooling::Diagnostic, 1> Unpaired;

@@ -1,4 +1,5 @@
 #include "checks/rules/RaceReport.h"
+#include "checks/kernel/KernelCode.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -145,6 +146,16 @@ Phrase RaceReport::word(const Observation &Seen, Agent First, Agent Second, bool
                         verbFor(Before.Kind))};
 }
 
+std::string RaceReport::whenMade(const PastAccess &First, const PastAccess &Second) const {
+  if (const Transfer &Work = State.Transfers[First.Transfer]; Work.Barrier)
+    return llvm::formatv(", for phase {0} of {1}", Work.Phase, nameMbarrier(*Work.Barrier));
+  const llvm::Loop *Around = State.Code.Loops.getLoopFor(State.Sites[First.Site].Inst->getParent());
+  return Second.Site < First.Site && Around &&
+                 Around->getOutermostLoop()->contains(State.Sites[Second.Site].Inst)
+             ? ", in an earlier round"
+             : "";
+}
+
 Grounds RaceReport::groundsOf(const Conflict &Pair) const {
   const PastAccess &Earlier = Pair.Earlier;
   const PastAccess &Later = Pair.Later;
@@ -201,6 +212,7 @@ void RaceReport::report(const Conflict &Found) {
   Seen.Message = word(Seen, First.Thread, Second.Thread, Pair.IsUpdate);
   if (Id != Check::WriteRace) {
     Seen.Notes.push_back(noteAt(Before));
+    Seen.Notes.back().Message += whenMade(First, Second);
     noteCalls(Before.Stack, Seen.Notes);
   }
 

@@ -35,6 +35,8 @@ public:
 
 private:
   bool isInProgramOrder(const Conflict &Pair) const;
+  /// The round or the phase of `First`, as the end of a note.
+  std::string whenMade(const PastAccess &First, const PastAccess &Second) const;
   Grounds groundsOf(const Conflict &Pair) const;
   MissingOrder missingWait(const Conflict &Pair) const;
   Check classify(const Conflict &Pair, MissingOrder Wait) const;

@@ -37,6 +37,7 @@ Observation Rule::observationAt(Check Id, const Access &Event) const {
   Observation Seen{Id, Event.Site, NoSite,
                    isOverrun(Id) ? groundsOfOverrun(Event) : groundsOf(Event)};
   const AccessEvidence &Touched = Seen.Facts.Second.emplace(evidenceOf(Event));
+  Seen.Stack = Touched.Stack;
   Seen.Where = userLocation(Touched.Stack);
   Seen.Variable = Touched.Through.Variable;
   noteCalls(Touched.Stack, Seen.Notes);
@@ -47,6 +48,7 @@ Observation Rule::observationAt(Check Id, SiteId Place, SiteId Other, Grounds On
                                 Phrase Message) const {
   const CallStack Stack = stackOf(Place);
   Observation Seen{Id, Place, Other, On, userLocation(Stack), std::move(Message)};
+  Seen.Stack = Stack;
   noteCalls(Stack, Seen.Notes);
   return Seen;
 }
@@ -89,16 +91,32 @@ std::string Rule::nameThread(Agent Thread) const {
   return State.Blocks > 1 ? Name + " of block " + std::to_string(State.rankOf(Thread)) : Name;
 }
 
+/// A union of many members would give too many names to read.
+static std::string nameMember(const std::string &Object, const TypeShape &Shape, int64_t Offset) {
+  const auto Paths = Shape.pathsTo(Offset);
+  const std::string First = "'" + Object + Paths.front() + "'";
+  return Paths.size() == 1 ? First : First + " (also '" + Object + Paths[1] + "')";
+}
+
 std::string Rule::nameElement(const AccessEvidence &Touched) const {
   const Partition &Part = Touched.Through;
   const SharedVariable &Variable = State.Subject.Variables[Part.Variable];
   // A static array is better known by its own name, unless it is only a pool of bytes.
-  if (Part.IsCarved && (Variable.IsDynamic || Variable.ElementSize == 1))
-    return llvm::formatv("'{0}[{1}]'", Part.Name,
-                         llvm::divideFloorSigned(Touched.Offset - Part.Start,
-                                                 static_cast<int64_t>(Part.ElementSize)));
-  int64_t Element =
-      llvm::divideFloorSigned(Touched.Offset, static_cast<int64_t>(Variable.ElementSize));
+  const bool IsPool = Variable.IsDynamic || Variable.ElementSize == 1;
+  if (const auto Whole =
+          IsPool ? State.objectAt(Touched.Offset + static_cast<int64_t>(Variable.Offset))
+                 : std::nullopt)
+    return nameMember(Whole->Local->Name, *Whole->Local->ElementShape,
+                      Touched.Offset + static_cast<int64_t>(Variable.Offset) - Whole->Start);
+  if (Part.IsCarved && IsPool) {
+    const auto Size = static_cast<int64_t>(Part.ElementSize);
+    return nameMember(llvm::formatv("{0}[{1}]", Part.Name,
+                                    llvm::divideFloorSigned(Touched.Offset - Part.Start, Size)),
+                      *Part.ElementShape, llvm::mod(Touched.Offset - Part.Start, Size));
+  }
+  const auto Size = static_cast<int64_t>(Variable.ElementSize);
+  int64_t Element = llvm::divideFloorSigned(Touched.Offset, Size);
+  const bool IsOutside = Variable.Extents.empty() && Element != 0;
   std::string Indices;
   for (size_t Axis = Variable.Extents.size(); Axis-- > 0;) {
     const auto Extent = static_cast<int64_t>(Variable.Extents[Axis]);
@@ -106,7 +124,9 @@ std::string Rule::nameElement(const AccessEvidence &Touched) const {
     Indices.insert(0, "[" + std::to_string(TakesRest ? Element : Element % Extent) + "]");
     Element = TakesRest ? 0 : Element / Extent;
   }
-  return "'" + Variable.Name + Indices + "'";
+  return IsOutside ? "'" + Variable.Name + "'"
+                   : nameMember(Variable.Name + Indices, *Variable.ElementShape,
+                                llvm::mod(Touched.Offset, Size));
 }
 
 std::string verbFor(AccessKind Kind) {

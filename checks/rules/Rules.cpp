@@ -21,7 +21,7 @@ std::vector<RulePointer> makeRules(const RunState &State, ObservationLog &Log,
   Rules.push_back(watchEscapes(State, Log));
   if (Externs > 0 && State.Spec.Values.DynamicBytes)
     Rules.push_back(watchLaunchSize(State, Log));
-  if (Externs > 1 || !Subject.Carvings.empty())
+  if (Externs > 1 || !llvm::all_of(Subject.Carvings, std::mem_fn(&CarvingLocal::IsReference)))
     Rules.push_back(watchOverlaps(State, Log));
   if (State.Code.HasPhases)
     Rules.push_back(watchMbarriers(State, Log));

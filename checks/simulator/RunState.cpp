@@ -5,15 +5,29 @@
 
 namespace smem {
 
+/// No smaller run can stand in for one whose sizes are all given.
+static constexpr uint64_t FixedPipelineFactor = 8;
+
 RunState::RunState(const KernelCode &Code, const RunSpec &Spec)
     : Code(Code), Subject(*Code.Subject), Sites(Code.Sites), Spec(Spec),
       BlockThreads(volume(Spec.Values.Block)), Blocks(volume(Spec.Values.Cluster)),
       Order(BlockThreads * Blocks), Threads(size_t{BlockThreads} * Blocks),
       Tallies(Threads.size() * Sites.size()), Stats(Sites.size()), Origins(1), Transfers(1),
-      Settled(Blocks), LoopEntries(Code.LoopsWithSync.size()) {
+      Settled(Blocks), StepLimit(Spec.MaxSteps), Furthest(Sites.size(), -1),
+      LoopEntries(Code.LoopsWithSync.size()) {
   for (unsigned Index = 0; Index < Subject.Variables.size(); ++Index)
     Origins.push_back(
         {Index, std::nullopt, 0, static_cast<int64_t>(Subject.Variables[Index].Offset)});
+}
+
+void RunState::reachStepLimit() {
+  const bool IsOnGuess = llvm::any_of(Branches, [](const BranchStats &Branch) {
+    return (Branch.Taint & (basis::Guess | basis::Input)) != 0;
+  });
+  if (Code.IsPipeline && !IsOnGuess && StepLimit == Spec.MaxSteps)
+    StepLimit *= FixedPipelineFactor;
+  else
+    End = Ending::OutOfSteps;
 }
 
 void RunState::approximate(GapKind Kind, const llvm::Instruction *At, SiteId Only) {
@@ -42,12 +56,24 @@ OriginId RunState::settled(OriginId Origin) const {
   return Origin;
 }
 
+std::optional<NamedObject> RunState::objectAt(int64_t Offset) const {
+  std::optional<NamedObject> Largest;
+  for (const auto [Index, Start] : References) {
+    const CarvingLocal &Local = Subject.Carvings[Index];
+    const uint64_t Size = Local.ElementShape->Size;
+    if (static_cast<uint64_t>(Offset - Start) < Size &&
+        (!Largest || Size > Largest->Local->ElementShape->Size))
+      Largest = {&Local, Start};
+  }
+  return Largest;
+}
+
 Partition RunState::partitionOf(OriginId Origin) const {
   const OriginInfo &Info = Origins[settled(Origin)];
   const SharedVariable &Variable = Subject.Variables[Info.Variable];
   if (!Info.Carving)
-    return {Variable.Name,        Variable.Where,      Info.Variable, false, 0,
-            Variable.ElementType, Variable.ElementSize};
+    return {Variable.Name,        Variable.Where,       Info.Variable,        false, 0,
+            Variable.ElementType, Variable.ElementSize, Variable.ElementShape};
   const CarvingLocal &Local = Subject.Carvings[*Info.Carving];
   return {Local.Name,
           Local.Where,
@@ -55,7 +81,8 @@ Partition RunState::partitionOf(OriginId Origin) const {
           true,
           Info.Start - static_cast<int64_t>(Variable.Offset),
           Local.ElementType,
-          Local.ElementSize};
+          Local.ElementSize,
+          Local.ElementShape};
 }
 
 } // namespace smem

@@ -10,6 +10,7 @@
 namespace smem {
 
 class KernelCode;
+struct MbarrierState;
 
 /// Tells tensor maps apart: a place in a parameter, an address, or else the site that uses one.
 using TensorMapId = uint64_t;
@@ -31,12 +32,19 @@ struct OriginInfo {
   bool Moves = false; ///< It was carved at more than one place, and so names no fixed part.
 };
 
+struct NamedObject {
+  const CarvingLocal *Local = nullptr;
+  int64_t Start = 0;
+};
+
 /// An asynchronous operation. It is done for whoever is ordered after either stamp.
 struct Transfer {
   MissingOrder Wait = MissingOrder::None;
-  uint32_t Group = 0; ///< How many groups its thread had committed before it.
-  Stamp Waited;       ///< When its own thread saw it complete.
-  Stamp Tracked;      ///< As an mbarrier or a warpgroup knows it.
+  uint32_t Group = 0;                     ///< How many groups its thread had committed before it.
+  Stamp Waited;                           ///< When its own thread saw it complete.
+  Stamp Tracked;                          ///< As an mbarrier or a warpgroup knows it.
+  const MbarrierState *Barrier = nullptr; ///< That mbarrier.
+  uint64_t Phase = 0;                     ///< The phase that it counts in.
 };
 
 /// Zero for an access that is synchronous.
@@ -102,9 +110,14 @@ struct RunState {
   /// start of a carved partition is that partition.
   OriginId settled(OriginId Origin) const;
   Partition partitionOf(OriginId Origin) const;
+  /// The largest object that a local reference names, of those that hold this byte.
+  std::optional<NamedObject> objectAt(int64_t Offset) const;
   const SharedVariable &variableOf(OriginId Origin) const {
     return Subject.Variables[Origins[Origin].Variable];
   }
+
+  /// Ends the run, unless it is a pipeline whose length the source has chosen.
+  void reachStepLimit();
 
   /// Records that the run does less than the GPU would. `Only` is the site concerned, if one is.
   void approximate(GapKind Kind, const llvm::Instruction *At, SiteId Only = NoSite);
@@ -125,13 +138,17 @@ struct RunState {
   std::vector<Tally> Tallies; ///< By thread, then by site.
   std::vector<SiteStats> Stats;
   std::vector<OriginInfo> Origins;
+  std::map<unsigned, int64_t> References; ///< Where each of `Kernel::Carvings` that is one starts.
   std::vector<Transfer> Transfers;
   /// Of each block: plain accesses up to this time precede all that its threads do from now on.
   std::vector<Time> Settled;
 
   Ending End = Ending::Finished;
   uint64_t Steps = 0;
-  uint32_t BarriersPassed = 0; ///< Of the whole block.
+  uint64_t StepLimit;            ///< `RunSpec::MaxSteps`, unless the run has been given more.
+  uint64_t LastNewGround = 0;    ///< When a site last ran for the first time, or reached further.
+  std::vector<int64_t> Furthest; ///< The highest shared offset of each site.
+  uint32_t BarriersPassed = 0;   ///< Of the whole block.
   Taints Consulted = 0;   ///< What any branch, address, assertion or watched store depended on.
   Taints SyncGuards = 0;  ///< What decided whether a barrier ran.
   Taints WriteGuards = 0; ///< What decided whether, or where, shared memory was written.

@@ -79,9 +79,10 @@ static bool isMadeUpFor(const InstanceRecord &Instance, const LaunchRecord &Laun
   const auto &Guesses = Launched.Scenarios[Own.ScenarioIndex].Guesses;
   // Guesses under which threads stall are for the policies to judge, like any other fault. A loop
   // is left for its input, and not for its size. After a proof, runs are only to test
-  // initialisation.
-  const bool AnyValuesDo =
-      Made.Kind == GapKind::Stall || Made.Kind == GapKind::LeftLoop || Launched.Proved.isComplete();
+  // initialisation. A pipeline that has gone round its stages many times lacks only its end.
+  const bool AnyValuesDo = Made.Kind == GapKind::Stall || Made.Kind == GapKind::LeftLoop ||
+                           Launched.Proved.isComplete() ||
+                           (Made.Kind == GapKind::OutOfSteps && Short.WentInCircles);
   std::vector<const Run *> Better;
   bool HasLikeRun = false;
   for (const Trial &Other : Launched.Trials)

@@ -26,6 +26,24 @@ static std::string spellShape(const Dim3 &Shape) {
                        Shape[2] == 1 ? "" : "x" + std::to_string(Shape[2]));
 }
 
+/// Leaves out the innermost template arguments until it fits a line or so.
+static std::string shortened(std::string Instance) {
+  constexpr size_t MaxLength = 160;
+  for (int Deepest = 3; Instance.size() > MaxLength && Deepest > 0; --Deepest) {
+    std::string Shorter;
+    int Depth = 0;
+    for (const char Letter : Instance) {
+      Depth -= static_cast<int>(Letter == '>');
+      if (Depth <= Deepest)
+        Shorter += Letter;
+      if (Letter == '<' && Depth++ == Deepest)
+        Shorter += "...";
+    }
+    Instance = std::move(Shorter);
+  }
+  return Instance;
+}
+
 static std::string circumstancesOf(const Case &Given, bool IsPossible) {
   const Kernel &Subject = Given.subject();
   const Observation &Seen = *Given.Seen;
@@ -34,7 +52,8 @@ static std::string circumstancesOf(const Case &Given, bool IsPossible) {
                             Values.BlockGuessed || (standsAtLaunch(Seen.Id) && Values.BytesGuessed);
   std::string Text;
   if (Subject.Instance != Subject.Name)
-    Text += (Subject.GuessedTemplateArguments ? ", guessing '" : ", as '") + Subject.Instance + "'";
+    Text += (Subject.GuessedTemplateArguments ? ", guessing '" : ", as '") +
+            shortened(Subject.Instance) + "'";
   if (const std::string Guesses = Given.scenario().describeGuesses();
       GuessMatters && !Guesses.empty())
     Text += (IsPossible ? ", if " : Given.isMeant() ? ", when " : ", for example with ") + Guesses;
@@ -89,6 +108,9 @@ Finding findingOf(const Judgement &Judged) {
                  Seen.Variable ? Facts.Subject->Variables[*Seen.Variable].Name : "",
                  Seen.Notes,
                  IsPossible};
+  for (const Frame &Call : standsAtLaunch(Seen.Id) ? CallStack() : Seen.Stack)
+    if (!Call.InLibrary && Call.Where != Result.Where)
+      Result.Frames.push_back(Call.Where);
   if (Seen.Id == Check::LaunchSize)
     describeLaunchSize(Seen, Facts, Result);
   noteLaunch(Given, Result);

@@ -22,7 +22,10 @@ TEST(CheckSelection, LaterGlobsWin) {
 
 TEST(CheckSelection, OptionTurnsAnOptInCheckOn) {
   AnalysisOptions Options;
-  applyCheckOptions(Options, [](llvm::StringRef Key) { return Key == "smem-unused-bytes.Enable"; });
+  llvm::cantFail(applyCheckOptions(Options, [](llvm::StringRef Key) {
+    return Key == "smem-unused-bytes.Enable" ? std::optional<llvm::StringRef>("true")
+                                             : std::nullopt;
+  }));
   EXPECT_EQ(Options.Enabled, applyGlobs(CheckSet::defaults(), "smem-unused-bytes"));
   EXPECT_FALSE(Options.Possible);
 }

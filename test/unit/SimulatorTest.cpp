@@ -31,7 +31,7 @@ std::shared_ptr<const KernelCode> compile(const std::string &Body) {
   Subject->Variables = {
       {.Global = Module->getNamedGlobal("s"), .Size = 256, .ElementSize = 4, .Alignment = 16}};
   Subject->StaticBytes = Subject->DynamicOffset = 256;
-  Subject->LibraryFiles = std::make_shared<std::vector<std::string>>();
+
   return llvm::cantFail(KernelCode::create(Subject));
 }
 

@@ -67,6 +67,8 @@ static void printPatch(const Changes &All) {
 static Error checkCombination(const llvm::opt::InputArgList &Options, const LintRequest &Request) {
   if (Options.hasArg(OPT_write_baseline) && Request.ShardCount > 1)
     return llvm::createStringError("a baseline covers the whole project; leave out '--shard'");
+  if (Options.hasArg(OPT_write_baseline) && Options.hasArg(OPT_kernel))
+    return llvm::createStringError("a baseline covers the whole project; leave out '--kernel'");
   if (Options.hasArg(OPT_diff) && Options.hasArg(OPT_fix, OPT_format))
     return llvm::createStringError(
         "'--diff' only prints a patch; leave out '--fix' and '--format'");
@@ -104,6 +106,10 @@ Expected<ExitStatus> runLint(const Arguments &Given) {
   Expected<LintResult> Result = lint(*Request);
   if (!Result)
     return Result.takeError();
+  if (Options.hasArg(OPT_kernel) && Request->ShardCount == 1 && Result->Failures.empty() &&
+      Result->Report.Kernels.empty() && Result->Report.KernelsWithoutSharedMemory.empty())
+    return llvm::createStringError("no kernel matches '" + Request->Project.Analysis.Kernels +
+                                   "'; '--format=json' lists their names");
   if (Options.hasArg(OPT_export_fixes))
     if (Error Failure = writeFile(Options.getLastArgValue(OPT_export_fixes),
                                   exportedFixes(Result->Report.Findings)))

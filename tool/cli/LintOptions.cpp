@@ -53,6 +53,7 @@ llvm::Expected<LintRequest> lintRequestFrom(const Arguments &Given) {
   Project.Flags = Given.CompilerFlags;
   Project.CudaPath = Options.getLastArgValue(OPT_cuda_path);
   Project.Checks = llvm::join(Options.getAllArgValues(OPT_checks), ",");
+  Project.Analysis.Kernels = llvm::join(Options.getAllArgValues(OPT_kernel), ",");
   Project.Analysis.Possible = Options.hasArg(OPT_possible);
   Project.Analysis.WantFixes = !Options.hasArg(OPT_no_fix_notes);
 
@@ -61,6 +62,11 @@ llvm::Expected<LintRequest> lintRequestFrom(const Arguments &Given) {
       return llvm::createStringError(unknownCheck(Glob.Pattern));
   if (Error Failure = readCount(Options, OPT_jobs, Request.Workers.Processes))
     return Failure;
+  if (Options.hasArg(OPT_effort))
+    if (Error Failure =
+            readEffort("--effort", Options.getLastArgValue(OPT_effort), Project.Effort.emplace()))
+      return Failure;
+  Request.Workers.CpuSeconds *= Project.Effort.value_or(1);
   if (Error Failure = readCount(Options, OPT_timeout, Request.Workers.CpuSeconds))
     return Failure;
   if (Error Failure = readShard(Options.getLastArgValue(OPT_shard, "1/1"), Request))

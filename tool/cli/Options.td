@@ -41,6 +41,7 @@ defm cuda_path : Valued<"cuda-path", "DIR", [Lint, TranslateDb, Map, Verify], "T
 
 // What is reported.
 defm checks : Valued<"checks", "GLOBS", [Lint, Map, Verify], "Turn checks on or off, as in 'smem-bank-conflict,-smem-limit'">;
+defm kernel : Valued<"kernel", "GLOBS", [Lint, Map], "Analyse only these kernels; a generic entry also goes by its operator's name">;
 def list_checks : Switch<"list-checks", [Lint], "List the checks, and which are on">;
 def possible : Switch<"possible", [Lint, Map], "Also report faults that rest on a guess">;
 def verbose : Switch<"verbose", [Lint], "Also show parse errors, and why a kernel was not fully checked">;
@@ -61,6 +62,7 @@ defm logs : Valued<"logs", "DIR", [Verify], "Keep the output of each build and r
 // How the work is done.
 def jobs : JoinedOrSeparate<["-"], "j">, MetaVarName<"N">,
            HelpText<"Lint N files at a time (default: all cores)"> { let Visibility = [Lint]; }
+defm effort : Valued<"effort", "N", [Lint, Map], "Multiply the limits on work by N (default: 1)">;
 defm shard : Valued<"shard", "I/N", [Lint], "Lint part I of N, counted from 1">;
 def no_cache : Switch<"no-cache", [Lint, Map], "Neither read nor write the cache">;
 defm timeout : Valued<"timeout", "SECONDS", [Lint, Map], "Take a file for hung after this much CPU time (default: 300)">;

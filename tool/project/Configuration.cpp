@@ -32,8 +32,10 @@ static CheckSet configuredChecks(CheckSet Defaults, StringRef Checks) {
   return applyGlobs(Defaults, Globs);
 }
 
-static std::optional<bool> truthOf(StringRef Text) {
-  return Text == "0" || Text == "1" ? Text == "1" : llvm::yaml::parseBool(Text);
+static std::optional<StringRef> valueOf(const ClangTidyOptions &Options, StringRef Key) {
+  const auto Found = Options.CheckOptions.find(Key);
+  return Found == Options.CheckOptions.end() ? std::nullopt
+                                             : std::optional<StringRef>(Found->second.Value);
 }
 
 /// A slip in one of our names would silently turn a check off, so it is an error.
@@ -44,16 +46,14 @@ static std::string mistakeIn(const ClangTidyOptions &Options) {
       return unknownCheck(Glob.Pattern);
   std::vector<std::string> Known;
   AnalysisOptions Unused;
-  applyCheckOptions(Unused, [&](StringRef Key) { return Known.emplace_back(Key).empty(); });
-  for (const auto &[Key, Setting] : Options.CheckOptions) {
+  const std::string Mistake = llvm::toString(applyCheckOptions(
+      Unused, [&](StringRef Key) { return valueOf(Options, Known.emplace_back(Key)); }));
+  for (const StringRef Key : Options.CheckOptions.keys())
     if (isOurs(Key) && !llvm::is_contained(Known, Key))
       return ("unknown option '" + Key + "'" +
               didYouMean(Key, llvm::to_vector_of<StringRef>(Known)))
           .str();
-    if (isOurs(Key) && !truthOf(Setting.Value))
-      return ("'" + Key + "' takes true or false, not '" + Setting.Value + "'").str();
-  }
-  return "";
+  return Mistake;
 }
 
 static ClangTidyOptions parse(llvm::MemoryBufferRef File, std::string &Problem) {
@@ -111,9 +111,10 @@ llvm::Expected<FileConfiguration> Configuration::of(StringRef File) {
                            Found.ExtraArgs.value_or(std::vector<std::string>())};
   CheckSet &Enabled = Result.Options.Enabled;
   Enabled = configuredChecks(Enabled, Found.Checks.value_or(""));
-  applyCheckOptions(Result.Options, [&](StringRef Key) {
-    return truthOf(Found.CheckOptions.lookup(Key).Value).value_or(false);
-  });
+  if (llvm::Error Failure =
+          applyCheckOptions(Result.Options, [&](StringRef Key) { return valueOf(Found, Key); }))
+    return Failure;
+  Result.Options.Effort = Settings.Effort.value_or(Result.Options.Effort);
   Enabled = applyGlobs(Enabled, Settings.Checks);
   const std::string AllGlobs = Found.Checks.value_or("") + "," + Settings.Checks;
   Result.HasChecks = !applyGlobs(Enabled, "-smem-not-analyzed").empty() ||

@@ -11,6 +11,7 @@ struct ProjectSettings {
   std::string CudaPath;
   std::string Checks; ///< Globs, applied on top of the configuration.
   /// What a file starts from. `Targets`, if there are any, replace those of its flags.
+  std::optional<unsigned> Effort; ///< From the command line, which wins over a `.clang-tidy`.
   AnalysisOptions Analysis;
 };
 

@@ -118,6 +118,17 @@ std::vector<Finding> Baseline::newFindings(const ReportInput &Input) const {
     return Then.Kernel == Now.Kernel && HasLeft(Then);
   });
 
+  // An entry may also stand in a function that the finding's own line calls, for all its callers.
+  for (const auto [Index, Fault] : llvm::enumerate(Input.Result.Report.Findings))
+    for (const Location &Inner : Fault.Frames)
+      if (llvm::any_of(Unused, [&, &Now = Signatures[Index]](const Signature &Then) {
+            return Then.Check == Now.Check && Then.Variable == Now.Variable &&
+                   Then.Kernel == StringRef(Now.Kernel).split('<').first &&
+                   Then.File == asUtf8(relativeTo(Inner.File, Input.Root)) &&
+                   Then.Code == codeOf(Input.Sources.line(Inner));
+          }))
+        IsKnown[Index] = true;
+
   std::vector<Finding> New;
   for (const auto [Index, Fault] : llvm::enumerate(Input.Result.Report.Findings))
     if (!IsKnown[Index])

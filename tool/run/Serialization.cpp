@@ -19,7 +19,7 @@ SERIALIZED_FIELDS(Location, File, Line, Column)
 SERIALIZED_FIELDS(Note, Where, Message)
 SERIALIZED_FIELDS(Edit, File, Offset, Length, Text, Fingerprint)
 SERIALIZED_FIELDS(Finding, Id, Where, Message, Kernel, Variable, Notes, Possible, Fix, FixNotes,
-                  FixedSymbols, ConfirmedIn, MacroLines, Witness)
+                  FixedSymbols, ConfirmedIn, MacroLines, Frames, Witness)
 SERIALIZED_FIELDS(PropertySet, Bits)
 SERIALIZED_FIELDS(KernelReport, Name, Where, Status, Reasons, Proved, Assumptions, IsLaunched,
                   Through)
@@ -33,7 +33,8 @@ SERIALIZED_FIELDS(FileReport, Findings, Kernels, KernelsWithoutSharedMemory, Lay
 SERIALIZED_FIELDS(ParseRequest, File, Directory, Flags, Toolkit, CacheDirectory, IsHostPass,
                   PassesForNvcc)
 SERIALIZED_FIELDS(AnalysisOptions, Enabled, Possible, ShowsAssumed, StrictAlias, WantFixes,
-                  FixesAreOnlyNotes, SeesOneFile, WantLayouts, Targets, VirtualTargets)
+                  FixesAreOnlyNotes, SeesOneFile, WantLayouts, Effort, Kernels, Targets,
+                  VirtualTargets)
 SERIALIZED_FIELDS(Job, Request, Options, FixesToVet)
 
 template <typename T>

@@ -28,7 +28,7 @@ void dropSuppressed(std::vector<Finding> &Findings) {
   };
   std::erase_if(Findings, [&](const Finding &Fault) {
     return IsSuppressedAt(Fault.Where, Fault.Id) ||
-           llvm::any_of(Fault.MacroLines,
+           llvm::any_of(Fault.otherPlacesForNolint(),
                         [&](const Location &Line) { return IsSuppressedAt(Line, Fault.Id); });
   });
 }

@@ -17,6 +17,10 @@ struct SolverAllowance {
   uint64_t ForAssumptions = 0;
 
   uint64_t total() const { return ForValues + ForVariety + ForGoals + ForProofs + ForAssumptions; }
+  SolverAllowance times(uint64_t Factor) const {
+    return {Factor * ForValues, Factor * ForVariety, Factor * ForGoals, Factor * ForProofs,
+            Factor * ForAssumptions};
+  }
 };
 
 /// What holds under all of `Launches`, with no run. It gives up once the bounds are not among it.

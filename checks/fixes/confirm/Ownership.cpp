@@ -37,8 +37,7 @@ std::vector<const FunctionDecl *> linkableFunctionsOf(llvm::ArrayRef<Edit> Edits
 bool mayEdit(llvm::ArrayRef<Edit> Edits, const Places &Source, Ownership Rights,
              bool MovesPartitions) {
   const SourceManager &Sources = Source.ast().getSourceManager();
-  const std::string Main =
-      locationOf(Sources, Sources.getLocForStartOfFile(Sources.getMainFileID())).File;
+  const std::string Main = mainFileOf(Sources);
   if (!Rights.IsAlone)
     return llvm::none_of(Edits,
                          [&](const Edit &Change) { return isLibraryFile(Change.File, Main); });

@@ -24,8 +24,8 @@ static const CallExpr *findCall(const FixRequest &Request, const FunctionDecl &H
       continue;
     const std::string Callee = textOf(Request.ast(), *Call->getCallee());
     const int Rank = Callee == Request.Witness.Source->KernelSpelling ? 2
-                     : countWord(Callee, Request.Witness.Subject->Name) != 0 ||
-                             calleeName(*Call) == Request.Witness.Subject->Name
+                     : countWord(Callee, Request.Witness.Subject->Entry) != 0 ||
+                             calleeName(*Call) == Request.Witness.Subject->Entry
                          ? 1
                          : 0;
     if (Rank > BestRank)

@@ -19,6 +19,10 @@ Location locationOf(const clang::SourceManager &Sources, clang::SourceLocation W
           Place.getColumn()};
 }
 
+std::string mainFileOf(const clang::SourceManager &Sources) {
+  return locationOf(Sources, Sources.getLocForStartOfFile(Sources.getMainFileID())).File;
+}
+
 bool isUserCode(const clang::SourceManager &Sources, clang::SourceLocation Where) {
   return Where.isValid() && !Sources.isInSystemHeader(Sources.getExpansionLoc(Where));
 }

@@ -12,6 +12,9 @@ std::string absolutePath(const clang::FileManager &Files, llvm::StringRef Path);
 /// Ignores `#line`, since an edit needs the real file.
 Location locationOf(const clang::SourceManager &Sources, clang::SourceLocation Where);
 
+/// As `Location::File` holds it.
+std::string mainFileOf(const clang::SourceManager &Sources);
+
 /// Whether `Where` is in a file that is no system or toolkit header.
 bool isUserCode(const clang::SourceManager &Sources, clang::SourceLocation Where);
 

@@ -16,6 +16,9 @@ constexpr std::array<int64_t, 9> PlausibleIntegers = {32, 64, 128, 16, 8, 4, 256
 /// A traits class may take another, but a longer chain is likelier to be a cycle.
 constexpr unsigned MaxClassDepth = 2;
 
+/// A library of templates has thousands of classes with the same members, each dear to instantiate.
+constexpr unsigned MaxClassesTried = 48;
+
 class ClassCollector : public DynamicRecursiveASTVisitor {
 public:
   bool TraverseStmt(Stmt * /*Body*/) override { return true; }
@@ -145,7 +148,9 @@ std::vector<TemplateArgument> ArgumentCandidates::types(const TemplateDecl &Temp
 /// Tries each parameter's first candidate, then each one's second, and so on.
 std::vector<TemplateArgument> ArgumentCandidates::instancesOf(ClassTemplateDecl &Class,
                                                               unsigned Depth) {
-  if (Depth > MaxClassDepth)
+  if (const auto Known = Instantiated.find(&Class); Known != Instantiated.end())
+    return Known->second;
+  if (Depth > MaxClassDepth || Instantiated.size() >= MaxClassesTried)
     return {};
   Sema &Actions = Parsed.sema();
   const SourceLocation Where = Class.getLocation();
@@ -165,7 +170,7 @@ std::vector<TemplateArgument> ArgumentCandidates::instancesOf(ClassTemplateDecl 
         Parsed.errors().size() == ErrorsBefore)
       Instances.emplace_back(Type.getCanonicalType());
   }
-  return Instances;
+  return Instantiated[&Class] = Instances;
 }
 
 } // namespace smem

@@ -37,6 +37,8 @@ private:
 
   ParsedFile &Parsed;
   std::vector<clang::CXXRecordDecl *> Classes; ///< The user's, with templates as they are written.
+  llvm::DenseMap<const clang::ClassTemplateDecl *, std::vector<clang::TemplateArgument>>
+      Instantiated;
 };
 
 } // namespace smem

@@ -31,7 +31,7 @@ namespace {
 
 class Flattener {
 public:
-  Flattener() {
+  explicit Flattener(uint64_t Limit) : Limit(Limit) {
     Analyses.registerPass([] { return PassInstrumentationAnalysis(); });
     Analyses.registerPass([] { return DominatorTreeAnalysis(); });
     Analyses.registerPass([] { return AssumptionAnalysis(); });
@@ -113,7 +113,7 @@ private:
         continue;
       Copied += Sizes.lookup(&Callee);
       Sizes[&Body] += Sizes.lookup(&Callee);
-      IsOverLimit |= Sizes[&Body] > InlineLimit || Copied > MaxLayers * InlineLimit;
+      IsOverLimit |= Sizes[&Body] > Limit || Copied > MaxLayers * Limit;
       if (overLimit())
         return false;
       InlineFunctionInfo Info;
@@ -124,6 +124,7 @@ private:
     return Changed;
   }
 
+  uint64_t Limit;
   FunctionAnalysisManager Analyses;
   DenseMap<const Function *, State> Progress;
   DenseMap<const Function *, uint64_t> Sizes;
@@ -134,11 +135,11 @@ private:
 
 } // namespace
 
-Error flatten(Function &Kernel) {
-  Flattener Inliner;
+Error flatten(Function &Kernel, unsigned Effort) {
+  Flattener Inliner(Effort * InlineLimit);
   Inliner.prepare(Kernel, 0);
   if (Inliner.overLimit())
-    return createStringError("it is larger than the limit of " + Twine(InlineLimit) +
+    return createStringError("it is larger than the limit of " + Twine(Effort * InlineLimit) +
                              " inlined instructions");
   finishWideMarkers(Kernel);
   return Error::success();

@@ -11,6 +11,6 @@ namespace smem {
 
 /// Inlines every call that is not recursive and promotes locals to registers. Runs nothing that
 /// merges, moves or drops a shared access, since an optimiser may assume that there is no race.
-llvm::Error flatten(llvm::Function &Kernel);
+llvm::Error flatten(llvm::Function &Kernel, unsigned Effort);
 
 } // namespace smem

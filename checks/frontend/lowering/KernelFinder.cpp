@@ -2,10 +2,13 @@
 #include "checks/frontend/dialect/ParsedFile.h"
 #include "checks/frontend/dialect/SourcePlaces.h"
 #include "checks/frontend/lowering/HiddenSharedCode.h"
+#include "checks/frontend/lowering/KernelName.h"
 #include "checks/frontend/lowering/LostKernels.h"
 #include "checks/frontend/lowering/Mentions.h"
 #include "checks/frontend/lowering/TemplateGuesser.h"
 #include "checks/frontend/lowering/UnseenCalls.h"
+#include "checks/model/CheckSelection.h"
+#include "checks/model/Libraries.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
@@ -58,12 +61,30 @@ public:
     Functions.TraverseAST(Parsed.ast());
   }
 
-  std::vector<FoundKernel> find() {
+  std::vector<FoundKernel> find(llvm::StringRef Selection) {
     std::vector<FoundKernel> Kernels;
-    for (const auto &[Written, Instances] : Functions.Kernels)
-      Kernels.push_back(examine(*Written, Instances.getArrayRef()));
+    std::set<Location> Unused;
+    for (const auto &[Written, Instances] : Functions.Kernels) {
+      const Location Where = locationOf(Parsed.sources(), Written->getLocation());
+      std::map<std::string, std::vector<const FunctionDecl *>> ByName;
+      for (const FunctionDecl *Instance : Instances)
+        ByName[kernelName(*Instance)].push_back(Instance);
+      if (ByName.empty())
+        ByName.try_emplace(Written->getNameAsString());
+      if (Instances.empty() && isInLibrary(Where))
+        Unused.insert(Where);
+      for (const auto &[Name, Alike] : ByName) {
+        FoundKernel &Kernel = Kernels.emplace_back(Name, Where);
+        if (!Alike.empty() || (selectsKernel(Selection, Name) && !Unused.contains(Where)))
+          examine(Kernel, *Written, Alike);
+      }
+    }
     addLostKernels(Kernels, Functions.HostFunctions, Parsed, Shared);
     Hidden.addKernels(Kernels);
+    std::erase_if(Kernels, [&](const FoundKernel &Kernel) {
+      return !selectsKernel(Selection, Kernel.Name) ||
+             (Unused.contains(Kernel.Where) && !Kernel.Error);
+    });
     return Kernels;
   }
 
@@ -75,9 +96,12 @@ private:
     return {locationOf(Parsed.sources(), Where), Message};
   }
 
-  FoundKernel examine(const FunctionDecl &Written, llvm::ArrayRef<const FunctionDecl *> Instances) {
-    FoundKernel Kernel{Written.getNameAsString(),
-                       locationOf(Parsed.sources(), Written.getLocation())};
+  bool isInLibrary(const Location &Where) const {
+    return isLibraryFile(Where.File, mainFileOf(Parsed.sources()));
+  }
+
+  void examine(FoundKernel &Kernel, const FunctionDecl &Written,
+               llvm::ArrayRef<const FunctionDecl *> Instances) {
     llvm::SetVector<const FunctionDecl *> Reached;
     Reached.insert(&Written);
     for (const FunctionDecl *Instance : Instances)
@@ -94,7 +118,6 @@ private:
     Hidden.markBranches(Kernel, Reached.getArrayRef());
     for (const FunctionDecl *Function : Reached)
       Kernel.Code.push_back(textOf(*Function));
-    return Kernel;
   }
 
   void addInstance(FoundKernel &Kernel, const FunctionDecl &Written, const FunctionDecl &Instance,
@@ -197,8 +220,9 @@ private:
 
 } // namespace
 
-std::vector<FoundKernel> findKernels(ParsedFile &Parsed, llvm::StringRef Target) {
-  return Finder(Parsed, Target).find();
+std::vector<FoundKernel> findKernels(ParsedFile &Parsed, llvm::StringRef Target,
+                                     llvm::StringRef Selection) {
+  return Finder(Parsed, Target).find(Selection);
 }
 
 std::vector<const FunctionDecl *> kernelDefinitions(ParsedFile &Parsed) {

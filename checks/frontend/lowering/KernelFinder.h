@@ -28,7 +28,7 @@ struct Hiding {
 /// Those with shared-memory code, by the places of their directives.
 using HiddenBranches = std::map<Location, Hiding>;
 
-/// One kernel as it is written.
+/// One kernel as it is written, or a generic entry with one operator.
 struct FoundKernel {
   std::string Name;
   Location Where;
@@ -41,11 +41,17 @@ struct FoundKernel {
   bool Uninstantiated = false; ///< It might reach shared memory, and no guess compiles.
   HiddenBranches Hidden;
   std::vector<TextSpan> Code; ///< Its own text, and that of the user's functions that it calls.
+
+  bool isGuessed() const {
+    return !Instances.empty() && Instances.front().GuessedTemplateArguments;
+  }
 };
 
 /// In source order, with those that are lost to an error or hidden last. Kernels in system headers
-/// are not the user's, and are left out.
-std::vector<FoundKernel> findKernels(ParsedFile &Parsed, llvm::StringRef Target);
+/// are not the user's, and are left out, as are a library's templates that nothing instantiates
+/// and those that the globs of `Selection` do not take.
+std::vector<FoundKernel> findKernels(ParsedFile &Parsed, llvm::StringRef Target,
+                                     llvm::StringRef Selection);
 
 /// Every instance of the user's kernels, with no look at what they reach.
 std::vector<const clang::FunctionDecl *> kernelDefinitions(ParsedFile &Parsed);

@@ -9,6 +9,7 @@
 #include "checks/frontend/lowering/SharedVariables.h"
 #include "checks/frontend/lowering/Signature.h"
 #include "checks/model/DebugPlaces.h"
+#include "checks/model/Libraries.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclGroup.h"
 #include "clang/AST/GlobalDecl.h"
@@ -51,26 +52,32 @@ static CodeGenOptions codeGenOptions(const SourceManager &Sources) {
 /// Marks the user's own functions, and notes the files that the others come from.
 static void surveyFunctions(CodeGenerator &Generator, const SourceManager &Sources,
                             Kernel &Lowered) {
-  std::set<std::string> LibraryFiles;
-  llvm::SmallPtrSet<const llvm::DIFile *, 16> Seen;
+  Lowered.MainFile = mainFileOf(Sources);
+  TypeShapes Shapes;
+  llvm::SmallPtrSet<const llvm::DIFile *, 16> Seen, SeenOfUser;
   for (llvm::Function &Body : *Generator.GetModule()) {
     const auto *Source =
         dyn_cast_or_null<FunctionDecl>(Generator.GetDeclForMangledName(Body.getName()));
     const FunctionDecl *Definition = Source ? Source->getDefinition() : nullptr;
     if (Body.isDeclaration() || !Definition || !Body.getSubprogram())
       continue;
-    if (!Sources.isInSystemHeader(Sources.getExpansionLoc(Definition->getLocation())))
-      markCarvings(Body, *Definition, Lowered.Carvings);
-    else if (const llvm::DIFile *File = Body.getSubprogram()->getFile(); Seen.insert(File).second)
-      LibraryFiles.insert(pathOf(*File));
+    const bool IsSystem =
+        Sources.isInSystemHeader(Sources.getExpansionLoc(Definition->getLocation()));
+    if (!IsSystem)
+      markCarvings(Body, *Definition, Shapes, Lowered.Carvings);
+    const llvm::DIFile *File = Body.getSubprogram()->getFile();
+    if (IsSystem && Seen.insert(File).second)
+      Lowered.SystemFiles.insert(pathOf(*File));
+    else if (!IsSystem && SeenOfUser.insert(File).second &&
+             isLibraryFile(pathOf(*File), Lowered.MainFile))
+      Lowered.OtherProjectsFiles.insert(pathOf(*File));
   }
-  LibraryFiles.erase(Lowered.Where.File);
-  Lowered.LibraryFiles =
-      std::make_shared<std::vector<std::string>>(LibraryFiles.begin(), LibraryFiles.end());
+  Lowered.SystemFiles.erase(Lowered.Where.File);
 }
 
 llvm::Expected<std::shared_ptr<const Kernel>> lowerKernel(const KernelInstance &Instance,
-                                                          ASTContext &AST, const Preprocessor &PP) {
+                                                          ASTContext &AST, const Preprocessor &PP,
+                                                          unsigned Effort) {
   // An engine of its own, since code generation gives up once any error has been reported.
   TextDiagnosticBuffer Messages;
   DiagnosticOptions DiagnosticSettings;
@@ -107,7 +114,7 @@ llvm::Expected<std::shared_ptr<const Kernel>> lowerKernel(const KernelInstance &
   Lowered->CubBlock = cubBlockOf(Instance.Reachable);
   describeSignature(*Instance.Definition, *Lowered);
   surveyFunctions(*Generator, Sources, *Lowered);
-  if (llvm::Error TooLarge = flatten(*Body))
+  if (llvm::Error TooLarge = flatten(*Body, Effort))
     return TooLarge;
   localizePointerTables(*Body);
   const auto IsDefined = [&](StringRef Macro) {

@@ -33,7 +33,9 @@ struct KernelInstance {
   std::shared_ptr<const SharedUse> InFile;
 };
 
-llvm::Expected<std::shared_ptr<const Kernel>>
-lowerKernel(const KernelInstance &Instance, clang::ASTContext &AST, const clang::Preprocessor &PP);
+llvm::Expected<std::shared_ptr<const Kernel>> lowerKernel(const KernelInstance &Instance,
+                                                          clang::ASTContext &AST,
+                                                          const clang::Preprocessor &PP,
+                                                          unsigned Effort);
 
 } // namespace smem

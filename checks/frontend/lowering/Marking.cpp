@@ -43,7 +43,9 @@ static const clang::VarDecl *declarationOf(const AllocaInst &Local, const StoreI
   for (const clang::Decl *Member : Source.decls()) {
     const auto *Variable = dyn_cast<clang::VarDecl>(Member);
     if (!Variable || isa<clang::ParmVarDecl>(Variable) || !Variable->getIdentifier() ||
-        !Variable->hasLocalStorage() || !Variable->getType()->isObjectPointerType())
+        !Variable->hasLocalStorage() ||
+        !(Variable->getType()->isObjectPointerType() ||
+          Variable->getType()->isLValueReferenceType()))
       continue;
     StringRef Suffix = Local.getName();
     if (Suffix.consume_front(Variable->getName()) && Suffix.ltrim("0123456789").empty() &&
@@ -54,18 +56,25 @@ static const clang::VarDecl *declarationOf(const AllocaInst &Local, const StoreI
   return Nearest;
 }
 
-static CarvingLocal describe(const clang::VarDecl &Variable) {
+static CarvingLocal describe(const clang::VarDecl &Variable, TypeShapes &Shapes) {
   const clang::ASTContext &AST = Variable.getASTContext();
   const clang::QualType Element = Variable.getType()->getPointeeType().getUnqualifiedType();
+  if (Variable.getType()->isReferenceType())
+    return {.Name = Variable.getName().str(),
+            .Where = locationOf(AST.getSourceManager(), Variable.getLocation()),
+            .ElementShape = Shapes.of(Element, AST),
+            .IsReference = true};
   const auto Size = AST.getTypeSizeInCharsIfKnown(Element);
   const clang::Expr *Value = Variable.getInit();
-  return {Variable.getName().str(), Element.getAsString(AST.getPrintingPolicy()),
+  return {Variable.getName().str(),
+          Element.getAsString(AST.getPrintingPolicy()),
           Size ? std::max<uint64_t>(Size->getQuantity(), 1) : 1,
           locationOf(AST.getSourceManager(), Variable.getLocation()),
-          Value && isa<clang::CallExpr>(Value->IgnoreParenCasts())};
+          Value && isa<clang::CallExpr>(Value->IgnoreParenCasts()),
+          Shapes.of(Element, AST)};
 }
 
-void markCarvings(Function &Body, const clang::FunctionDecl &Source,
+void markCarvings(Function &Body, const clang::FunctionDecl &Source, TypeShapes &Shapes,
                   std::vector<CarvingLocal> &Carvings) {
   for (Instruction &Inst : Body.getEntryBlock()) {
     auto *Local = dyn_cast<AllocaInst>(&Inst);
@@ -77,11 +86,14 @@ void markCarvings(Function &Body, const clang::FunctionDecl &Source,
     IRBuilder<> Builder(Store);
     if (!Variable || Store->getValueOperand()->getType() != Builder.getPtrTy())
       continue;
+    CarvingLocal Described = describe(*Variable, Shapes);
+    if (Described.IsReference && Described.ElementShape->isScalar())
+      continue;
     const FunctionCallee Marker = Body.getParent()->getOrInsertFunction(
         CarveMarker, Builder.getPtrTy(), Builder.getPtrTy(), Builder.getInt32Ty());
     Store->setOperand(0, Builder.CreateCall(Marker, {Store->getValueOperand(),
                                                      Builder.getInt32(Carvings.size())}));
-    Carvings.push_back(describe(*Variable));
+    Carvings.push_back(std::move(Described));
   }
 }
 

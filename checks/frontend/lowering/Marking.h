@@ -1,6 +1,7 @@
 // Places the markers of model/Markers.h, before promoting locals erases what they record.
 #pragma once
 
+#include "checks/frontend/lowering/TypeShapes.h"
 #include "checks/model/Kernel.h"
 
 namespace clang {
@@ -9,8 +10,9 @@ class FunctionDecl;
 
 namespace smem {
 
-/// Marks each local pointer of `Body` that is assigned once, and describes it in `Carvings`.
-void markCarvings(llvm::Function &Body, const clang::FunctionDecl &Source,
+/// Marks each local pointer of `Body` that is assigned once, and each reference to a large object,
+/// and describes it in `Carvings`.
+void markCarvings(llvm::Function &Body, const clang::FunctionDecl &Source, TypeShapes &Shapes,
                   std::vector<CarvingLocal> &Carvings);
 
 /// Removes the marks on pointers into locals, which keep those locals out of registers.

@@ -1,5 +1,6 @@
 #include "checks/frontend/lowering/SharedVariables.h"
 #include "checks/frontend/dialect/SourcePlaces.h"
+#include "checks/frontend/lowering/TypeShapes.h"
 #include "checks/model/Markers.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Decl.h"
@@ -48,6 +49,7 @@ static SharedVariable describe(const llvm::GlobalVariable &Global, const VarDecl
   }
   Variable.ElementType = Element.getUnqualifiedType().getAsString(AST.getPrintingPolicy());
   Variable.ElementSize = std::max<uint64_t>(AST.getTypeSizeInChars(Element).getQuantity(), 1);
+  Variable.ElementShape = TypeShapes().of(Element, AST);
   Variable.IsPointer = Element->isPointerType();
   Variable.Where = locationOf(AST.getSourceManager(), Declaration.getLocation());
   Variable.Alignment = alignmentOf(Declaration);

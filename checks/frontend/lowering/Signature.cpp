@@ -1,5 +1,6 @@
 #include "checks/frontend/lowering/Signature.h"
 #include "checks/frontend/dialect/SourcePlaces.h"
+#include "checks/frontend/lowering/KernelName.h"
 #include "checks/frontend/lowering/KernelSymbol.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
@@ -85,7 +86,8 @@ static uint32_t valueOr(const Expr *Value, const ASTContext &AST, uint32_t Defau
 void describeSignature(const FunctionDecl &Definition, Kernel &Lowered) {
   const ASTContext &AST = Definition.getASTContext();
   const FunctionDecl *Pattern = Definition.getTemplateInstantiationPattern();
-  Lowered.Name = Definition.getNameAsString();
+  Lowered.Entry = Definition.getNameAsString();
+  Lowered.Name = Lowered.GuessedTemplateArguments ? Lowered.Entry : kernelName(Definition);
   llvm::raw_string_ostream Instance(Lowered.Instance);
   Definition.getNameForDiagnostic(Instance, AST.getPrintingPolicy(), /*Qualified=*/false);
   Lowered.Symbol = kernelSymbol(Definition);

@@ -75,9 +75,12 @@ void Machine::assume(Value Condition) {
 
 void Machine::carve(Thread &Self, const EffectInfo &Call) {
   Value Pointer = Self.operand(Call, 0);
-  if (Pointer.Origin != 0 && (Pointer.Taint & (basis::Thread | basis::Input)) == 0) {
+  const int64_t Start = static_cast<int32_t>(Pointer.Bits - address::ofShared(Self.Rank, 0));
+  const bool IsFixed = Pointer.Origin != 0 && (Pointer.Taint & (basis::Thread | basis::Input)) == 0;
+  if (IsFixed && Run.State.Subject.Carvings[Call.Spec.Immediate].IsReference) {
+    Run.State.References.try_emplace(Call.Spec.Immediate, Start);
+  } else if (IsFixed) {
     std::vector<OriginInfo> &Origins = Run.State.Origins;
-    const int64_t Start = static_cast<int32_t>(Pointer.Bits - address::ofShared(Self.Rank, 0));
     const auto [Entry, IsNew] = Carvings.try_emplace(&Call, Origins.size());
     if (IsNew)
       Origins.push_back(

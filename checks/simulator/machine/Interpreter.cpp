@@ -131,8 +131,8 @@ void Machine::interpret(Thread &Self) {
   const auto JumpTo = [&](uint32_t Target) {
     State.Steps += Next - Counted;
     Counted = Next = Ops + Target;
-    if (State.Steps > State.Spec.MaxSteps)
-      State.End = Ending::OutOfSteps;
+    if (State.Steps > State.StepLimit)
+      State.reachStepLimit();
     return State.End == Ending::Finished;
   };
   while (true) {

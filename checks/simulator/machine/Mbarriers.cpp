@@ -131,7 +131,10 @@ void Mbarriers::arriveAfter(Thread &Issuer, const EffectInfo &Call, Value Addres
 
 Stamp Mbarriers::follow(Mbarrier &Barrier, TransferId Copy) {
   const Stamp Done = Run.State.Order.close(Barrier.Engine);
-  Run.State.Transfers[Copy].Tracked = Done;
+  Transfer &Work = Run.State.Transfers[Copy];
+  Work.Tracked = Done;
+  Work.Barrier = &Barrier;
+  Work.Phase = Barrier.Phase;
   Barrier.Published.add(Done);
   Barrier.HasAsyncWork = true;
   return Done;

@@ -205,6 +205,10 @@ void Memory::close(const Thread &Self, Place &Opened) {
     return;
   State.Steps += StepsPerEvent + StepsPerWord * (Event.Size / 4);
   State.Consulted |= Opened.Address.Taint;
+  if (int64_t &Furthest = State.Furthest[Event.Site]; Event.Offset > Furthest) {
+    Furthest = Event.Offset;
+    State.LastNewGround = State.Steps;
+  }
   State.Stats[Event.Site].Overruns += !Event.InStorage;
   if (Event.writes())
     State.WriteGuards |= Event.AddressBasis;
