@@ -1,5 +1,6 @@
 #include "checks/explore/Goals.h"
 #include "checks/kernel/BlockIndex.h"
+#include "checks/kernel/DeadWays.h"
 #include "checks/kernel/KernelCode.h"
 #include "checks/kernel/LoopShape.h"
 #include "checks/kernel/MemoryUse.h"
@@ -7,6 +8,7 @@
 #include "checks/simulator/RunState.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/CFG.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Instructions.h"
 
 using namespace llvm;
@@ -83,6 +85,12 @@ static DenseSet<const BasicBlock *> choosersOfAddresses(const KernelCode &Code) 
   return Choosers;
 }
 
+static Goals::SourcePlace sourcePlaceOf(const BasicBlock &Block) {
+  const DILocation *Place = Block.getTerminator()->getDebugLoc();
+  return Place ? Goals::SourcePlace(Place->getFile(), Place->getLine(), Place->getColumn())
+               : Goals::SourcePlace();
+}
+
 /// The ways that matter out of each branch that can skip a sync or change an address.
 void Goals::findBranchGoals() {
   SetVector<const BasicBlock *> LeadToAccess;
@@ -97,6 +105,9 @@ void Goals::findBranchGoals() {
     if ((!Code.GuardsOfSync.contains(&Block) && !Choosers.contains(&Block)) ||
         isPartOfWait(Block, Code))
       continue;
+    if (Code.IsPipeline && !Code.GuardsOfSync.contains(&Block) &&
+        Block.getTerminator()->getDebugLoc())
+      RingSteps[sourcePlaceOf(Block)].push_back(&Block);
     for (const auto [Way, Next] : enumerate(successors(&Block)))
       if (LeadToAccess.contains(Next))
         All.push_back({GapKind::UntakenBranch, &Block, static_cast<unsigned>(Way)});
@@ -164,8 +175,13 @@ bool Goals::isBehind(const BasicBlock *Block, Basis Causes) const {
 bool Goals::isReached(const GoalKey &Aim) const {
   if (Aim.Kind == GapKind::UnreachedAccess)
     return all_of(SitesIn.at(Aim.At), [&](SiteId Place) { return Reached[Place]; });
-  if (Aim.Kind == GapKind::UntakenBranch)
-    return (Seen.Branches.lookup(Aim.At).Ways & bitOfWay(Aim.Way)) != 0;
+  if (Aim.Kind == GapKind::UntakenBranch) {
+    const auto IsTaken = [&](const BasicBlock *Block) {
+      return (Seen.Branches.lookup(Block).Ways & bitOfWay(Aim.Way)) != 0;
+    };
+    const auto Copies = RingSteps.find(sourcePlaceOf(*Aim.At));
+    return IsTaken(Aim.At) || (Copies != RingSteps.end() && any_of(Copies->second, IsTaken));
+  }
   return Seen.MostRepeats.lookup(Aim.At) >= repeatsForTwoRounds(*Code.Loops.getLoopFor(Aim.At));
 }
 
@@ -198,11 +214,44 @@ bool Goals::anyMissed(Basis Causes) const {
   return any_of(All, [&](const GoalKey &Aim) { return isMissed(Aim, Causes); });
 }
 
+std::set<GoalKey> Goals::deadGoals() const {
+  const std::vector<GoalKey> Missed = missed();
+  if (Missed.empty())
+    return {};
+  DeadWays Ranges(Code);
+  std::set<GoalKey> Dead;
+  SetVector<const BasicBlock *> Live;
+  Live.insert(&Code.Subject->Body->getEntryBlock());
+  for (size_t Next = 0; Next != Live.size(); ++Next) {
+    const BasicBlock *Block = Live[Next];
+    const uint64_t Taken = Seen.Branches.lookup(Block).Ways;
+    for (const auto [Way, To] : enumerate(successors(Block)))
+      if (Taken != 0 && (Taken & bitOfWay(Way)) == 0 && Ranges.isNeverTaken(*Block, Way))
+        Dead.insert({GapKind::UntakenBranch, Block, static_cast<unsigned>(Way)});
+      else
+        Live.insert(To);
+  }
+  const auto IsLive = [&](const BasicBlock *Block) { return Live.contains(Block); };
+  const auto MayGoTwice = [&](const Loop &Around) {
+    SmallVector<BasicBlock *> Latches;
+    Around.getLoopLatches(Latches);
+    return any_of(Latches, IsLive) &&
+           Ranges.mostRepeats(*Around.getHeader()).value_or(UINT64_MAX) >=
+               repeatsForTwoRounds(Around);
+  };
+  for (const GoalKey &Aim : Missed)
+    if (Aim.Kind == GapKind::NoSecondRound ? !MayGoTwice(*Code.Loops.getLoopFor(Aim.At))
+                                           : !IsLive(Aim.At))
+      Dead.insert(Aim);
+  return Dead;
+}
+
 std::vector<Goal> Goals::list() const {
+  const std::set<GoalKey> Dead = deadGoals();
   std::vector<Goal> Listed;
   for (const GoalKey &Aim : All) {
     const auto Add = [&](const Instruction &At, bool IsReached, SiteId Place = NoSite) {
-      if (IsReached || (LeftOpen.contains(Aim) && isMissed(Aim)))
+      if (IsReached || (LeftOpen.contains(Aim) && isMissed(Aim) && !Dead.contains(Aim)))
         Listed.push_back({Aim.Kind, identityOf(At) + Aim.Way, IsReached,
                           IsReached ? Location() : userLocation(callStackOf(At, *Code.Subject)),
                           Place});

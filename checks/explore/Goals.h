@@ -6,6 +6,7 @@
 #include "llvm/ADT/DenseSet.h"
 
 namespace llvm {
+class DIFile;
 class BasicBlock;
 class Loop;
 } // namespace llvm
@@ -39,6 +40,8 @@ struct GoalKey {
 
 class Goals {
 public:
+  using SourcePlace = std::tuple<const llvm::DIFile *, unsigned, unsigned>;
+
   explicit Goals(const KernelCode &Code);
 
   void add(const Run &Made, const Paths &Taken);
@@ -65,6 +68,8 @@ private:
   Basis basisOf(const llvm::BasicBlock *Block) const;
   bool isBehind(const llvm::BasicBlock *Block, Basis Causes) const;
   void findBranchGoals();
+  /// The missed goals that lie behind a way which no value can take.
+  std::set<GoalKey> deadGoals() const;
 
   const KernelCode &Code;
   std::vector<bool> Reached; ///< By site.
@@ -75,6 +80,9 @@ private:
   llvm::DenseSet<const llvm::BasicBlock *> OnBlock, LeftOnBlock;
   std::vector<GoalKey> All;
   llvm::DenseMap<const llvm::BasicBlock *, llvm::SmallVector<SiteId>> SitesIn;
+  /// The inlined copies of each branch that chooses a pipeline's stage. The ring wraps round at
+  /// whichever of them the sizes bring it to, so a way that one takes counts for all.
+  llvm::DenseMap<SourcePlace, llvm::SmallVector<const llvm::BasicBlock *>> RingSteps;
   std::set<GoalKey> RuledOut;
   std::set<GoalKey> LeftOpen; ///< By some launch.
   bool SeeksOnlyAccesses = false;

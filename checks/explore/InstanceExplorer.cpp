@@ -128,6 +128,14 @@ void InstanceExplorer::answerRequests(size_t LaunchIndex) {
   }
 }
 
+static std::string firstAssertionOf(const LaunchRecord &Launched) {
+  for (const Trial &Made : Launched.Trials)
+    for (const Run &Each : Made.Runs)
+      if (Each.RejectedAt.isValid())
+        return ", such as the one at " + shortPlace(Each.RejectedAt);
+  return "";
+}
+
 void InstanceExplorer::noteShortfalls(const LaunchRecord &Launched) {
   const Location Where = userLocation(Launched.Source->Site);
   const auto Valid = llvm::find_if(Launched.Trials, std::mem_fn(&Trial::isValid));
@@ -135,7 +143,8 @@ void InstanceExplorer::noteShortfalls(const LaunchRecord &Launched) {
     addGap(Where, "it is launched with a block or a cluster that no GPU accepts, or that is too "
                   "large to simulate");
   else if (Valid->Runs.front().Settings.IgnoresAssertions)
-    addGap(Where, "no values were found that pass its assertions; state them where it is launched");
+    addGap(Where, "no values were found that pass its assertions" + firstAssertionOf(Launched) +
+                      "; state them where it is launched");
 }
 
 void InstanceExplorer::searchAndProve(Trials &Runs, std::optional<AimedSearch> &Aimed,

@@ -2,6 +2,7 @@
 #include "checks/explore/Boxes.h"
 #include "checks/explore/Trace.h"
 #include "checks/kernel/KernelCode.h"
+#include "checks/model/DebugPlaces.h"
 #include "checks/rules/Rules.h"
 #include "checks/simulator/Simulator.h"
 #include <cstdlib>
@@ -96,6 +97,8 @@ std::optional<TracedRun> Runner::runOnce(const Program &Compiled, const RunSpec 
                     Code->IsPipeline && State.End == Ending::OutOfSteps &&
                         2 * State.LastNewGround < State.Steps},
                    pathsOf(Compiled, State)};
+  if (State.RejectedAt)
+    Result.Record.RejectedAt = userLocation(callStackOf(*State.RejectedAt, *Code->Subject));
   traceRun(*Code->Subject, Spec.Values, Result.Record, State.Steps);
   return Result;
 }

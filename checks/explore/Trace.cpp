@@ -25,6 +25,8 @@ void traceRun(const Kernel &Subject, const ConcreteLaunch &Values, const Run &Ma
       llvm::iterator_range(Fields), llvm::to_underlying(Settings.Input),
       llvm::to_underlying(Settings.Level), llvm::to_underlying(Settings.Skips),
       llvm::to_underlying(Settings.Order), Endings[llvm::to_underlying(Made.End)], Steps);
+  if (Made.RejectedAt.isValid())
+    llvm::errs() << "  fails the assertion at " << shortPlace(Made.RejectedAt) << '\n';
   for (const Approximation &Short : Made.Approximations)
     llvm::errs() << llvm::formatv("  line {0}: approximation {1}\n", Short.Where.Line,
                                   llvm::to_underlying(Short.Kind));

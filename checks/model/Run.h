@@ -96,6 +96,7 @@ struct Run {
 
   /// It is a pipeline that ran out of steps, and used no new site or stage in its second half.
   bool WentInCircles = false;
+  Location RejectedAt; ///< The assertion that failed; invalid for a division by zero or the like.
 
   bool has(GapKind Kind) const {
     return std::ranges::count(Approximations, Kind, &Approximation::Kind) != 0;

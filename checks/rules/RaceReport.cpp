@@ -149,11 +149,18 @@ Phrase RaceReport::word(const Observation &Seen, Agent First, Agent Second, bool
 std::string RaceReport::whenMade(const PastAccess &First, const PastAccess &Second) const {
   if (const Transfer &Work = State.Transfers[First.Transfer]; Work.Barrier)
     return llvm::formatv(", for phase {0} of {1}", Work.Phase, nameMbarrier(*Work.Barrier));
-  const llvm::Loop *Around = State.Code.Loops.getLoopFor(State.Sites[First.Site].Inst->getParent());
-  return Second.Site < First.Site && Around &&
-                 Around->getOutermostLoop()->contains(State.Sites[Second.Site].Inst)
-             ? ", in an earlier round"
-             : "";
+  const auto LoopsAround = [&](const PastAccess &Past) {
+    return llvm::count_if(State.Code.LoopsWithSync, [&](const llvm::Loop *Around) {
+      return Around->contains(State.Sites[Past.Site].Inst);
+    });
+  };
+  const auto RoundOf = [&](const PastAccess &Past) {
+    return State.tallyOf(Past.Thread, Past.Site).Intervals;
+  };
+  if (LoopsAround(First) == 0 || LoopsAround(First) != LoopsAround(Second) ||
+      RoundOf(First) >= RoundOf(Second))
+    return "";
+  return ", in an earlier round";
 }
 
 Grounds RaceReport::groundsOf(const Conflict &Pair) const {

@@ -89,6 +89,7 @@ struct AccessInfo {
 struct EffectInfo {
   EffectSpec Spec;
   SiteId Site = NoSite;
+  const llvm::Instruction *Inst = nullptr;
   llvm::SmallVector<Slot, 4> Operands;
   llvm::SmallVector<uint8_t, 2> ResultWidths; ///< Of the slots from `Results`.
   Slot Results = 0;

@@ -152,8 +152,9 @@ struct RunState {
   Taints Consulted = 0;   ///< What any branch, address, assertion or watched store depended on.
   Taints SyncGuards = 0;  ///< What decided whether a barrier ran.
   Taints WriteGuards = 0; ///< What decided whether, or where, shared memory was written.
-  std::optional<Basis> RejectedOn;   ///< Set by the first assertion that fails.
-  std::vector<BranchStats> Branches; ///< One for each of `Program::Branches`.
+  std::optional<Basis> RejectedOn;               ///< Set by the first assertion that fails.
+  const llvm::Instruction *RejectedAt = nullptr; ///< That assertion, if the source has it.
+  std::vector<BranchStats> Branches;             ///< One for each of `Program::Branches`.
   std::vector<uint64_t>
       MostRepeats; ///< For each of `Program::Loops`, the most back edges in a row.
 

@@ -80,17 +80,19 @@ static bool isMadeUpFor(const InstanceRecord &Instance, const LaunchRecord &Laun
   // Guesses under which threads stall are for the policies to judge, like any other fault. A loop
   // is left for its input, and not for its size. After a proof, runs are only to test
   // initialisation. A pipeline that has gone round its stages many times lacks only its end.
+  const bool LacksOnlyEnd = Made.Kind == GapKind::OutOfSteps && Short.WentInCircles;
   const bool AnyValuesDo = Made.Kind == GapKind::Stall || Made.Kind == GapKind::LeftLoop ||
-                           Launched.Proved.isComplete() ||
-                           (Made.Kind == GapKind::OutOfSteps && Short.WentInCircles);
+                           Launched.Proved.isComplete() || LacksOnlyEnd;
   std::vector<const Run *> Better;
   bool HasLikeRun = false;
-  for (const Trial &Other : Launched.Trials)
-    for (const Run *Each : runsWithout(Made, Other)) {
-      Better.push_back(Each);
-      HasLikeRun |= AnyValuesDo || (Launched.Scenarios[Other.ScenarioIndex].Guesses == Guesses &&
-                                    Each->Settings.BlockIndex == Short.Settings.BlockIndex);
-    }
+  for (const LaunchRecord &Under : Instance.Launches)
+    for (const Trial &Other : Under.Trials)
+      for (const Run *Each : LacksOnlyEnd || &Under == &Launched ? runsWithout(Made, Other)
+                                                                 : std::vector<const Run *>()) {
+        Better.push_back(Each);
+        HasLikeRun |= AnyValuesDo || (Under.Scenarios[Other.ScenarioIndex].Guesses == Guesses &&
+                                      Each->Settings.BlockIndex == Short.Settings.BlockIndex);
+      }
   const auto IsCovered = [&](size_t Site) {
     const bool IsConcerned = Made.Site == NoSite ? Instance.Sites[Site].IsSharedAccess &&
                                                        Short.Stats[Site].Executions != 0

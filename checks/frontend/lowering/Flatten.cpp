@@ -4,6 +4,7 @@
 #include "llvm/Analysis/InstructionSimplify.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
@@ -70,6 +71,13 @@ private:
     return !Inst.mayHaveSideEffects() && !Inst.mayReadFromMemory() && !Inst.isTerminator();
   }
 
+  /// A member is followed through nested structures, or a slice that needs it would need them all.
+  static Value *simplified(Instruction &Inst, const SimplifyQuery &Query) {
+    if (auto *Member = dyn_cast<ExtractValueInst>(&Inst))
+      return FindInsertedValue(Member->getAggregateOperand(), Member->getIndices());
+    return simplifyInstruction(&Inst, Query);
+  }
+
   /// Code behind a constant condition must not count as a use of its shared variables, nor a
   /// wrapper that computes nothing against the limit.
   static void fold(Function &Body) {
@@ -80,7 +88,7 @@ private:
         if (Inst.mayHaveSideEffects() || Inst.use_empty() ||
             !(IsConstant || isa<BinaryOperator, ExtractValueInst>(Inst)))
           continue;
-        if (Value *Folded = simplifyInstruction(&Inst, Query); Folded && Folded != &Inst) {
+        if (Value *Folded = simplified(Inst, Query); Folded && Folded != &Inst) {
           Inst.replaceAllUsesWith(Folded);
           Inst.eraseFromParent();
         }

@@ -23,6 +23,18 @@ void addDerivedNames(llvm::ArrayRef<RawToken> Tokens, llvm::StringSet<> &Names) 
   }
 }
 
+/// A local hides whatever else has its name.
+std::vector<RawToken> withoutLocals(llvm::ArrayRef<RawToken> Tokens, const FunctionDecl &Function) {
+  llvm::StringSet<> Locals;
+  for (const Decl *Local : Function.decls())
+    if (const auto *Variable = dyn_cast<VarDecl>(Local); Variable && Variable->getIdentifier())
+      Locals.insert(Variable->getName());
+  std::vector<RawToken> Others;
+  llvm::copy_if(Tokens, std::back_inserter(Others),
+                [&](const RawToken &Token) { return !Locals.contains(Token.Text); });
+  return Others;
+}
+
 /// Whether `Text` holds another version of a helper.
 bool defines(const TextSpan &Text, const FunctionDecl &Helper) {
   int Depth = 0;
@@ -100,23 +112,29 @@ void HiddenSharedCode::markBranches(FoundKernel &Kernel,
     Handed = {"__syncthreads", "__syncwarp"};
   for (const VarDecl *Variable : Kernel.SharedVariables)
     Handed.insert(Variable->getName());
-  llvm::StringSet<> Derived = Handed;
+  llvm::StringMap<std::vector<TextSpan>> DerivedIn;
   for (const FunctionDecl *Function : Reached) {
     // A caller's pointer reaches a function only as a parameter, most likely under the same name.
     llvm::StringSet<> Names = Handed;
     for (const ParmVarDecl *Parameter : Function->parameters())
-      if (Derived.contains(Parameter->getName()))
+      if (!Parameter->getType()->isArithmeticType() &&
+          llvm::any_of(DerivedIn[Parameter->getName()], [&](const TextSpan &Caller) {
+            return !Function->getIdentifier() || Caller.mentions(Function->getName());
+          }))
         Names.insert(Parameter->getName());
     const auto IsShared = [&](llvm::StringRef Word) { return Names.contains(Word); };
     const TextSpan Text = Parsed.text().spanOf(Function->getSourceRange());
     addDerivedNames(Text.Tokens, Names);
-    Derived.insert_range(Names.keys());
+    for (const llvm::StringRef Name : Names.keys())
+      if (!Handed.contains(Name))
+        DerivedIn[Name].push_back(Text);
     for (const HiddenText &Hidden : Branches) {
       const bool Inside = Text.contains(Hidden.Body);
       if (!Inside && (Function == Reached.front() || !defines(Hidden.Body, *Function)))
         continue;
       if ((Inside && llvm::any_of(Shared.wordsOf(Hidden.Body.Tokens).keys(), IsShared)) ||
-          Shared.in(Hidden.Body.Tokens))
+          Shared.in(Inside ? withoutLocals(Hidden.Body.Tokens, *Function)
+                           : Hidden.Body.Tokens.vec()))
         Kernel.Hidden[Hidden.Where] = Hidden.How;
     }
   }

@@ -19,10 +19,15 @@
 #include "clang/Frontend/TextDiagnosticBuffer.h"
 #include "clang/Lex/HeaderSearch.h"
 #include "clang/Lex/Preprocessor.h"
+#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/IR/Module.h"
 #include <set>
+
+#include "llvm/ADT/SetVector.h"
 
 using namespace clang;
 
@@ -36,6 +41,9 @@ struct OwnedModule {
 };
 
 } // namespace
+
+/// Only a library of templates gives one kernel more.
+static constexpr size_t ManyFunctions = 500;
 
 static CodeGenOptions codeGenOptions(const SourceManager &Sources) {
   CodeGenOptions Options;
@@ -73,6 +81,32 @@ static void surveyFunctions(CodeGenerator &Generator, const SourceManager &Sourc
       Lowered.OtherProjectsFiles.insert(pathOf(*File));
   }
   Lowered.SystemFiles.erase(Lowered.Where.File);
+}
+
+/// The layers of wrappers take a hundred times the memory of the kernel that they were inlined in.
+/// Their debug locations last as long as their context, so the kernel moves out of that.
+static void moveToOwnContext(Kernel &Lowered) {
+  llvm::Module &Whole = *Lowered.Body->getParent();
+  llvm::SetVector<const llvm::Function *> Called;
+  Called.insert(Lowered.Body.get());
+  for (size_t Next = 0; Next != Called.size(); ++Next)
+    for (const llvm::Instruction &Inst : llvm::instructions(*Called[Next]))
+      for (const llvm::Value *Operand : Inst.operand_values())
+        if (const auto *Callee = dyn_cast<llvm::Function>(Operand))
+          Called.insert(Callee);
+  for (llvm::Function &Body : Whole)
+    if (!Called.contains(&Body) && !Body.isDeclaration()) {
+      Body.deleteBody();
+      Body.setComdat(nullptr);
+    }
+  llvm::SmallString<0> Bitcode;
+  llvm::raw_svector_ostream Stream(Bitcode);
+  llvm::WriteBitcodeToFile(Whole, Stream, /*ShouldPreserveUseListOrder=*/true);
+  const auto Owner = std::make_shared<OwnedModule>();
+  Owner->Module = llvm::cantFail(llvm::parseBitcodeFile({Bitcode, "kernel"}, Owner->Context));
+  for (SharedVariable &Variable : Lowered.Variables)
+    Variable.Global = Owner->Module->getNamedGlobal(Variable.Global->getName());
+  Lowered.Body = {Owner, Owner->Module->getFunction(Lowered.Body->getName())};
 }
 
 llvm::Expected<std::shared_ptr<const Kernel>> lowerKernel(const KernelInstance &Instance,
@@ -123,6 +157,8 @@ llvm::Expected<std::shared_ptr<const Kernel>> lowerKernel(const KernelInstance &
   layOutSharedVariables(*Generator, *Instance.InFile,
                         {IsDefined("__CUDACC_DEBUG__"), IsDefined("__CUDACC_RDC__")}, *Lowered);
   Owner->Module = Generator->ReleaseModule();
+  if (Owner->Module->size() > ManyFunctions)
+    moveToOwnContext(*Lowered);
   return Lowered;
 }
 

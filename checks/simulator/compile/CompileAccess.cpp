@@ -82,7 +82,7 @@ static void compileAtomic(const Instruction &Inst, SlotMap &Slots, Program &Outp
 
 void compileAsEffect(const Instruction &Inst, EffectSpec Spec, unsigned First, SlotMap &Slots,
                      Program &Output) {
-  EffectInfo Info{Spec, Output.Code->siteOf(Inst)};
+  EffectInfo Info{Spec, Output.Code->siteOf(Inst), &Inst};
   const auto *Call = dyn_cast<CallInst>(&Inst);
   for (const llvm::Value *Operand : drop_begin(Call ? Call->args() : Inst.operands(), First))
     for (unsigned Index = 0; Index < Slots.countOf(Operand->getType()); ++Index)

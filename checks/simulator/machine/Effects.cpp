@@ -66,11 +66,11 @@ static bool isInSpace(Value Address, Mode Space, unsigned Rank) {
   }
 }
 
-void Machine::assume(Value Condition) {
+void Machine::assume(Value Condition, const llvm::Instruction *At) {
   Run.State.Consulted |= Condition.Taint;
   if (Condition.Bits == 0 && !Run.State.Spec.Settings.IgnoresAssertions &&
       (Condition.Taint & basis::Unknown) == 0)
-    Run.reject(basisOf(Condition.Taint));
+    Run.reject(basisOf(Condition.Taint), At);
 }
 
 void Machine::carve(Thread &Self, const EffectInfo &Call) {
@@ -152,7 +152,7 @@ void Machine::perform(Thread &Self, const EffectInfo &Call) {
     call(Self, Call);
     break;
   case Effect::Assume:
-    assume({First.Bits, First.Taint | Self.LocalControl});
+    assume({First.Bits, First.Taint | Self.LocalControl}, Call.Inst);
     break;
   case Effect::Unmodelled:
     giveUpOn(Self, Call);

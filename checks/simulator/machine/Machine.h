@@ -39,7 +39,7 @@ private:
   void perform(Thread &Self, const EffectInfo &Call);
   void carve(Thread &Self, const EffectInfo &Call);
   void call(Thread &Self, const EffectInfo &Call);
-  void assume(Value Condition);
+  void assume(Value Condition, const llvm::Instruction *At = nullptr);
   void giveUpOn(Thread &Self, const EffectInfo &Call);
 
   Context Run;

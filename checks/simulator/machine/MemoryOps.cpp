@@ -274,7 +274,7 @@ void Memory::announceWide(Thread &Self, const EffectInfo &Call) {
   // The kernel is not meant for a guess that would make it fault in global memory.
   if (Opened.In == Space::Global && Address.Bits % Shape.Alignment != 0 &&
       (Address.Taint & (basis::Guess | basis::Input)) == basis::Guess)
-    Run.reject(basis::Guess);
+    Run.reject(basis::Guess, Call.Inst);
 }
 
 } // namespace smem

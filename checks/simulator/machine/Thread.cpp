@@ -78,7 +78,9 @@ void Context::breach(Breach Rule, const Thread &Self, SiteId Place, Value Operan
                               static_cast<uint32_t>(Operand.Bits)});
 }
 
-void Context::reject(Basis Cause) {
+void Context::reject(Basis Cause, const llvm::Instruction *At) {
+  if (!State.RejectedOn)
+    State.RejectedAt = At;
   State.RejectedOn = State.RejectedOn.value_or(Cause);
   // What was loaded may be wrong for a race that has yet to show, so that run goes on to the
   // block's next barrier.

@@ -124,7 +124,7 @@ struct Context {
   TransferId beginTransfer(MissingOrder Wait, uint32_t Group = 0);
   void breach(Breach Rule, const Thread &Self, SiteId Place, Value Operand);
   /// Ends the run, since the kernel is not meant for its values.
-  void reject(Basis Cause);
+  void reject(Basis Cause, const llvm::Instruction *At);
   /// Gives every result a made-up value, of the kind that arithmetic on input would give.
   static void setMadeUpResults(const Thread &Self, const EffectInfo &Call, uint64_t Seed,
                                Taints Also = 0);
