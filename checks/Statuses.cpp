@@ -93,7 +93,13 @@ std::map<std::string, std::set<std::string>> optionalKernelsOf(const TargetRepor
 
 /// Code for a GPU that the build does not target is no part of a kernel that has other code.
 static void dropCodeForOtherGpus(KernelOutcome &Kernel, llvm::ArrayRef<std::string> Targets) {
-  if (Targets.empty() || !Kernel.Covered.AnyExercised)
+  if (Targets.empty())
+    return;
+  // Nor does a header's version of a helper for another GPU make a kernel one with shared memory.
+  std::erase_if(Kernel.Hidden, [&](const auto &Branch) {
+    return Branch.second.Cause == Hiding::Architecture && Branch.first.File != Kernel.Where.File;
+  });
+  if (!Kernel.Covered.AnyExercised)
     return;
   for (Hiding &How : llvm::make_second_range(Kernel.Hidden))
     if (!How.AlsoByMacro.empty())

@@ -191,6 +191,9 @@ void RaceReport::report(const Conflict &Found) {
   const Conflict Pair = placed(Found);
   const Conflict::Position At = Pair.At.value_or(Conflict::Position());
   bool InOrder = At.IsInOrder;
+  const bool PrecedesInit = State.Sites[Pair.Earlier.Site].Spec.Kind == Effect::MbarrierInit &&
+                            Pair.Later.Kind == AccessKind::Atomic;
+  InOrder |= PrecedesInit;
   if (Id == Check::AsyncWait)
     InOrder = !ranAhead(Pair.Earlier, Pair.Later);
   const PastAccess &First = InOrder ? Pair.Earlier : Pair.Later;
@@ -217,6 +220,10 @@ void RaceReport::report(const Conflict &Found) {
         Own > Seen.Facts.Group ? Own : State.Threads[First.Thread].groupsCommitted(Wait);
   }
   Seen.Message = word(Seen, First.Thread, Second.Thread, Pair.IsUpdate);
+  if (PrecedesInit && State.rankOf(First.Thread) != State.rankOf(Second.Thread))
+    Seen.Notes.push_back(
+        {userLocation(Before.Stack),
+         "a relaxed cluster barrier passes this on only after a fence.mbarrier_init"});
   if (Id != Check::WriteRace) {
     Seen.Notes.push_back(noteAt(Before));
     Seen.Notes.back().Message += whenMade(First, Second);

@@ -29,7 +29,7 @@ std::shared_ptr<const KernelCode> compile(const std::string &Body) {
   auto Subject = std::make_shared<Kernel>();
   Subject->Body = {Module, Module->getFunction("k")};
   Subject->Variables = {
-      {.Global = Module->getNamedGlobal("s"), .Size = 256, .ElementSize = 4, .Alignment = 16}};
+      {.Global = Module->getNamedGlobal("s"), .Size = 256, .ElementSize = 4, .Alignment = 16, .ElementShape = std::make_shared<TypeShape>()}};
   Subject->StaticBytes = Subject->DynamicOffset = 256;
 
   return llvm::cantFail(KernelCode::create(Subject));

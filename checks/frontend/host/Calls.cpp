@@ -256,8 +256,16 @@ Value Interpreter::follow(const Call &Made) {
   Heap.joinAll(std::move(frame().Returned));
 
   const Value Returned = Heap.read(storageFor(&Callee, Callee.getReturnType()).Extent);
+  // A local that is built in the caller's place lives on, and may hold pointers into itself.
+  const auto LivesOn = [&](const void *Owner) {
+    return Callee.getReturnType()->isRecordType() &&
+           llvm::any_of(Callee.decls(), [&](const Decl *Local) {
+             return Local == Owner && isa<VarDecl>(Local) && cast<VarDecl>(Local)->isNRVOVariable();
+           });
+  };
   for (const auto &[Owner, Place] : frame().Storage)
-    Heap.Now.Objects.erase(Place.Extent.Object);
+    if (!LivesOn(Owner))
+      Heap.Now.Objects.erase(Place.Extent.Object);
   Frames.pop_back();
   StepLimit = OuterLimit;
   return Returned;

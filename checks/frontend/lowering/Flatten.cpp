@@ -27,6 +27,8 @@ static constexpr uint64_t MaxLayers = 8;
 static constexpr unsigned DepthLimit = 200;
 /// Each round resolves one more level of function pointers or of pointers held in closures.
 static constexpr unsigned MaxRounds = 6;
+/// On a call that inlining a recursive function has left.
+static constexpr StringLiteral UnrolledNote = "smem.unrolled";
 
 namespace {
 
@@ -102,6 +104,11 @@ private:
           Inst.eraseFromParent();
   }
 
+  /// A constant often picks the branch that does not recur, so the first level is worth inlining.
+  static bool mayEndRecursion(const CallBase &Call) {
+    return !Call.hasMetadata(UnrolledNote) && any_of(Call.args(), IsaPred<ConstantInt>);
+  }
+
   bool inlineCalls(Function &Body, unsigned Depth) {
     SmallVector<CallBase *> Calls;
     for (Instruction &Inst : instructions(Body))
@@ -117,7 +124,8 @@ private:
         Recursive.insert(&Callee);
       if (Progress.lookup(&Callee) == State::Unseen && Depth < DepthLimit)
         prepare(Callee, Depth + 1);
-      if (Progress.lookup(&Callee) != State::Flat || Recursive.contains(&Callee))
+      const bool IsRecursive = Recursive.contains(&Callee);
+      if (Progress.lookup(&Callee) != State::Flat || (IsRecursive && !mayEndRecursion(*Call)))
         continue;
       Copied += Sizes.lookup(&Callee);
       Sizes[&Body] += Sizes.lookup(&Callee);
@@ -128,6 +136,8 @@ private:
       Changed |= InlineFunction(*Call, Info, /*MergeAttributes=*/false, /*CalleeAAR=*/nullptr,
                                 /*InsertLifetime=*/false)
                      .isSuccess();
+      for (CallBase *Inner : IsRecursive ? ArrayRef(Info.InlinedCallSites) : ArrayRef<CallBase *>())
+        Inner->setMetadata(UnrolledNote, MDNode::get(Body.getContext(), {}));
     }
     return Changed;
   }

@@ -135,7 +135,7 @@ void Machine::perform(Thread &Self, const EffectInfo &Call) {
     break;
   case Effect::MapRank: {
     const Value Rank = Self.operand(Call, 1);
-    assume({Rank.Bits < Run.State.Blocks, Rank.Taint});
+    assume({Rank.Bits < Run.State.Blocks, Rank.Taint}, Call.Inst);
     Self.setResult(
         Call, 0,
         {address::ofShared(Rank.Bits % Run.State.Blocks, First.Bits & address::OffsetMask),
