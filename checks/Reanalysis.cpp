@@ -69,17 +69,19 @@ static std::set<std::string> kernelsAffected(const TargetCode &Code, llvm::Array
   return Names;
 }
 
-static Analysis analysisOf(TargetReport Report) {
+static Analysis analysisOf(TargetReport Report, AnalysisOptions Options) {
+  Options.Enabled = {}; // Gaps are compared as statuses, and not as findings.
   std::vector<ObservedFault> Faults = std::move(Report.Faults);
   const bool RepeatsPast = Report.RepeatsPast;
-  return {finish(std::move(Report), /*Enabled=*/{}), std::move(Faults), RepeatsPast};
+  return {finish(std::move(Report), Options), std::move(Faults), RepeatsPast};
 }
 
 Reanalysis::Reanalysis(Parsers &Parsing, const TargetCode &Unedited, const TargetReport &Before,
                        const AnalysisOptions &Options, std::vector<std::string> OtherTargets,
                        uint64_t &StepsSpent)
     : Parsing(Parsing), Unedited(Unedited), Before(Before), Options(Options),
-      OtherTargets(std::move(OtherTargets)), StepsSpent(StepsSpent), Original(analysisOf(Before)) {}
+      OtherTargets(std::move(OtherTargets)), StepsSpent(StepsSpent),
+      Original(analysisOf(Before, Options)) {}
 
 bool Reanalysis::isCutShort() const {
   return Options.FixesAreOnlyNotes && StepsSpent > StepsForNotes;
@@ -118,7 +120,7 @@ Analysis Reanalysis::analyze(const TargetCode &Code, std::set<std::string> Kerne
     if (!Repeated.Kernels.contains(Kernel.Name))
       After.Kernels.push_back({Kernel.Name, Kernel.Where, Kernel.Covered, Kernel.HasSharedAccess,
                                Kernel.ExplainedByFinding, Kernel.Hidden});
-  return analysisOf(std::move(After));
+  return analysisOf(std::move(After), Options);
 }
 
 std::optional<Analysis> Reanalysis::withEdits(llvm::ArrayRef<Edit> Edits) {

@@ -41,8 +41,7 @@ std::vector<size_t> spreadOrder(size_t Count) {
   return Order;
 }
 
-static std::optional<Dim3> firstConstantBlock(const Kernel &Subject,
-                                              llvm::ArrayRef<Launch> Launches) {
+std::optional<Dim3> firstConstantBlock(const Kernel &Subject, llvm::ArrayRef<Launch> Launches) {
   for (const Launch &Source : Launches) {
     Dim3 Block{};
     for (const auto [Side, Given] : llvm::zip(Block, Source.Block))

@@ -30,6 +30,8 @@ struct Reserve {
 /// First, last, middle and so on, so that the first few differ as much as they can.
 std::vector<size_t> spreadOrder(size_t Count);
 
+std::optional<Dim3> firstConstantBlock(const Kernel &Subject, llvm::ArrayRef<Launch> Launches);
+
 class InstanceExplorer {
 public:
   /// Adds the instantiation to `Book`. `InTurn` has judged those before it.

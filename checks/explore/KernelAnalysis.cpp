@@ -47,6 +47,13 @@ static uint64_t stepsForSize(const KernelFamily &Family) {
   return (std::max(Family.Definitions, Small) - Small) * StepsPerDefinition;
 }
 
+/// Each instantiation of a large kernel has guards of its own to meet.
+static SolverAllowance allowanceFor(const KernelFamily &Family, const AnalysisOptions &Options) {
+  SolverAllowance Allowance = SolverStepsPerKernel;
+  Allowance.ForValues += stepsForSize(Family);
+  return Allowance.times(Options.Effort);
+}
+
 namespace {
 class FamilyAnalysis {
 public:
@@ -85,8 +92,7 @@ public:
     for (const auto &[Subject, Launches] : Family.Plain)
       llvm::append_range(Book.StaticFindings,
                          checkLimits(Subject, onRealGpus(Launches, Options), Options));
-    Result.Steps +=
-        SpentOnVerdicts + Options.Effort * SolverStepsPerKernel.total() - Allowance.total();
+    Result.Steps += SpentOnVerdicts + Granted.total() - Allowance.total();
     Verdict Decided = decide(Book, Options);
     traceVerdict(Decided);
     Result.HasSharedAccess = !Book.Instances.empty();
@@ -155,12 +161,16 @@ private:
       addGap(llvm::toString(Code.takeError()));
       return;
     }
-    const std::vector<Launch> Launches = onRealGpus(Family.LaunchesOf(Index), Options);
+    const std::vector<Launch> OnAnyGpu = Family.LaunchesOf(Index);
+    std::vector<Launch> Launches = onRealGpus(OnAnyGpu, Options);
     if (llvm::none_of((*Code)->Sites, std::mem_fn(&Site::isSharedAccess)) &&
         !(*Code)->uses(Effect::Unmodelled)) {
       llvm::append_range(Book.StaticFindings, checkLimits(Subject, Launches, Options));
       return;
     }
+    // A launch for another GPU still tells the block.
+    if (const auto Block = Launches.empty() ? firstConstantBlock(*Subject, OnAnyGpu) : std::nullopt)
+      Launches.push_back({.KeptBlock = Block});
     const uint64_t ForLaunches =
         std::max(std::min(LeftOf(Budget), MaxShares * Share), LeftOf(Family.StepsInFull));
     InstanceExplorer Explorer(*Code, Options, {Budget, ForLaunches, Share, SpentOnVerdicts, WasRun},
@@ -190,7 +200,8 @@ private:
   size_t PastInstances = 0; ///< Those of `Family.Past` that have been run again.
   Ledger Book;
   Judge InTurn;
-  SolverAllowance Allowance = SolverStepsPerKernel.times(Options.Effort);
+  SolverAllowance Granted = allowanceFor(Family, Options);
+  SolverAllowance Allowance = Granted;
   KernelResult Result;
 };
 } // namespace

@@ -94,8 +94,7 @@ std::optional<TracedRun> Runner::runOnce(const Program &Compiled, const RunSpec 
                     basisOf(State.SyncGuards), State.RejectedOn.value_or(0),
                     (labelsOf(State.Consulted) & label::Watched) != 0,
                     State.StepsLost == 0 ? 0 : State.Steps + State.StepsLost,
-                    Code->IsPipeline && State.End == Ending::OutOfSteps &&
-                        2 * State.LastNewGround < State.Steps},
+                    Code->IsPipeline && State.End == Ending::OutOfSteps && State.goesInCircles()},
                    pathsOf(Compiled, State)};
   if (State.RejectedAt)
     Result.Record.RejectedAt = userLocation(callStackOf(*State.RejectedAt, *Code->Subject));

@@ -79,7 +79,7 @@ void Trials::addBlock(Trial &Made, const Dim3 &BlockIndex, Schedule Order) {
 /// a fault, every trial gets it, since only the same schedule can clear that.
 void Trials::addSchedules(Trial &Made, uint64_t StepsOfRun) {
   if (!Simulation.code().DependsOnSchedule || Made.Runs.empty() || Made.End == Ending::Rejected ||
-      Made.End == Ending::OutOfSteps)
+      (Made.End == Ending::OutOfSteps && !Made.Runs.front().WentInCircles))
     return;
   const Run &First = Made.Runs.front();
   for (const Schedule Order : {Schedule::Reversed, Schedule::Shuffled}) {

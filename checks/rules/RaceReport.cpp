@@ -22,7 +22,9 @@ bool RaceReport::isInProgramOrder(const Conflict &Pair) const {
   const SiteId LastSync =
       State.inSameWarp(Earlier.Thread, Later.Thread) ? Own.LastSync : Own.LastSyncAcrossWarps;
   const auto Rank = [&](SiteId Place) {
-    return std::pair(LastSync != NoSite && Place < LastSync, Place);
+    return std::pair(LastSync != NoSite && Place < LastSync &&
+                         State.Code.Loops.getLoopFor(State.Sites[Place].Inst->getParent()),
+                     Place);
   };
   return Rank(Earlier.Site) <= Rank(Later.Site);
 }

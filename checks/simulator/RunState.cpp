@@ -5,7 +5,7 @@
 
 namespace smem {
 
-/// No smaller run can stand in for one whose sizes are all given.
+/// No smaller run can stand in for one whose sizes are all given, or that is still making headway.
 static constexpr uint64_t FixedPipelineFactor = 8;
 
 RunState::RunState(const KernelCode &Code, const RunSpec &Spec)
@@ -24,7 +24,7 @@ void RunState::reachStepLimit() {
   const bool IsOnGuess = llvm::any_of(Branches, [](const BranchStats &Branch) {
     return (Branch.Taint & (basis::Guess | basis::Input)) != 0;
   });
-  if (Code.IsPipeline && !IsOnGuess && StepLimit == Spec.MaxSteps)
+  if (Code.IsPipeline && !(IsOnGuess && goesInCircles()) && StepLimit == Spec.MaxSteps)
     StepLimit *= FixedPipelineFactor;
   else
     End = Ending::OutOfSteps;

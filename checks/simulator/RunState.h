@@ -116,7 +116,8 @@ struct RunState {
     return Subject.Variables[Origins[Origin].Variable];
   }
 
-  /// Ends the run, unless it is a pipeline whose length the source has chosen.
+  bool goesInCircles() const { return 2 * LastNewGround < Steps; }
+  /// Ends the run, unless it is a pipeline that deserves more steps.
   void reachStepLimit();
 
   /// Records that the run does less than the GPU would. `Only` is the site concerned, if one is.

@@ -166,6 +166,9 @@ static Answer needsOddCountOfPairs(const Case &Given) {
 
 static Answer dependsOnGuessedTemplate(const Case &Given) {
   const Observation &Seen = *Given.Seen;
+  // Rows that the template does not provide for run into the next stage.
+  if (Seen.Id == Check::AsyncWait && Given.values().BlockGuessed && Given.values().Block[1] > 1)
+    return Given.subject().GuessedTemplateArguments;
   const bool HoldsForAnySizes = Seen.Id == Check::ExternAlias || Seen.Id == Check::Escape ||
                                 (isRace(Seen.Id) && Seen.Site != Seen.OtherSite);
   return Given.subject().GuessedTemplateArguments && !HoldsForAnySizes;

@@ -39,7 +39,7 @@ def threads_named(message: str, kernel: Kernel) -> frozenset[int]:
 
 def read_finding(found: dict, kernel: Kernel, source: Source) -> Finding:
     others = [
-        n for n in found["notes"] if re.fullmatch("(read|written|updated) here", n["message"])
+        n for n in found["notes"] if re.match("(read|written|updated) here", n["message"])
     ]
     element = re.search(r"\[(-?\d+)\]'", found["message"])
     size = re.search(r"\bargc = (\d+)", " ".join(note["message"] for note in found["notes"]))

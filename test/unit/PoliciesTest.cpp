@@ -257,6 +257,11 @@ const std::map<llvm::StringRef, Setup> &setups() {
          if (Applies)
            Other.Trials.front().Runs.front().Observations.clear();
        }},
+      {"starved-warp",
+       [](Bench &B, bool Applies) {
+         B.become(Check::InvalidOperation).Phases =
+             Applies ? PhaseFault::Missed : PhaseFault::Bytes;
+       }},
       {"some-instantiations", [](Bench &B, bool Applies) { B.Given.SparesAnInstance = Applies; }},
       {"established", [](Bench &B, bool Applies) { B.Given.IsEstablished = Applies; }},
   };

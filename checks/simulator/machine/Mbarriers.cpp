@@ -1,4 +1,5 @@
 #include "checks/simulator/machine/Mbarriers.h"
+#include "checks/model/DebugPlaces.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace smem {
@@ -12,9 +13,11 @@ static int64_t asCount(Value Operand) { return static_cast<int32_t>(Operand.Bits
 
 Mbarriers::Mbarrier *Mbarriers::find(const Thread &Self, const EffectInfo &Call, Value Address,
                                      bool Announce) {
-  // Only these are plain writes, which other threads must be ordered with.
-  const bool IsPlain =
-      Call.Spec.Kind == Effect::MbarrierInit || Call.Spec.Kind == Effect::MbarrierInvalidate;
+  // Only these are plain writes, which other threads must be ordered with. The toolkit's own
+  // destructors count on lanes that have met at a vote, which orders nothing here.
+  const bool IsPlain = Call.Spec.Kind == Effect::MbarrierInit ||
+                       (Call.Spec.Kind == Effect::MbarrierInvalidate &&
+                        !callStackOf(*Call.Inst, Run.State.Subject).front().InLibrary);
   Place Opened = Storage.open(Self, Address,
                               {.Site = Call.Site,
                                .Kind = IsPlain ? AccessKind::Write : AccessKind::Atomic,

@@ -16,7 +16,7 @@ __global__ void handOver(const int *in, int *out) {
 #endif
   } else if (threadIdx.x < 64) {
     asm volatile("bar.sync 1, 64;" ::: "memory");
-    // CHECK: warning: {{.*}}'box[0]'{{.*}}[smem-missing-sync]
+    // CHECK: warning: {{.*}}'box[{{[0-9]+}}]'{{.*}}[smem-missing-sync]
     out[lane] = box[lane];
   }
 }

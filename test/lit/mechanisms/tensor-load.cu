@@ -1,7 +1,6 @@
-// A tensor (TMA) copy, whose size only the host's tensor map knows.
+// A tensor (TMA) copy, whose size the host's tensor map gives.
 // RUN: %check %s --arch=sm_90 -- -DFAULT
-// RUN: %statuses %s --arch=sm_90 | FileCheck %s --check-prefix=WAITS --implicit-check-not=finding
-// WAITS: kernel mirror partial: the size of the tensor copy at tensor-load.cu:{{[0-9]+}} is not known
+// RUN: %silent %s --arch=sm_90 -- -UFAULT
 #include "Inputs/mbarrier.h"
 #include <cuda.h>
 
