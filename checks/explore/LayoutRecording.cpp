@@ -1,4 +1,5 @@
 #include "checks/explore/LayoutRecording.h"
+#include "checks/explore/PhaseRecorder.h"
 #include "checks/explore/sizes/Extents.h"
 #include "checks/kernel/KernelCode.h"
 #include "checks/model/DebugPlaces.h"
@@ -10,48 +11,6 @@
 namespace smem {
 
 namespace {
-
-class PhaseRecorder : public Observer {
-public:
-  struct Stretch {
-    SiteId From = NoSite;
-    SiteId To = NoSite;
-    std::set<std::pair<OriginId, bool>> Touched; ///< With whether it is written.
-  };
-
-  explicit PhaseRecorder(const RunState &State) : State(State) {}
-
-  void onAccess(const Access &Event) override {
-    if (!Event.InStorage || State.rankOf(Event.Thread) != 0)
-      return;
-    Current.Touched.emplace(Event.Origin, Event.writes());
-    if (Event.Kind == AccessKind::Atomic)
-      Current.Touched.emplace(Event.Origin, false);
-  }
-  void onBarrier(llvm::ArrayRef<Waiter> Arrived, bool WholeBlock) override {
-    if (WholeBlock && !Arrived.empty() && State.rankOf(Arrived.front().Thread) == 0)
-      close(Arrived.front().Site);
-  }
-  void onEnd() override { close(NoSite); }
-
-  std::vector<Stretch> Stretches;
-
-private:
-  void close(SiteId Barrier) {
-    Current.To = Barrier;
-    const auto Known = llvm::find_if(Stretches, [&](const Stretch &Other) {
-      return Other.From == Current.From && Other.To == Barrier;
-    });
-    if (Known == Stretches.end())
-      Stretches.push_back(Current);
-    else
-      Known->Touched.merge(Current.Touched);
-    Current = {Barrier};
-  }
-
-  const RunState &State;
-  Stretch Current;
-};
 
 /// A static array is one region, unless the kernel carves it up like a pool.
 class RegionList {
@@ -132,6 +91,7 @@ static Layout draw(const RunState &State, const ExtentRecorder &Extents,
                             {Used[1].begin(), Used[1].end()},
                             {Used[0].begin(), Used[0].end()}});
   }
+  Drawn.Stages = Phases.stages();
   for (const WarpRequests::Request &Worst : Requests.conflicts())
     Drawn.Conflicts.push_back(
         {PlaceOf(Worst.First.Site),
@@ -155,7 +115,8 @@ std::optional<Layout> recordLayout(Runner &Simulation, const LaunchRecord &Launc
   const RunSpec Spec = Simulation.specFor(Chosen.Values, Shown->Runs.front().Settings);
   RunState State(Code, Spec);
   ExtentRecorder Extents(State);
-  PhaseRecorder Phases(State);
+  ObservationLog Unused(State);
+  PhaseRecorder Phases(State, Unused);
   WarpRequests Requests(State);
   simulate(Simulation.program(Detail::Addresses), State, {&Extents, &Phases, &Requests});
 

@@ -27,6 +27,7 @@ struct AccessEvidence {
   Partition Through;
   int64_t Offset = 0; ///< In bytes from the start of the variable.
   unsigned Size = 0;
+  const CarvingLocal *Object = nullptr; ///< The reference that names its bytes, if one does.
 };
 
 /// What an asynchronous operation or a cluster lacks.

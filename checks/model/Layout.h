@@ -16,7 +16,18 @@ struct Region {
   uint64_t Alignment = 1; ///< Declared if static, else what the widest access needs.
 };
 
-/// The code between two block barriers, listed once however often it runs.
+/// The bytes whose copies one mbarrier waits for.
+struct Stage {
+  struct Span {
+    uint64_t Begin = 0; ///< As `Region::Offset`.
+    uint64_t End = 0;
+  };
+
+  std::string Barrier; ///< In quotes.
+  std::vector<Span> Spans;
+};
+
+/// The code between two barriers or mbarriers, listed once however often it runs.
 struct Phase {
   Location From;                 ///< The barrier that opens it; invalid at the kernel's entry.
   Location To;                   ///< The barrier that ends it; invalid at the kernel's exit.
@@ -46,6 +57,7 @@ struct Layout {
   std::vector<Region> Regions; ///< By offset.
   std::vector<Phase> Phases;   ///< In the order first run.
   std::vector<BankPattern> Conflicts;
+  std::vector<Stage> Stages;
 };
 
 } // namespace smem

@@ -78,12 +78,13 @@ private:
   unsigned distanceFromCause(const Waiter &Member) const {
     const MbarrierState *Barrier = Member.Mbarrier;
     if (!Barrier)
-      return kindAt(Member) == Effect::Barrier && Member.Operand != 0 ? 2 : 5;
+      return kindAt(Member) == Effect::Barrier && Member.Operand != 0 ? 2 : 6;
+    // With no copy at all, the thread that would start it is likely to be stuck too.
     if (lacksOnlyBytes(Member))
-      return 0;
+      return Barrier->CopiedBytes == 0 ? 3 : 0;
     if (Barrier->Pending < Barrier->Count)
       return 1;
-    return Barrier->Phase == 0 ? 3 : 4;
+    return Barrier->Phase == 0 ? 4 : 5;
   }
 
   std::string describeWait(const Waiter &Member) const {

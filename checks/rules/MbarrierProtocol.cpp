@@ -148,8 +148,10 @@ private:
 
   void deliver(const MbarrierEvent &Event, const MbarrierState &Barrier, History &Past) {
     Past.Present.HasCopies = true;
-    const bool IsBeyondExpected =
-        Barrier.ExpectedAt == NoSite && Past.Last.EndedByCopy && Past.Last.ExpectedAt != NoSite;
+    // A thread that has waited for anything since then has gone on to its next round.
+    const bool IsBeyondExpected = Barrier.ExpectedAt == NoSite && Past.Last.EndedByCopy &&
+                                  Past.Last.ExpectedAt != NoSite &&
+                                  State.Threads[Event.Thread].LastSyncTime < Barrier.LastEnd.When;
     if (IsBeyondExpected && !State.warpFollows(Barrier.LastEnd, Event.Thread)) {
       MbarrierEvent Expectation = Event;
       Expectation.Site = Past.Last.ExpectedAt;

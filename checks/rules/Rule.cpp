@@ -17,13 +17,15 @@ CallStack Rule::stackOf(SiteId Place) const {
 }
 
 AccessEvidence Rule::evidenceOf(const Access &Event) const {
+  const std::optional<NamedObject> Whole = State.objectAt(Event.Offset);
   return {stackOf(Event.Site),
           Event.Kind,
           Event.Transfer != 0,
           State.indexInBlock(Event.Thread),
           State.partitionOf(Event.Origin),
           Event.Offset - static_cast<int64_t>(State.variableOf(Event.Origin).Offset),
-          Event.Size};
+          Event.Size,
+          Whole ? Whole->Local : nullptr};
 }
 
 Grounds Rule::groundsOfOverrun(const Access &Event) const {

@@ -14,7 +14,7 @@ RunState::RunState(const KernelCode &Code, const RunSpec &Spec)
       Order(BlockThreads * Blocks), Threads(size_t{BlockThreads} * Blocks),
       Tallies(Threads.size() * Sites.size()), Stats(Sites.size()), Origins(1), Transfers(1),
       Settled(Blocks), StepLimit(Spec.MaxSteps), Furthest(Sites.size(), -1),
-      LoopEntries(Code.LoopsWithSync.size()) {
+      LoopEntries(Code.LoopsWithSync.size()), HasRepeated(LoopEntries.size()) {
   for (unsigned Index = 0; Index < Subject.Variables.size(); ++Index)
     Origins.push_back(
         {Index, std::nullopt, 0, static_cast<int64_t>(Subject.Variables[Index].Offset)});
@@ -24,7 +24,17 @@ void RunState::reachStepLimit() {
   const bool IsOnGuess = llvm::any_of(Branches, [](const BranchStats &Branch) {
     return (Branch.Taint & (basis::Guess | basis::Input)) != 0;
   });
-  if (Code.IsPipeline && !(IsOnGuess && goesInCircles()) && StepLimit == Spec.MaxSteps)
+  // What one tile leaves for the next shows only once the loop over tiles has gone round.
+  const bool IsInFirstTile =
+      llvm::any_of(llvm::enumerate(Code.LoopsWithSync), [&](const auto &Each) {
+        const llvm::Loop &Around = *Each.value();
+        return Around.isOutermost() && !Around.isInnermost() && LoopEntries[Each.index()] != 0 &&
+               !HasRepeated[Each.index()];
+      });
+  const bool IsFirstRun =
+      Spec.Settings.Order == Schedule::InOrder && Spec.Settings.Input == Fill::Small;
+  if (Code.IsPipeline && StepLimit == Spec.MaxSteps &&
+      (!IsOnGuess || !goesInCircles() || (IsInFirstTile && IsFirstRun)))
     StepLimit *= FixedPipelineFactor;
   else
     End = Ending::OutOfSteps;

@@ -160,6 +160,7 @@ struct RunState {
       MostRepeats; ///< For each of `Program::Loops`, the most back edges in a row.
 
   std::vector<uint32_t> LoopEntries; ///< As in `Run`.
+  std::vector<bool> HasRepeated;     ///< For the same loops.
 
   std::vector<Approximation> Approximations;
   Time LastUnknown = 0;    ///< When an unknown instruction last ran.

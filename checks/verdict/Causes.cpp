@@ -91,8 +91,14 @@ static bool raceExplainsRace(const Candidate &Cause, const Candidate &Effect) {
   const bool SameStretch = Cause.Stretch == Effect.Stretch;
   if (Cause.Seen->Id == Check::WriteRace)
     return SameStorage && sharesLine(Cause, Effect);
+  const auto ObjectOf = [](const Candidate &Each) {
+    const std::optional<AccessEvidence> &Touched = Each.Seen->Facts.Second;
+    return Touched && Touched->Object ? Touched->Object->Where : Location();
+  };
+  const bool MayBeSameCopy = isAsync(*Effect.Seen) && (Effect.Seen->Id == Check::AsyncWait ||
+                                                       ObjectOf(Cause) == ObjectOf(Effect));
   if (Cause.Seen->Id == Check::AsyncWait)
-    return (SameStorage && (isAsync(*Effect.Seen) || sharesLine(Cause, Effect))) ||
+    return (SameStorage && (MayBeSameCopy || sharesLine(Cause, Effect))) ||
            (SameStretch && Effect.Seen->Id == Check::AsyncWait &&
             bothWrite(*Cause.Seen) == bothWrite(*Effect.Seen));
   if (std::minmax(Cause.Key.Where, Cause.Key.Other) ==

@@ -26,7 +26,7 @@ static std::string spellShape(const Dim3 &Shape) {
                        Shape[2] == 1 ? "" : "x" + std::to_string(Shape[2]));
 }
 
-/// Leaves out the innermost template arguments until it fits a line or so.
+/// Leaves out the innermost template arguments, and then the last, until it fits a line or so.
 static std::string shortened(std::string Instance) {
   constexpr size_t MaxLength = 160;
   for (int Deepest = 3; Instance.size() > MaxLength && Deepest > 0; --Deepest) {
@@ -41,7 +41,8 @@ static std::string shortened(std::string Instance) {
     }
     Instance = std::move(Shorter);
   }
-  return Instance;
+  return Instance.size() > MaxLength ? Instance.substr(0, Instance.rfind(',', MaxLength)) + ", ...>"
+                                     : Instance;
 }
 
 static std::string circumstancesOf(const Case &Given, bool IsPossible) {

@@ -111,6 +111,12 @@ private:
     writePhases(Whole);
     writeOccupancy(Whole);
     Out << "</div>\n";
+    if (!Whole.Stages.empty()) {
+      Out << "<h3>Stages</h3>\n<ul>\n";
+      for (const Stage &Filled : Whole.Stages)
+        Out << "<li>" << text(describe(Filled)) << "</li>\n";
+      Out << "</ul>\n";
+    }
     if (!Whole.Conflicts.empty()) {
       Out << "<h3>Bank conflicts</h3>\n<div class=\"columns\">\n";
       for (const BankPattern &Conflict : Whole.Conflicts)

@@ -100,6 +100,13 @@ std::string nameOf(const Phase &Interval) {
   return Name(Interval.From, "entry") + " to " + Name(Interval.To, "exit");
 }
 
+std::string describe(const Stage &Filled) {
+  std::vector<std::string> Spans;
+  for (const Stage::Span &Bytes : Filled.Spans)
+    Spans.push_back(llvm::formatv("{0} to {1}", Bytes.Begin, Bytes.End));
+  return Filled.Barrier + " waits for bytes " + llvm::join(Spans, ", ");
+}
+
 std::string accessesIn(const Phase &Interval, unsigned Index) {
   return std::string(llvm::is_contained(Interval.Written, Index) ? "W" : "") +
          (llvm::is_contained(Interval.Read, Index) ? "R" : "");

@@ -36,6 +36,8 @@ std::string totalOf(const Layout &Whole);
 std::string nameOf(const Phase &Interval);
 /// "W", "R", "WR" or nothing, for the region of that index.
 std::string accessesIn(const Phase &Interval, unsigned Index);
+/// As in "'full[0]' waits for bytes 0 to 256, 512 to 768".
+std::string describe(const Stage &Filled);
 /// As in "32-way bank conflict reading 'tile', 4 bytes a lane".
 std::string describe(const BankPattern &Conflict);
 

@@ -120,6 +120,8 @@ void drawInTerminal(raw_ostream &Stream, const MapInput &Input) {
     Stream << '\n';
     drawPhases(Stream, Whole);
     Stream << '\n';
+    for (const Stage &Filled : Whole.Stages)
+      Stream << "  stage: " << describe(Filled) << '\n';
     for (const BankPattern &Conflict : Whole.Conflicts)
       Stream << "  " << placeOf(Conflict.Where) << ": " << describe(Conflict) << '\n';
     drawOccupancy(Stream, occupancyOf(Whole, Input.Targets));

@@ -25,9 +25,11 @@ SERIALIZED_FIELDS(KernelReport, Name, Where, Status, Reasons, Proved, Assumption
                   Through)
 SERIALIZED_FIELDS(Region, Name, Type, Where, IsDynamic, Offset, Size, Alignment)
 SERIALIZED_FIELDS(Phase, From, To, Written, Read)
+SERIALIZED_FIELDS(Stage::Span, Begin, End)
+SERIALIZED_FIELDS(Stage, Barrier, Spans)
 SERIALIZED_FIELDS(BankPattern, Where, Name, IsWrite, Width, Degree, LaneOffsets)
 SERIALIZED_FIELDS(Layout, Kernel, Where, LaunchedAt, Block, Guesses, StaticBytes, DynamicOffset,
-                  DynamicBytes, Regions, Phases, Conflicts)
+                  DynamicBytes, Regions, Phases, Conflicts, Stages)
 SERIALIZED_FIELDS(FileReport, Findings, Kernels, KernelsWithoutSharedMemory, Layouts,
                   CompilerErrors, Dependencies, SolverFailure)
 SERIALIZED_FIELDS(ParseRequest, File, Directory, Flags, Toolkit, CacheDirectory, IsHostPass,

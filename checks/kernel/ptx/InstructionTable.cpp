@@ -84,7 +84,6 @@ static constexpr Row Table[] = {
     {"tcgen05 relinquish", Effect::Nothing},
     {"tcgen05 alloc", Effect::TmemAllocate, "01", "01"},
     {"tcgen05 dealloc", Effect::TmemFree, "01", "01"},
-
     {"tcgen05 fence", Effect::Nothing},
     {"tcgen05 wait", Effect::TmemWait, "", "", Mode::None, refineTmemWait},
     {"tcgen05 commit", Effect::TmemCommit, "01", "01"},

@@ -86,6 +86,8 @@ uint32_t Machine::decide(Thread &Self, const Op &Inst, uint32_t Target) {
 
 void Machine::repeatLoop(Thread &Self, uint32_t LoopIndex) {
   const LoopRecord &Loop = Run.Code.Loops[LoopIndex];
+  if (Loop.AmongSyncing)
+    Run.State.HasRepeated[*Loop.AmongSyncing] = true;
   Value &Iteration = Self.Registers[Loop.State];
   // A counter has come this far only because the loop's test let it.
   if (Iteration.Taint != 0)

@@ -24,4 +24,30 @@ __device__ inline void waitFor(unsigned long long *barrier, int parity) {
                "}" ::"r"(sharedAddress(barrier)), "r"(parity) : "memory");
 }
 
+__device__ inline bool hasEnded(unsigned long long *barrier, int parity) {
+  int ended;
+  asm volatile("{ .reg .pred done; mbarrier.test_wait.parity.shared::cta.b64 done, [%1], %2; selp.b32 %0, 1, 0, done; }" : "=r"(ended) : "r"(sharedAddress(barrier)), "r"(parity) : "memory");
+  return ended;
+}
+
+/// For a phase that may never end, so that the faulty program does not hang a GPU.
+__device__ inline void waitOrTrap(unsigned long long *barrier, int parity) {
+  for (int tries = 0; !hasEnded(barrier, parity); ++tries)
+    if (tries == 100000)
+      __trap();
+}
+
+__device__ inline void bulkLoad(void *to, const void *from, int bytes, unsigned long long *barrier) {
+  asm volatile("cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];" ::"r"(sharedAddress(to)), "l"(from), "r"(bytes), "r"(sharedAddress(barrier)) : "memory");
+}
+
+__device__ inline void syncCluster() { asm volatile("barrier.cluster.arrive; barrier.cluster.wait;" ::: "memory"); }
+
+/// The same place in the other block of a pair.
+__device__ inline unsigned inPeer(const void *pointer) {
+  unsigned address;
+  asm("mapa.shared::cluster.u32 %0, %1, %2;" : "=r"(address) : "r"(sharedAddress(pointer)), "r"(blockIdx.x ^ 1));
+  return address;
+}
+
 __device__ inline void fenceProxy() { asm volatile("fence.proxy.async;" ::: "memory"); }
