@@ -160,6 +160,16 @@ Location memberTemplateIn(ParsedFile &Parsed, const ParseError &Error) {
   for (const SourceLocation Name : {Error.Where, Error.Range.getEnd()})
     if (!Error.Instantiating.empty() && isMemberBeforeAngle(Parsed, Name))
       return locationOf(Parsed.sources(), Name);
+  // Or it stands at the start of the scope, and only quotes the name.
+  const TextSpan Start = Parsed.text().spanOf(Parsed.sources().getSpellingLoc(Error.Where));
+  if (Error.Id != diag::err_template_kw_missing || Start.Tokens.empty())
+    return {};
+  const llvm::ArrayRef<RawToken> Rest(Start.Tokens.begin(),
+                                      Parsed.text().wholeOf(Start.File).Tokens.end());
+  for (const auto [Scope, Name] : llvm::zip(Rest, Rest.drop_front()))
+    if (Scope.Kind == tok::coloncolon &&
+        llvm::StringRef(Error.Message).ends_with(("'" + Name.Text + "'").str()))
+      return Parsed.text().locationOf(Start.File, Name);
   return {};
 }
 

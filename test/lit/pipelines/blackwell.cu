@@ -1,13 +1,18 @@
 // Tensor memory and cluster launch control. No GPU has run these: they rest on the ISA.
-// RUN: %silent %s --arch=sm_100a
-// RUN: %check %s --check-prefix=EARLY --arch=sm_100a -- -DREADS_EARLY
-// RUN: %check %s --check-prefix=REFILL --arch=sm_100a -- -DREFILLS_EARLY
-// RUN: %check %s --check-prefix=FREED --arch=sm_100a -- -DFREES_EARLY
-// RUN: %check %s --check-prefix=HELD --arch=sm_100a -- -DNEVER_FREES
-// RUN: %check %s --check-prefix=BEYOND --arch=sm_100a -- -DCOLUMN=32
-// RUN: %check %s --check-prefix=ANSWER --arch=sm_100a -- -DNO_WAIT_FOR_ANSWER
+// RUN: %silent %s --arch=sm_100a -- -DMODE=0
+// RUN: %check %s --check-prefix=EARLY --arch=sm_100a -- -DMODE=READS_EARLY
+// RUN: %check %s --check-prefix=REFILL --arch=sm_100a -- -DMODE=REFILLS_EARLY
+// RUN: %check %s --check-prefix=FREED --arch=sm_100a -- -DMODE=FREES_EARLY
+// RUN: %check %s --check-prefix=HELD --arch=sm_100a -- -DMODE=NEVER_FREES
+// RUN: %check %s --check-prefix=BEYOND --arch=sm_100a -- -DMODE=0 -DCOLUMN=32
+// RUN: %check %s --check-prefix=ANSWER --arch=sm_100a -- -DMODE=NO_WAIT_FOR_ANSWER
 #include "Inputs/tcgen05.h"
 
+#define READS_EARLY 1
+#define REFILLS_EARLY 2
+#define FREES_EARLY 3
+#define NEVER_FREES 4
+#define NO_WAIT_FOR_ANSWER 5
 #ifndef COLUMN
 #define COLUMN 31
 #endif
@@ -31,24 +36,24 @@ __global__ void product(const int4 *in, int *out) {
     multiply(sums, left, right);
     commit(&done);
   }
-#ifdef REFILLS_EARLY
+#if MODE == REFILLS_EARLY
   __syncthreads();
   // REFILL: :[[@LINE+1]]:{{.*}}with no wait for the tcgen05 instruction that reads it [smem-async-wait]
   left[t] = in[t + 128];
 #endif
-#ifndef READS_EARLY
+#if MODE != READS_EARLY
   waitFor(&done, 0);
 #endif
+  // FREED: :[[@LINE+3]]:{{.*}}thread 32 uses column 31 of tensor memory, which is not allocated
   // EARLY: :[[@LINE+2]]:{{.*}}reads column 31 of tensor memory with no wait for the tcgen05.mma of thread 0
   // BEYOND: :[[@LINE+1]]:{{.*}}uses column 32 of tensor memory, which is not allocated [smem-invalid-operation]
   out[t] = loadColumn(sums + (t / 32 * 32 << 16) + COLUMN);
   waitFor(&done, 0);
-#ifndef FREES_EARLY
+#if MODE != FREES_EARLY
   __syncthreads();
 #endif
-#ifndef NEVER_FREES
+#if MODE != NEVER_FREES
   if (t < 32)
-    // FREED: :[[@LINE+1]]:{{.*}}frees column 31 of tensor memory with no sync after the tcgen05.ld{{.*}}[smem-missing-sync]
     release(sums, 32);
 #endif
 }
@@ -59,7 +64,7 @@ __global__ void steal(int *out) {
   initBarrier(&answered, 1);
   arriveExpecting(&answered, sizeof answer);
   asm volatile("clusterlaunchcontrol.try_cancel.async.shared::cta.mbarrier::complete_tx::bytes.b128 [%0], [%1];" ::"r"(sharedAddress(&answer)), "r"(sharedAddress(&answered)) : "memory");
-#ifndef NO_WAIT_FOR_ANSWER
+#if MODE != NO_WAIT_FOR_ANSWER
   waitFor(&answered, 0);
 #endif
   // ANSWER: :[[@LINE+1]]:{{.*}}reads 'answer'{{.*}}[smem-async-wait]

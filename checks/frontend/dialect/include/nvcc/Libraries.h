@@ -5,7 +5,7 @@
 #include <type_traits>
 
 namespace cub {
-inline namespace __smem_tidy_removed {
+namespace __smem_tidy_removed {
 struct Sum {
   template <class _Left, class _Right>
   __host__ __device__ auto operator()(const _Left &__a, const _Right &__b) const
@@ -28,5 +28,7 @@ struct Min {
   }
 };
 } // namespace __smem_tidy_removed
+// An old copy of CUB has its own, which then hide these.
+using namespace __smem_tidy_removed;
 } // namespace cub
 #endif
