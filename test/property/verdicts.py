@@ -38,9 +38,7 @@ def threads_named(message: str, kernel: Kernel) -> frozenset[int]:
 
 
 def read_finding(found: dict, kernel: Kernel, source: Source) -> Finding:
-    others = [
-        n for n in found["notes"] if re.match("(read|written|updated) here", n["message"])
-    ]
+    others = [n for n in found["notes"] if re.match("(read|written|updated) here", n["message"])]
     element = re.search(r"\[(-?\d+)\]'", found["message"])
     size = re.search(r"\bargc = (\d+)", " ".join(note["message"] for note in found["notes"]))
     return Finding(

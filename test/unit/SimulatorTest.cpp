@@ -28,8 +28,11 @@ std::shared_ptr<const KernelCode> compile(const std::string &Body) {
     llvm::report_fatal_error(Problem.getMessage());
   auto Subject = std::make_shared<Kernel>();
   Subject->Body = {Module, Module->getFunction("k")};
-  Subject->Variables = {
-      {.Global = Module->getNamedGlobal("s"), .Size = 256, .ElementSize = 4, .Alignment = 16, .ElementShape = std::make_shared<TypeShape>()}};
+  Subject->Variables = {{.Global = Module->getNamedGlobal("s"),
+                         .Size = 256,
+                         .ElementSize = 4,
+                         .Alignment = 16,
+                         .ElementShape = std::make_shared<TypeShape>()}};
   Subject->StaticBytes = Subject->DynamicOffset = 256;
 
   return llvm::cantFail(KernelCode::create(Subject));

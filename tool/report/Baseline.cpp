@@ -118,6 +118,17 @@ std::vector<Finding> Baseline::newFindings(const ReportInput &Input) const {
     return Then.Kernel == Now.Kernel && HasLeft(Then);
   });
 
+  // Bytes that an mbarrier waits for in vain may have been accepted as the stall that they cause.
+  for (const auto [Index, Fault] : llvm::enumerate(Input.Result.Report.Findings)) {
+    const auto Entry = llvm::find_if(Unused, [&, &Now = Signatures[Index]](const Signature &Then) {
+      return Then.Check == infoOf(Check::DivergentBarrier).Name &&
+             Then.Kernel == StringRef(Now.Kernel).split('<').first;
+    });
+    if (Fault.Id == Check::InvalidOperation && !IsKnown[Index] && Entry != Unused.end()) {
+      IsKnown[Index] = true;
+      Unused.erase(Entry);
+    }
+  }
   // An entry may also stand in a function that the finding's own line calls, for all its callers.
   for (const auto [Index, Fault] : llvm::enumerate(Input.Result.Report.Findings))
     for (const Location &Inner : Fault.Frames)
