@@ -33,6 +33,8 @@ static constexpr uint64_t StepsPerInstruction = 1'000;
 /// A kernel that is built on a library of templates reaches thousands of definitions.
 static constexpr uint64_t DefinitionsOfSmallKernel = 500;
 static constexpr uint64_t StepsPerDefinition = 20'000;
+/// Two or three minutes' worth, so that the largest files end before they are taken for hung.
+static constexpr uint64_t MaxDefinitionsLowered = 1'500'000;
 
 static std::vector<Launch> onRealGpus(std::vector<Launch> Launches,
                                       const AnalysisOptions &Options) {
@@ -68,7 +70,9 @@ public:
     std::vector<size_t> Unrun;
     for (const auto [Done, Index] : llvm::enumerate(Order)) {
       const uint64_t Before = Result.Steps;
-      const bool IsBeyondLimit = Before >= std::max(Budget, Family.StepsInFull);
+      const bool IsBeyondLimit =
+          Before >= std::max(Budget, Family.StepsInFull) ||
+          Done * (Family.Definitions / Family.Instances) > Options.Effort * MaxDefinitionsLowered;
       if (IsBeyondLimit && !isDueAllTheSame(Index))
         Unrun.push_back(Index);
       else if (auto Subject = Family.Lower(Index))

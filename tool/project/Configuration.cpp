@@ -46,7 +46,7 @@ static std::string mistakeIn(const ClangTidyOptions &Options) {
       return unknownCheck(Glob.Pattern);
   std::vector<std::string> Known;
   AnalysisOptions Unused;
-  const std::string Mistake = llvm::toString(applyCheckOptions(
+  std::string Mistake = llvm::toString(applyCheckOptions(
       Unused, [&](StringRef Key) { return valueOf(Options, Known.emplace_back(Key)); }));
   for (const StringRef Key : Options.CheckOptions.keys())
     if (isOurs(Key) && !llvm::is_contained(Known, Key))

@@ -19,10 +19,10 @@ static const CXXRecordDecl *classOf(const TemplateArgument &Argument) {
 }
 
 /// A class that derives from its own argument only wraps that.
-static const CXXRecordDecl &unwrapped(const CXXRecordDecl &Class) {
-  const auto *Generic = dyn_cast<ClassTemplateSpecializationDecl>(&Class);
+static const CXXRecordDecl *unwrapped(const CXXRecordDecl *Class) {
+  const auto *Generic = dyn_cast<ClassTemplateSpecializationDecl>(Class);
   const CXXRecordDecl *Inner = Generic ? classOf(Generic->getTemplateArgs()[0]) : nullptr;
-  return Inner && Class.isDerivedFrom(Inner) ? unwrapped(*Inner) : Class;
+  return Inner && Class->isDerivedFrom(Inner) ? unwrapped(Inner) : Class;
 }
 
 static const CXXRecordDecl *operatorOf(const FunctionDecl &Instance) {
@@ -34,7 +34,7 @@ static const CXXRecordDecl *operatorOf(const FunctionDecl &Instance) {
   if (!Given || !Body || Body->size() > MaxEntryStatements ||
       llvm::any_of(Body->body(), llvm::IsaPred<ForStmt, WhileStmt, DoStmt, AttributedStmt>))
     return nullptr;
-  const CXXRecordDecl &Class = unwrapped(*Given);
+  const CXXRecordDecl &Class = *unwrapped(Given);
   const SourceManager &Sources = AST.getSourceManager();
   const bool IsCallable = !Class.lookup(AST.DeclarationNames.getCXXOperatorName(OO_Call)).empty();
   return IsCallable && !Sources.isWrittenInSameFile(Sources.getExpansionLoc(Class.getLocation()),

@@ -147,7 +147,8 @@ void AsyncWork::cancelLaunch(Thread &Self, const EffectInfo &Call) {
   for (unsigned Axis = 0; Axis < Clusters.size(); ++Axis)
     Clusters[Axis] = std::max(Given.Values.Grid[Axis] / Given.Values.Cluster[Axis], 1U);
   Value Response{0, basis::Block | (Given.Values.GridGuessed ? basis::Guess : 0U)};
-  if (++CancelledClusters <= MaxCancelledClusters && CancelledClusters < volume(Clusters)) {
+  ++CancelledClusters;
+  if (CancelledClusters <= MaxCancelledClusters && CancelledClusters < volume(Clusters)) {
     const bool IsFirst = Given.Settings.BlockIndex == Dim3{};
     const Dim3 Other = coordinatesOf(CancelledClusters - !IsFirst, Clusters);
     Response.Bits = uint64_t{1} << CancelResponse::Succeeded.first;
