@@ -76,14 +76,13 @@ bool WarpOps::releaseConverged(Warp &Group, bool IsStuck) {
 void WarpOps::complete(Warp &Group, uint32_t Lanes) {
   const Thread &First = Run.Threads[Group.First + std::countr_zero(Lanes)];
   const Effect Kind = First.WaitingAt->Spec.Kind;
-  if (takesWholeWarp(Kind) && Lanes != UINT32_MAX) {
+  const unsigned ThreadsLeft = Run.State.BlockThreads - Run.State.indexInBlock(Group.First);
+  const uint32_t Existing = UINT32_MAX >> (WarpSize - std::min(WarpSize, ThreadsLeft));
+  // A guessed block that ends within a warp is the guess's fault.
+  if (takesWholeWarp(Kind) &&
+      Lanes != (Run.State.Spec.Values.BlockGuessed ? Existing : UINT32_MAX)) {
     Taints Why = 0;
-    Run.forEachLane(
-        Group,
-        UINT32_MAX >>
-            (WarpSize - std::min<unsigned>(WarpSize, Run.State.BlockThreads -
-                                                         Run.State.indexInBlock(Group.First))),
-        [&](const Thread &Lane) { Why |= Lane.Control; });
+    Run.forEachLane(Group, Existing, [&](const Thread &Lane) { Why |= Lane.Control; });
     Run.breach(Breach::PartOfWarp, First, First.WaitingAt->Site,
                {static_cast<uint64_t>(std::popcount(Lanes)), Why});
   }

@@ -28,7 +28,17 @@ __global__ void partOfWarp(unsigned *out) {
     asm volatile("ldmatrix.sync.aligned.m8n8.x1.shared.b16 {%0}, [%1];" : "=r"(out[threadIdx.x]) : "r"(sharedAddress(tile + threadIdx.x % 8 * 4)));
 }
 
-void launch(int *out, unsigned *words) {
+// The caller's width may be any, and no short one is held against the kernel.
+__global__ void anyWidth(unsigned *out) {
+  __shared__ alignas(16) unsigned tile[32];
+  for (int word = threadIdx.x; word < 32; word += blockDim.x)
+    tile[word] = word;
+  __syncthreads();
+  asm volatile("ldmatrix.sync.aligned.m8n8.x1.shared.b16 {%0}, [%1];" : "=r"(out[threadIdx.x]) : "r"(sharedAddress(tile + threadIdx.x % 8 * 4)));
+}
+
+void launch(int *out, unsigned *words, int width) {
+  anyWidth<<<1, width>>>(words);
   barrierId<<<1, 64>>>(out, EITHER(15, 17));
   barrierCount<<<1, 64>>>(out, EITHER(64, 48));
   partOfWarp<<<1, 32>>>(words);
