@@ -22,6 +22,7 @@ public:
         observationAt(Check::InvalidOperation, By.Site, NoSite, On,
                       {nameThread(By.Thread), Verb, llvm::formatv(Rest, By.Operand)});
     Seen.Phases = Broken == Breach::UnorderedArrival ? PhaseFault::Unordered : PhaseFault::None;
+    Seen.IsOfWarp = Broken == Breach::PartOfWarp;
     Log.add(std::move(Seen));
   }
 

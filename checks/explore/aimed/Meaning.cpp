@@ -85,6 +85,9 @@ private:
         if (std::ranges::count(Against, Each.Case, &Objection::Case) == 0)
           Against.push_back(Each);
     }
+    // An instruction for a whole warp says that sizes are whole warps, whatever less is checked.
+    if (Fault.Seen->Id == Check::InvalidOperation && Fault.Seen->IsOfWarp)
+      return std::nullopt;
     // With no launch in sight, the guessed block may be what leaves a case no room.
     for (const Objection &Each : Against)
       if (!Source.Site.empty() && isSureIn(Each.Case))

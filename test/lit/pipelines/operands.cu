@@ -37,6 +37,20 @@ __global__ void anyWidth(unsigned *out) {
   asm volatile("ldmatrix.sync.aligned.m8n8.x1.shared.b16 {%0}, [%1];" : "=r"(out[threadIdx.x]) : "r"(sharedAddress(tile + threadIdx.x % 8 * 4)));
 }
 
+// Nor is a length that splits a warp, though the one check in sight admits it.
+__global__ void anyLength(unsigned *out, int length) {
+  __shared__ alignas(16) unsigned tile[32];
+  tile[threadIdx.x] = threadIdx.x;
+  __syncthreads();
+  for (int column = threadIdx.x; column < length; column += 32)
+    asm volatile("ldmatrix.sync.aligned.m8n8.x1.shared.b16 {%0}, [%1];" : "=r"(out[column]) : "r"(sharedAddress(tile + threadIdx.x % 8 * 4)));
+}
+
+void launchAnyLength(unsigned *words, int length) {
+  if (length % 2 == 0)
+    anyLength<<<1, 32>>>(words, length);
+}
+
 void launch(int *out, unsigned *words, int width) {
   anyWidth<<<1, width>>>(words);
   barrierId<<<1, 64>>>(out, EITHER(15, 17));
