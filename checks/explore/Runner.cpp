@@ -77,7 +77,9 @@ std::optional<TracedRun> Runner::runOnce(const Program &Compiled, const RunSpec 
   if (Code->uses(Effect::TensorLoad) || Code->uses(Effect::TensorStore))
     Observers.push_back(&Inference);
   simulate(Compiled, State, Observers);
-  Steps += State.Steps;
+  // One long run leaves the other launches their steps.
+  const bool IsFree = State.StepLimit != Spec.MaxSteps && !std::exchange(HasRunLong, true);
+  Steps += IsFree ? Spec.MaxSteps : State.Steps;
   if (Inference.refine(Boxes)) {
     if (Inference.restsOnGuess())
       BoxesAreFor = Spec.Values;

@@ -47,6 +47,7 @@ private:
   /// Set if `Boxes` may hold only for these values.
   std::optional<ConcreteLaunch> BoxesAreFor;
   uint64_t Steps = 0;
+  bool HasRunLong = false;
 };
 
 } // namespace smem

@@ -121,6 +121,11 @@ static Answer needsEndlessInput(const Case &Given) {
 }
 
 static Answer needsStarvedWarp(const Case &Given) {
+  // Another schedule may really hold a warp up so long, and the others then wait for it.
+  if (Given.Seen->Phases != PhaseFault::None && Given.From->Settings.Order != Schedule::InOrder &&
+      Given.From->End == Ending::Stalled)
+    return std::ranges::count(Given.From->Observations, PhaseFault::Missed, &Observation::Phases) !=
+           0;
   return Given.Seen->Phases == PhaseFault::Missed;
 }
 
