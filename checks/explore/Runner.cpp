@@ -61,7 +61,8 @@ std::optional<TracedRun> Runner::run(const ConcreteLaunch &Values, const RunSett
 }
 
 RunSpec Runner::specFor(const ConcreteLaunch &Values, const RunSettings &Settings) const {
-  return {Values, Settings, StepsPerRun, BoxesAreFor && BoxesAreFor != Values ? BoxSizes() : Boxes};
+  return {Values, Settings, StepsPerRun, BoxesAreFor && BoxesAreFor != Values ? BoxSizes() : Boxes,
+          !HasRunLong};
 }
 
 std::optional<TracedRun> Runner::runOnce(const Program &Compiled, const RunSpec &Spec,
@@ -96,7 +97,7 @@ std::optional<TracedRun> Runner::runOnce(const Program &Compiled, const RunSpec 
                     basisOf(State.SyncGuards), State.RejectedOn.value_or(0),
                     (labelsOf(State.Consulted) & label::Watched) != 0,
                     State.StepsLost == 0 ? 0 : State.Steps + State.StepsLost,
-                    Code->IsPipeline && State.End == Ending::OutOfSteps && State.goesInCircles()},
+                    Code->IsPipeline && State.End == Ending::OutOfSteps && State.WentInCircles},
                    pathsOf(Compiled, State)};
   if (State.RejectedAt)
     Result.Record.RejectedAt = userLocation(callStackOf(*State.RejectedAt, *Code->Subject));

@@ -31,10 +31,9 @@ void RunState::reachStepLimit() {
         return Around.isOutermost() && !Around.isInnermost() && LoopEntries[Each.index()] != 0 &&
                !HasRepeated[Each.index()];
       });
-  const bool IsFirstRun =
-      Spec.Settings.Order == Schedule::InOrder && Spec.Settings.Input == Fill::Small;
+  WentInCircles |= 2 * LastNewGround < Steps;
   if (Code.IsPipeline && StepLimit == Spec.MaxSteps &&
-      (!IsOnGuess || !goesInCircles() || (IsInFirstTile && IsFirstRun)))
+      (!IsOnGuess || !WentInCircles || (IsInFirstTile && Spec.MayFinishTile)))
     StepLimit *= FixedPipelineFactor;
   else
     End = Ending::OutOfSteps;

@@ -21,7 +21,8 @@ struct RunSpec {
   ConcreteLaunch Values;
   RunSettings Settings;
   uint64_t MaxSteps = 0;
-  BoxSizes InferredBoxes; ///< Of the maps that `Values` does not describe.
+  BoxSizes InferredBoxes;     ///< Of the maps that `Values` does not describe.
+  bool MayFinishTile = false; ///< A pipeline may take more steps to get past its first tile.
 };
 
 struct OriginInfo {
@@ -116,7 +117,6 @@ struct RunState {
     return Subject.Variables[Origins[Origin].Variable];
   }
 
-  bool goesInCircles() const { return 2 * LastNewGround < Steps; }
   /// Ends the run, unless it is a pipeline that deserves more steps.
   void reachStepLimit();
 
@@ -146,7 +146,9 @@ struct RunState {
 
   Ending End = Ending::Finished;
   uint64_t Steps = 0;
-  uint64_t StepLimit;            ///< `RunSpec::MaxSteps`, unless the run has been given more.
+  uint64_t StepLimit; ///< `RunSpec::MaxSteps`, unless the run has been given more.
+  bool WentInCircles =
+      false; ///< It has reached a limit on steps with no new ground in its second half.
   uint64_t LastNewGround = 0;    ///< When a site last ran for the first time, or reached further.
   std::vector<int64_t> Furthest; ///< The highest shared offset of each site.
   uint32_t BarriersPassed = 0;   ///< Of the whole block.
