@@ -4,6 +4,7 @@
 #include "checks/fixes/Fixes.h"
 #include "checks/frontend/dialect/Conditionals.h"
 #include "checks/frontend/dialect/Flags.h"
+#include "checks/frontend/dialect/Placeholders.h"
 #include "checks/frontend/lowering/PassDependence.h"
 #include "checks/solver/Z3Process.h"
 #include "clang/Basic/DiagnosticSema.h"
@@ -15,6 +16,8 @@ namespace {
 /// Each costs a parse, and code for more generations than these is rare.
 constexpr size_t MaxNewerTargets = 2;
 constexpr size_t MaxOptionalMacros = 2;
+/// For the names, for their members, and for what those errors hid.
+constexpr unsigned MaxPlaceholderRounds = 3;
 /// Clusters and bulk copies compile only from this target on, and code for it seldom tests for it.
 constexpr llvm::StringLiteral Hopper = "sm_90a";
 
@@ -27,7 +30,7 @@ bool mayDependOnTarget(const ParseError &Error) {
 void withdrawFixesBeyondKernels(std::vector<Finding> &Findings, const TargetCode &Code) {
   const auto IsInKernel = [&](const Edit &Change) {
     return llvm::any_of(Code.Kernels, [&](const FoundKernel &Kernel) {
-      return !Kernel.Code.empty() && holds(Kernel.Code.front(), Change);
+      return !Kernel.Code.empty() && Kernel.Code.front().holds(Change);
     });
   };
   for (Finding &Found : Findings)
@@ -35,23 +38,29 @@ void withdrawFixesBeyondKernels(std::vector<Finding> &Findings, const TargetCode
       Found.withdrawFix("a fix would edit code that other kernels may use; leave out '--kernel'");
 }
 
+ParseRequest withArchList(ParseRequest Request, const AnalysisOptions &Options) {
+  if (Options.compiledTargets().size() > 1)
+    Request.Flags.push_back(archListFlag(Options.compiledTargets()));
+  return Request;
+}
+
 class FileAnalysis {
 public:
-  FileAnalysis(const ParseRequest &Request, const AnalysisOptions &Options)
-      : Request(Request), Parsing(Request), Options(Options), Named(Options.compiledTargets()),
+  FileAnalysis(const ParseRequest &Request, const AnalysisOptions &Options, OtherFiles *Others)
+      : Parsing(Request, Others), Options(Options), Named(Options.compiledTargets()),
         HasToolkit(!Request.Toolkit.empty()) {}
 
   llvm::Expected<FileReport> vet(llvm::ArrayRef<Finding> Fixed) {
     auto Parsed = parseFirst();
     if (!Parsed)
       return Parsed.takeError();
-    const TargetCode Code(**Parsed, {FirstTarget, HasToolkit},
-                          [&] { return Parsing.forHost(FirstTarget, {}); });
+    const TargetCode Code(**Parsed, {FirstTarget, HasToolkit}, Parsing, {});
     FileReport Result;
     llvm::copy_if(Fixed, std::back_inserter(Result.Findings), [&](const Finding &Fault) {
       return !suitsFile(Parsing, Code, Options, otherTargets(Code, {}), Fault.Fix, Fault.Where);
     });
     Result.Dependencies = (*Parsed)->dependencies();
+    llvm::append_range(Result.Dependencies, Parsing.helperDependencies());
     Result.SolverFailure = Z3Process::get().failure();
     return Result;
   }
@@ -63,6 +72,9 @@ public:
     std::string Target = FirstTarget;
     const unsigned Errors = (*Parsed)->errorCount();
     std::vector<TargetRequest> Older;
+    std::vector<Edit> Placeholders;
+    if (lacksOthersHeaders((*Parsed)->facts(), HasToolkit))
+      addPlaceholders(**Parsed, Placeholders);
     TargetReport Report = analyzeAndFix(std::move(*Parsed), {Target, HasToolkit}, &Older);
     for (const TargetRequest &Next : Older)
       if (llvm::Error Failure = addTarget(Report, Next))
@@ -75,9 +87,13 @@ public:
         return Failure;
       Target = Next.Target;
     }
+    salvageBrokenKernels(Report, std::move(Placeholders));
     addOptionalKernels(Report, Errors);
     FileReport Result = finish(std::move(Report), Options);
     Result.Dependencies.assign(Dependencies.begin(), Dependencies.end());
+    for (const BuildMacro &Macro : Parsing.Device.macrosTaken())
+      Remarks.push_back({Macro.Where, "linted with " + Macro.flag() + ", as given here"});
+    Result.Remarks = std::move(Remarks);
     return Result;
   }
 
@@ -100,21 +116,49 @@ private:
     return llvm::Error::success();
   }
 
-  /// A kernel that a macro switches off is analysed with that macro, if it then compiles.
+  /// A kernel may need a missing header only for what has no bearing on its shared memory.
+  void salvageBrokenKernels(TargetReport &Report, std::vector<Edit> Placeholders) {
+    const std::set<std::string> Broken = brokenKernelsOf(Report);
+    if (Broken.empty() || Placeholders.empty())
+      return;
+    std::unique_ptr<ParsedFile> Parsed;
+    for (unsigned Round = 0; Round < MaxPlaceholderRounds; ++Round) {
+      Parsed = llvm::expectedToOptional(Parsing.Device.parse(FirstTarget, Placeholders))
+                   .value_or(nullptr);
+      if (!Parsed)
+        return;
+      if (!addPlaceholders(*Parsed, Placeholders))
+        break;
+    }
+    const TargetCode Code(
+        *Parsed, {FirstTarget, HasToolkit, Broken, Options.Kernels, /*HasPlaceholders=*/true},
+        Parsing, {});
+    mergeSalvaged(Report, analyzeTarget(Code, Options));
+  }
+
+  /// What a macro switches off is analysed with that macro, if it then compiles.
   void addOptionalKernels(TargetReport &Report, unsigned UsualErrors) {
     size_t Tried = 0;
-    for (const auto &[Macro, Kernels] : optionalKernelsOf(Report)) {
+    const ParseRequest &Request = Parsing.Device.request();
+    const auto Offered = [&](llvm::StringRef Macro) {
+      const auto Given = std::ranges::find(Request.BuildMacros, Macro, &BuildMacro::Name);
+      return Given == Request.BuildMacros.end() ? nullptr : &*Given;
+    };
+    for (const auto &[Macro, Kernels] : optionalKernelsOf(Report, Offered)) {
       if (Tried++ == MaxOptionalMacros)
         return;
       ParseRequest WithMacro = Request;
-      WithMacro.Flags.push_back("-D" + Macro);
-      FileAnalysis Other(WithMacro, Options);
+      const std::string Flag = Offered(Macro) ? Offered(Macro)->flag() : "-D" + Macro;
+      WithMacro.Flags.push_back(Flag);
+      FileAnalysis Other(WithMacro, Options, Parsing.Others);
       auto Parsed = llvm::expectedToOptional(Other.Parsing.Device.parse(FirstTarget, {}));
       if (!Parsed || (*Parsed)->errorCount() > UsualErrors)
         continue;
       Other.FirstTarget = FirstTarget;
       merge(Report, Other.analyzeAndFix(std::move(*Parsed), {FirstTarget, HasToolkit, Kernels}),
-            "-D" + Macro);
+            Flag);
+      if (Offered(Macro))
+        Remarks.push_back({Offered(Macro)->Where, "also linted with " + Flag + ", as given here"});
       Dependencies.merge(Other.Dependencies);
     }
   }
@@ -187,13 +231,15 @@ private:
   TargetReport analyzeAndFix(std::unique_ptr<ParsedFile> Parsed, TargetRequest Request,
                              std::vector<TargetRequest> *Older = nullptr) {
     Request.Selection = Options.Kernels;
-    const TargetCode Code(*Parsed, Request, [&] { return Parsing.forHost(Request.Target, {}); });
+    const TargetCode Code(*Parsed, Request, Parsing, {});
     if (Older)
       *Older = olderTargets(Code);
     TargetReport Report = analyzeTarget(Code, Options);
     for (const ParsedFile *Pass : {Parsed.get(), Code.HostParse.get()})
       for (std::string &Path : Pass ? Pass->dependencies() : std::vector<std::string>())
         Dependencies.insert(std::move(Path));
+    for (std::string &Path : Parsing.helperDependencies())
+      Dependencies.insert(std::move(Path));
     if (!Options.WantFixes) {
       for (Finding &Found : Report.Findings)
         Found.Fix.clear(); // They are only proposals.
@@ -208,7 +254,6 @@ private:
     return Report;
   }
 
-  const ParseRequest &Request;
   Parsers Parsing;
   const AnalysisOptions &Options;
   const std::vector<std::string> &Named; ///< The targets that the build compiles for.
@@ -216,19 +261,33 @@ private:
   std::string FirstTarget;
   uint64_t StepsOnFixes = 0;
   std::set<std::string> Dependencies;
+  std::vector<Note> Remarks;
 };
 
 } // namespace
 
-llvm::Expected<FileReport> analyze(const ParseRequest &Request, const AnalysisOptions &Options) {
+llvm::Expected<FileReport> analyze(const ParseRequest &Request, const AnalysisOptions &Options,
+                                   OtherFiles *Others) {
   Z3Process::get().beginFile();
-  return FileAnalysis(Request, Options).run();
+  return FileAnalysis(withArchList(Request, Options), Options, Others).run();
 }
 
 llvm::Expected<FileReport> vetFixes(const ParseRequest &Request, const AnalysisOptions &Options,
-                                    llvm::ArrayRef<Finding> Fixed) {
+                                    OtherFiles *Others, llvm::ArrayRef<Finding> Fixed) {
   Z3Process::get().beginFile();
-  return FileAnalysis(Request, Options).vet(Fixed);
+  return FileAnalysis(withArchList(Request, Options), Options, Others).vet(Fixed);
+}
+
+llvm::Expected<FileReport> summarize(ParseRequest Request, const AnalysisOptions &Options) {
+  Request.IsHostPass = true;
+  FileParser Parser(withArchList(std::move(Request), Options));
+  auto Parsed = Parser.parse(newestTarget(Options.compiledTargets()), {});
+  if (!Parsed)
+    return Parsed.takeError();
+  FileReport Result;
+  Result.ForOthers = summarizeHostCode((*Parsed)->ast(), (*Parsed)->errorPlaces());
+  Result.Dependencies = (*Parsed)->dependencies();
+  return Result;
 }
 
 } // namespace smem

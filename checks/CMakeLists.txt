@@ -1,6 +1,7 @@
 # The engine needs LLVM alone, so it builds and is tested without Clang.
 file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS
-     model/*.cpp kernel/*.cpp solver/*.cpp prover/*.cpp simulator/*.cpp rules/*.cpp explore/*.cpp verdict/*.cpp)
+     model/*.cpp link/*.cpp kernel/*.cpp solver/*.cpp prover/*.cpp simulator/*.cpp rules/*.cpp
+     explore/*.cpp verdict/*.cpp)
 add_library(smem-engine STATIC ${engine_sources})
 target_link_libraries(smem-engine PUBLIC smem-options ${CMAKE_DL_LIBS})
 

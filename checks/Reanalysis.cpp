@@ -7,7 +7,6 @@
 #include "checks/frontend/lowering/PassDependence.h"
 #include "checks/kernel/KernelCode.h"
 #include "clang/AST/Attr.h"
-#include "llvm/Support/FileSystem.h"
 
 namespace smem {
 
@@ -17,17 +16,6 @@ static constexpr uint64_t StepsPerParse = 15'000'000;
 static constexpr uint64_t StepsPerInstance = 500'000;
 /// For all instantiations and launches of one kernel: some fifteen seconds.
 static constexpr uint64_t StepsInFull = 1'500'000'000;
-
-static ParseRequest forHostPass(ParseRequest Request) {
-  Request.IsHostPass = true;
-  return Request;
-}
-
-Parsers::Parsers(ParseRequest Request) : Device(Request), Host(forHostPass(std::move(Request))) {}
-
-std::unique_ptr<ParsedFile> Parsers::forHost(llvm::StringRef Target, llvm::ArrayRef<Edit> Edits) {
-  return llvm::expectedToOptional(Host.parse(Target, Edits)).value_or(nullptr);
-}
 
 /// A fix must bring in no fault, whichever checks the user chose.
 static AnalysisOptions confirmationOptions(AnalysisOptions Options) {
@@ -41,15 +29,9 @@ static AnalysisOptions confirmationOptions(AnalysisOptions Options) {
   return Options;
 }
 
-bool holds(const TextSpan &Text, const Edit &Change) {
-  return !Text.Tokens.empty() && Change.Offset > Text.Tokens.front().Offset &&
-         Change.Offset <= Text.Tokens.back().Offset &&
-         llvm::sys::fs::equivalent(Text.File, Change.File);
-}
-
 static bool runs(const FoundKernel &Kernel, llvm::ArrayRef<Edit> Edits) {
   return llvm::any_of(Edits, [&](const Edit &Change) {
-    return llvm::any_of(Kernel.Code, [&](const TextSpan &Text) { return holds(Text, Change); });
+    return llvm::any_of(Kernel.Code, [&](const TextSpan &Text) { return Text.holds(Change); });
   });
 }
 
@@ -109,7 +91,7 @@ bool Reanalysis::parse(llvm::ArrayRef<Edit> Edits) {
   EditedParse =
       llvm::expectedToOptional(Parsing.Device.parse(Request.Target, Edits)).value_or(nullptr);
   if (EditedParse)
-    Edited.emplace(*EditedParse, Request, [&] { return Parsing.forHost(Request.Target, Edits); });
+    Edited.emplace(*EditedParse, Request, Parsing, Edits);
   return Edited.has_value();
 }
 
@@ -169,7 +151,7 @@ bool Reanalysis::suitsKernels(llvm::ArrayRef<Edit> Edits) {
       if (!runs(Kernel, Change))
         continue;
       Users.insert(Kernel.Name);
-      if (holds(Kernel.Code.front(), Change))
+      if (Kernel.Code.front().holds(Change))
         continue;
       Callers.insert(Kernel.Name);
       // How a kernel that does not compile calls an edited helper cannot be told.
@@ -243,8 +225,7 @@ bool Reanalysis::suitsAllUsers(llvm::ArrayRef<Edit> Edits) {
         isCutShort() ? std::nullopt : llvm::expectedToOptional(Parsing.Device.parse(Target, {}));
     if (!Parsed)
       return false;
-    const TargetCode Code(**Parsed, {Target, Unedited.Request.HasToolkit},
-                          [&] { return Parsing.forHost(Target, {}); });
+    const TargetCode Code(**Parsed, {Target, Unedited.Request.HasToolkit}, Parsing, {});
     return suitsFile(Parsing, Code, Options, {}, Edits, {});
   });
 }

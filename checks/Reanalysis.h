@@ -3,19 +3,8 @@
 
 #include "checks/TargetAnalysis.h"
 #include "checks/fixes/confirm/Reanalyzer.h"
-#include "checks/frontend/dialect/FileParser.h"
 
 namespace smem {
-
-struct Parsers {
-  explicit Parsers(ParseRequest Request);
-
-  /// Null if nothing can be parsed.
-  std::unique_ptr<ParsedFile> forHost(llvm::StringRef Target, llvm::ArrayRef<Edit> Edits);
-
-  FileParser Device;
-  FileParser Host;
-};
 
 class Reanalysis : public Reanalyzer {
 public:
@@ -59,7 +48,5 @@ private:
 bool suitsFile(Parsers &Parsing, const TargetCode &Code, const AnalysisOptions &Options,
                std::vector<std::string> OtherTargets, llvm::ArrayRef<Edit> Edits,
                const Location &Mended);
-
-bool holds(const TextSpan &Text, const Edit &Change);
 
 } // namespace smem

@@ -54,6 +54,49 @@ void merge(TargetReport &Report, TargetReport Other, llvm::StringRef OtherTarget
   }
 }
 
+static const Gap *parseErrorOf(const KernelOutcome &Kernel) {
+  const auto Found = std::ranges::find(Kernel.Covered.Gaps, GapKind::ParseError, &Gap::Kind);
+  return Found == Kernel.Covered.Gaps.end() ? nullptr : &*Found;
+}
+
+static bool isBroken(const KernelOutcome &Kernel) {
+  return parseErrorOf(Kernel) && !Kernel.ExplainedByFinding &&
+         statusOf(Kernel.Covered) == KernelStatus::Skipped;
+}
+
+std::set<std::string> brokenKernelsOf(const TargetReport &Report) {
+  std::set<std::string> Names;
+  for (const KernelOutcome &Kernel : llvm::make_filter_range(Report.Kernels, isBroken))
+    Names.insert(Kernel.Name);
+  return Names;
+}
+
+void mergeSalvaged(TargetReport &Report, TargetReport Salvaged) {
+  std::set<std::string> Taken;
+  for (KernelOutcome &Kernel : Salvaged.Kernels) {
+    const auto Known = llvm::find_if(Report.Kernels, [&](const KernelOutcome &Own) {
+      return Own.Name == Kernel.Name && Own.Where == Kernel.Where && isBroken(Own);
+    });
+    const bool NeedsHeader = (Kernel.DeclaresSharedMemory && !Kernel.Covered.AnyExercised) ||
+                             statusOf(Kernel.Covered) == KernelStatus::Uninstantiated;
+    if (Known == Report.Kernels.end() || parseErrorOf(Kernel) || NeedsHeader)
+      continue;
+    if (const Gap &Error = *parseErrorOf(*Known); Kernel.reachesSharedMemory())
+      Kernel.Covered.Gaps.insert(Kernel.Covered.Gaps.begin(),
+                                 {GapKind::UnseenHelper, Error.Where,
+                                  "it was run with unknown values, since " + Error.Reason});
+    Kernel.Covered.Proved = {};
+    Kernel.Covered.Assumptions.clear();
+    Taken.insert(Kernel.Name);
+    *Known = std::move(Kernel);
+  }
+  for (Finding &Found : Salvaged.Findings)
+    if (Found.Witness && Taken.contains(Found.Kernel)) {
+      Found.withdrawFix("a fix cannot be confirmed while the kernel does not compile");
+      Report.Findings.push_back(std::move(Found));
+    }
+}
+
 static std::string reasonFor(const Location &Where, const Hiding &How,
                              llvm::ArrayRef<std::string> MissingIncludes) {
   if (How.Cause == Hiding::Architecture)
@@ -81,12 +124,13 @@ static bool buildsAnyKernel(const TargetReport &Report) {
   });
 }
 
-std::map<std::string, std::set<std::string>> optionalKernelsOf(const TargetReport &Report) {
+std::map<std::string, std::set<std::string>>
+optionalKernelsOf(const TargetReport &Report, llvm::function_ref<bool(llvm::StringRef)> IsInBuild) {
   std::map<std::string, std::set<std::string>> ByMacro;
   for (const KernelOutcome &Kernel : Report.Kernels)
     for (const Hiding &How : llvm::make_second_range(Kernel.Hidden))
-      if (How.Cause == Hiding::Macro && !How.Name.empty() && !Kernel.reachesSharedMemory() &&
-          buildsAnyKernel(Report))
+      if (How.Cause == Hiding::Macro && !How.Name.empty() &&
+          (IsInBuild(How.Name) || (!Kernel.reachesSharedMemory() && buildsAnyKernel(Report))))
         ByMacro[How.Name].insert(Kernel.Name);
   return ByMacro;
 }
@@ -121,7 +165,6 @@ FileReport finish(TargetReport Analysed, const AnalysisOptions &Options) {
     const bool IsSeen = Kernel.reachesSharedMemory();
     dropCodeForOtherGpus(Kernel, Options.compiledTargets());
     for (const auto &[Where, How] : Kernel.Hidden)
-
       Kernel.Covered.Gaps.push_back({How.Cause == Hiding::Macro && AnyIsBuilt && !IsSeen
                                          ? GapKind::NotCompiled
                                          : GapKind::HiddenCode,
@@ -130,6 +173,8 @@ FileReport finish(TargetReport Analysed, const AnalysisOptions &Options) {
     if (Kernel.Hidden.empty() && Report.SolverFailure.empty())
       Entry.Proved = Kernel.Covered.Proved;
     Entry.IsLaunched = Kernel.Covered.IsLaunched || !Kernel.Covered.AnyExercised;
+    Entry.Block = Kernel.Covered.Block;
+    Entry.Entries = Kernel.Entries;
     Entry.Assumptions = Kernel.Covered.Assumptions;
     for (const Gap &Found : Kernel.Covered.Gaps)
       Entry.Reasons.push_back({Found.Where, Found.Reason});

@@ -93,26 +93,33 @@ private:
                       "nothing in this file instantiates it, and its arguments could not be "
                       "guessed; lint a file that launches it"});
     llvm::append_range(Gaps, Kernel.UnseenCalls);
+    for (const KernelInstance &Instance : Kernel.Instances)
+      for (const std::string &File : Code.unreadLaunchersOf(*Instance.Definition))
+        if (const Gap Unread{GapKind::NotRun, Kernel.Where,
+                             llvm::formatv("'{0}' may launch it, and that launch could not be read",
+                                           llvm::sys::path::filename(File))};
+            !llvm::is_contained(Gaps, Unread))
+          Gaps.push_back(Unread);
     return Gaps;
   }
 
   /// Edits move a kernel, so overloads are told apart by their order.
-  const History *pastOf(const FoundKernel &Found) const {
-    static const History None;
+  const KernelOutcome &earlierOutcomeOf(const FoundKernel &Found) const {
+    static const KernelOutcome None;
     auto Done = std::ranges::count(Report.Kernels, Found.Name, &KernelOutcome::Name);
     for (const KernelOutcome &Earlier : Repeated->Earlier)
       if (Earlier.Name == Found.Name && Done-- == 0)
-        return &Earlier.Runs;
-    return &None;
+        return Earlier;
+    return None;
   }
 
-  KernelResult simulate(const FoundKernel &Found) const {
+  KernelResult simulate(const FoundKernel &Found, Callers From) const {
     const auto Lower = [&](size_t Index) {
       return lowerKernel(Found.Instances[Index], Parsed.ast(), Parsed.preprocessor(),
                          Options.Effort);
     };
     const auto Launches = [&](size_t Index) {
-      return Code.launchesOf(*Found.Instances[Index].Definition);
+      return Code.launchesOf(*Found.Instances[Index].Definition, From);
     };
     KernelFamily Family{Found.Where,
                         unseenPartsOf(Found),
@@ -120,12 +127,12 @@ private:
                         Found.Instances.size(),
                         Lower,
                         Launches,
-                        Repeated ? pastOf(Found) : nullptr,
+                        Repeated ? &earlierOutcomeOf(Found).Runs : nullptr,
                         Repeated ? Repeated->StepsInFull : 0};
     for (const KernelInstance &Instance : Found.Instances)
       Family.Definitions += Found.isGuessed() ? 0 : Instance.Reachable.size();
     for (const clang::FunctionDecl *Definition : Found.PlainInstances)
-      if (std::vector<Launch> WithBytes = Code.launchesOf(*Definition); !WithBytes.empty()) {
+      if (std::vector<Launch> WithBytes = Code.launchesOf(*Definition, From); !WithBytes.empty()) {
         auto Subject = std::make_shared<Kernel>();
         describeSignature(*Definition, *Subject);
         Family.Plain.emplace_back(std::move(Subject), std::move(WithBytes));
@@ -133,8 +140,22 @@ private:
     return analyzeKernel(Family, Options, Found.isGuessed() ? Code.Families : Code.FamiliesInUse);
   }
 
+  bool callersChangeLaunchesOf(const FoundKernel &Kernel) const {
+    const auto Changes = [&](const clang::FunctionDecl *Definition) {
+      return !std::ranges::equal(Code.launchesOf(*Definition, Callers::Read),
+                                 Code.launchesOf(*Definition), {}, hashWithGuards, hashWithGuards);
+    };
+    return llvm::any_of(Kernel.PlainInstances, Changes) ||
+           llvm::any_of(Kernel.Instances,
+                        [&](const KernelInstance &Each) { return Changes(Each.Definition); });
+  }
+
   KernelOutcome analyze(const FoundKernel &Kernel) {
-    KernelResult Result = simulate(Kernel);
+    Callers From = Repeated ? earlierOutcomeOf(Kernel).From : Callers::Unknown;
+    KernelResult Result = simulate(Kernel, From);
+    // Most kernels are right whatever they are given, so their callers need not be parsed.
+    if (!Repeated && Result.DependsOnValues && callersChangeLaunchesOf(Kernel))
+      Result = simulate(Kernel, From = Callers::Read);
     // A guess that cannot be run is no fault of the kernel's.
     if (!Kernel.Error && Kernel.isGuessed() && statusOf(Result.Covered) == KernelStatus::Skipped)
       for (Gap &Found : Result.Covered.Gaps)
@@ -156,7 +177,10 @@ private:
             Kernel.Hidden,
             Result.Steps,
             Result.IsCutShort,
-            std::move(Result.Runs)};
+            std::move(Result.Runs),
+            From,
+            Code.entriesOf(Kernel),
+            !Kernel.SharedVariables.empty()};
   }
 
   bool followsFromDeclaration(const Finding &Found, const FoundKernel &Kernel) const {
@@ -177,6 +201,9 @@ private:
       if (Variable->getName() == Found.Variable && Found.Id == Check::UninitializedRead &&
           Options.Enabled.contains(Check::Declaration))
         Found = blameSkippedInitializer(*Variable, Found).value_or(Found);
+    if (Found.Witness && Found.Witness->Source)
+      for (const Location &Call : Found.Witness->Source->OutsideCalls)
+        Found.Notes.push_back({Call, "reached through this call"});
     // Kernels that share a helper share its faults. Within one, an access may need two barriers.
     const Location Other =
         lacksOrder(Found.Id) ? userLocation(Found.Witness->First->Stack) : Location();
@@ -205,6 +232,11 @@ private:
 };
 
 } // namespace
+
+bool lacksOthersHeaders(const PreprocessorFacts &Facts, bool HasToolkit) {
+  return (!Facts.MissingIncludes.empty() || !Facts.StoodInFor.empty()) &&
+         (HasToolkit || llvm::none_of(Facts.MissingIncludes, isToolkitHeader));
+}
 
 TargetReport analyzeTarget(const TargetCode &Code, const AnalysisOptions &Options,
                            const Repetition *Repeated) {

@@ -3,6 +3,7 @@
 
 #include "checks/TargetCode.h"
 #include "checks/explore/History.h"
+#include "checks/frontend/dialect/PreprocessorFacts.h"
 #include "checks/model/ObservedFault.h"
 #include "checks/model/Report.h"
 
@@ -16,9 +17,12 @@ struct KernelOutcome {
   bool HasSharedAccess = false;
   bool ExplainedByFinding = false; ///< A finding names the error that it was skipped for.
   HiddenBranches Hidden;
-  uint64_t Steps = 0;      ///< What its analysis cost.
-  bool IsCutShort = false; ///< The limit on work left instantiations or launches out.
-  History Runs;            ///< Only if fixes are wanted.
+  uint64_t Steps = 0;              ///< What its analysis cost.
+  bool IsCutShort = false;         ///< The limit on work left instantiations or launches out.
+  History Runs;                    ///< Only if fixes are wanted.
+  Callers From = Callers::Unknown; ///< What its launches were made with.
+  std::vector<std::string> Entries;
+  bool DeclaresSharedMemory = false; ///< In code that it reaches.
 
   bool reachesSharedMemory() const { return HasSharedAccess || !Covered.Gaps.empty(); }
 };
@@ -40,6 +44,9 @@ struct Repetition {
   /// If given, every instantiation and launch is run with little search, as far as these last.
   uint64_t StepsInFull = 0;
 };
+
+/// Whether a header is missing or stood in for, and installing the toolkit would not be the cure.
+bool lacksOthersHeaders(const PreprocessorFacts &Facts, bool HasToolkit);
 
 TargetReport analyzeTarget(const TargetCode &Code, const AnalysisOptions &Options,
                            const Repetition *Repeated = nullptr);

@@ -1,19 +1,21 @@
 #include "checks/TargetCode.h"
 #include "checks/frontend/dialect/ParsedFile.h"
-#include "checks/frontend/lowering/KernelSymbol.h"
 #include "checks/frontend/lowering/PassDependence.h"
+#include "checks/frontend/lowering/Symbols.h"
+#include "checks/link/Distil.h"
+#include "checks/link/Link.h"
 #include "checks/model/Profile.h"
-#include "llvm/ADT/SmallVectorExtras.h"
+#include "clang/AST/Decl.h"
 
 namespace smem {
 
-static auto errorPlacesOf(const ParsedFile &Parsed) {
-  return llvm::map_to_vector(Parsed.errors(), [](const ParseError &Error) { return Error.Where; });
-}
-
-TargetCode::TargetCode(ParsedFile &Parsed, TargetRequest Asked, HostParser ParseForHost)
+TargetCode::TargetCode(ParsedFile &Parsed, TargetRequest Asked, Parsers &Parsing,
+                       llvm::ArrayRef<Edit> Edits)
     : Parsed(Parsed), Request(std::move(Asked)),
-      Kernels(findKernels(Parsed, Request.Target, Request.Selection)) {
+      Kernels(findKernels(
+          Parsed, Request.Target, Request.Selection,
+          [&](const Symbol &Called) { return Parsing.findHelper(Called, Request.Target); })),
+      Others(Parsing.Others) {
   for (const FoundKernel &Kernel : Kernels) {
     Families += Kernel.Instances.empty() ? 0 : 1;
     FamiliesInUse += Kernel.Instances.empty() || Kernel.isGuessed() ? 0 : 1;
@@ -29,12 +31,14 @@ TargetCode::TargetCode(ParsedFile &Parsed, TargetRequest Asked, HostParser Parse
       WithShared.push_back(Instance.Definition);
     llvm::append_range(Plain, Kernel.PlainInstances);
   }
-  InDevicePass.emplace(Parsed.ast(), WithShared, Plain, errorPlacesOf(Parsed));
+  WithSharedMemory.insert_range(WithShared);
+  InDevicePass.emplace(Parsed.ast(), WithShared, Plain, Parsed.errorPlaces());
   const bool HasLaunchesToCheck =
       !WithShared.empty() ||
-      llvm::any_of(Plain, [&](const auto *Kernel) { return !launchesOf(*Kernel).empty(); });
-  if (HasLaunchesToCheck && PassDependence(Parsed).affectsLaunches(InDevicePass->functionsRead()))
-    HostParse = ParseForHost();
+      llvm::any_of(Plain, [&](const auto *Kernel) { return !ownRoutesTo(*Kernel).empty(); });
+  if (HasLaunchesToCheck && (Request.HasPlaceholders ||
+                             PassDependence(Parsed).affectsLaunches(InDevicePass->functionsRead())))
+    HostParse = Parsing.forHost(Request.Target, Edits);
   if (HostParse)
     readHostPass(WithShared, Plain);
   profileEndOf("launches");
@@ -53,18 +57,62 @@ void TargetCode::readHostPass(const Definitions &WithShared, const Definitions &
     return OnHost;
   };
   InHostPass.emplace(HostParse->ast(), CounterpartsOf(WithShared), CounterpartsOf(Plain),
-                     errorPlacesOf(*HostParse));
+                     HostParse->errorPlaces());
 }
 
-std::vector<Launch> TargetCode::launchesOf(const clang::FunctionDecl &Kernel) const {
-  std::vector<Launch> Launches = InDevicePass->launchesOf(Kernel);
+std::vector<Route> TargetCode::ownRoutesTo(const clang::FunctionDecl &Kernel) const {
+  std::vector<Route> Routes = InDevicePass->routesTo(Kernel);
   if (!InHostPass)
-    return Launches;
-  std::erase_if(Launches, [](const Launch &Source) { return !Source.IsFromDevice; });
+    return Routes;
+  std::erase_if(Routes, [](const Route &Way) { return !Way.Written.IsFromDevice; });
   if (const clang::FunctionDecl *Same = HostKernels.lookup(kernelSymbol(Kernel)))
-    llvm::copy_if(InHostPass->launchesOf(*Same), std::back_inserter(Launches),
-                  [](const Launch &Source) { return !Source.IsFromDevice; });
-  return Launches;
+    llvm::copy_if(InHostPass->routesTo(*Same), std::back_inserter(Routes),
+                  [](const Route &Way) { return !Way.Written.IsFromDevice; });
+  return Routes;
+}
+
+const OutsideUses *TargetCode::outsideUsesOf(const clang::FunctionDecl &Kernel) const {
+  if (!Others || !isOfferedToOtherFiles(Kernel))
+    return nullptr;
+  // Asking reads every file of the project, which would cost a small program most of its time.
+  const clang::FunctionDecl *Pattern = Kernel.getTemplateInstantiationPattern();
+  const bool HasPrototype = !(Pattern ? Pattern : &Kernel)->isFirstDecl();
+  if (!HasPrototype && (!WithSharedMemory.contains(&Kernel) ||
+                        (InDevicePass->startsAtMain() && Kernel.isReferenced())))
+    return nullptr;
+  return &Others->usesOf(symbolOf(Kernel));
+}
+
+std::vector<Launch> TargetCode::launchesOf(const clang::FunctionDecl &Kernel, Callers From) const {
+  std::vector<Route> Routes = ownRoutesTo(Kernel);
+  if (const OutsideUses *Uses = outsideUsesOf(Kernel)) {
+    std::vector<StandingOptIn> OptIns = Uses->Seen.OptIns;
+    if (!Uses->Seen.Routes.empty())
+      llvm::append_range(OptIns, (InHostPass ? InHostPass : InDevicePass)->optIns());
+    for (const Route &Way : Uses->Seen.Routes)
+      if (WithSharedMemory.contains(&Kernel) || Way.Written.DynamicBytes.Value.asConstant() != 0)
+        Routes.push_back(Way);
+    for (Route &Way : Routes)
+      addStandingOptIns(Way, OptIns);
+  }
+  if (Others && From == Callers::Read)
+    for (const Route &Way : std::exchange(Routes, {}))
+      llvm::append_range(Routes, throughCallers(Way, [&](const Symbol &Entry) -> auto & {
+                           return Others->usesOf(Entry);
+                         }));
+  return distilLaunches(std::move(Routes));
+}
+
+std::vector<std::string> TargetCode::entriesOf(const FoundKernel &Kernel) const {
+  std::set<std::string> Names;
+  for (const KernelInstance &Instance : Kernel.Instances)
+    Names.merge(InDevicePass->entriesOf(*Instance.Definition));
+  return {Names.begin(), Names.end()};
+}
+
+std::vector<std::string> TargetCode::unreadLaunchersOf(const clang::FunctionDecl &Kernel) const {
+  const OutsideUses *Uses = outsideUsesOf(Kernel);
+  return Uses ? Uses->Unread : std::vector<std::string>();
 }
 
 } // namespace smem

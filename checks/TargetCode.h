@@ -1,6 +1,7 @@
 // The kernels and launches of one parse, which can be analysed under several sets of options.
 #pragma once
 
+#include "checks/Parsers.h"
 #include "checks/frontend/host/Launches.h"
 #include "checks/frontend/lowering/KernelFinder.h"
 #include "llvm/ADT/StringMap.h"
@@ -12,19 +13,26 @@ struct TargetRequest {
   std::string Target;
   bool HasToolkit = true;
   std::set<std::string> OnlyKernels; ///< By name; empty for all.
-  std::string Selection; ///< The globs of `--kernel`. Other kernels are not even looked into.
+  std::string Selection;             ///< The globs of `--kernel`.
+  bool HasPlaceholders = false;      ///< Host code is then read from a parse without them.
 };
+
+/// Whether the values that an entry point receives are taken from its callers in other files.
+enum class Callers : uint8_t { Unknown, Read };
 
 class TargetCode {
 public:
-  /// Parses the same text as the host pass sees it. Null if that fails.
-  using HostParser = llvm::function_ref<std::unique_ptr<ParsedFile>()>;
-
-  /// `ParseForHost` is called only if `__CUDA_ARCH__` bears on the launches.
-  TargetCode(ParsedFile &Parsed, TargetRequest Asked, HostParser ParseForHost);
+  /// `Parsed` is what `Parsing` gave for the target with `Edits`.
+  TargetCode(ParsedFile &Parsed, TargetRequest Asked, Parsers &Parsing, llvm::ArrayRef<Edit> Edits);
   ~TargetCode();
 
-  std::vector<Launch> launchesOf(const clang::FunctionDecl &Kernel) const;
+  /// With those in other files.
+  std::vector<Launch> launchesOf(const clang::FunctionDecl &Kernel,
+                                 Callers From = Callers::Unknown) const;
+  /// The names of the functions that lead to its launches, and that other files can call.
+  std::vector<std::string> entriesOf(const FoundKernel &Kernel) const;
+  /// The other files that name the kernel, and whose launches of it could not be read.
+  std::vector<std::string> unreadLaunchersOf(const clang::FunctionDecl &Kernel) const;
 
   ParsedFile &Parsed;
   TargetRequest Request;
@@ -37,7 +45,12 @@ private:
   using Definitions = std::vector<const clang::FunctionDecl *>;
 
   void readHostPass(const Definitions &WithShared, const Definitions &Plain);
+  std::vector<Route> ownRoutesTo(const clang::FunctionDecl &Kernel) const;
+  /// Null if no other file is likely to launch it.
+  const OutsideUses *outsideUsesOf(const clang::FunctionDecl &Kernel) const;
 
+  OtherFiles *Others;
+  llvm::DenseSet<const clang::FunctionDecl *> WithSharedMemory;
   std::optional<HostCode> InDevicePass;
   std::optional<HostCode> InHostPass;
   llvm::StringMap<const clang::FunctionDecl *> HostKernels; ///< By symbol.

@@ -56,6 +56,19 @@ static SolverAllowance allowanceFor(const KernelFamily &Family, const AnalysisOp
   return Allowance.times(Options.Effort);
 }
 
+static bool dependsOnValues(const Ledger &Book, const Verdict &Decided) {
+  const Coverage &Covered = Decided.Owed.Covered;
+  return !Decided.Judgements.empty() || !Book.StaticFindings.empty() ||
+         llvm::any_of(Covered.Gaps,
+                      [](const Gap &Open) { return Open.Kind != GapKind::CutShort; }) ||
+         llvm::any_of(Book.Instances, [](const InstanceRecord &Instance) {
+           return llvm::any_of(Instance.Launches, [](const LaunchRecord &Launched) {
+             return (Launched.BlockIsFree && !Launched.Proved.isComplete()) ||
+                    Launched.BytesAreFree;
+           });
+         });
+}
+
 namespace {
 class FamilyAnalysis {
 public:
@@ -99,6 +112,7 @@ public:
     Result.Steps += SpentOnVerdicts + Granted.total() - Allowance.total();
     Verdict Decided = decide(Book, Options);
     traceVerdict(Decided);
+    Result.DependsOnValues = dependsOnValues(Book, Decided);
     Result.HasSharedAccess = !Book.Instances.empty();
     Result.Covered = std::move(Decided.Owed.Covered);
     Result.Findings = std::move(Decided.Findings);

@@ -33,7 +33,8 @@ struct KernelResult {
   bool HasSharedAccess = false; ///< False if every use of shared memory turns out to be dead code.
   std::vector<Layout> Layouts;
   uint64_t Steps = 0;
-  bool IsCutShort = false; ///< The limit on work left instantiations or launches out.
+  bool IsCutShort = false;      ///< The limit on work left instantiations or launches out.
+  bool DependsOnValues = false; ///< Knowing more of its launches' values may change the verdict.
 
   // Only if fixes are wanted or being confirmed.
   std::vector<ObservedFault> Faults;

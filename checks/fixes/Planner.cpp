@@ -1,6 +1,6 @@
 #include "checks/fixes/Planner.h"
 #include "checks/fixes/confirm/Confirmation.h"
-#include "checks/frontend/lowering/KernelSymbol.h"
+#include "checks/frontend/lowering/Symbols.h"
 #include "checks/model/DebugPlaces.h"
 #include "clang/AST/DeclTemplate.h"
 

@@ -108,6 +108,7 @@ constexpr bool takesWholeWarp(Effect Kind) {
 /// The variant of an effect.
 enum class Mode : uint8_t {
   None,
+  AtMostBarrier, ///< Of what is not modelled.
   // Shuffles.
   Up,
   Down,

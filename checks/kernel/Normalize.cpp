@@ -146,6 +146,8 @@ static std::optional<Value *> expand(CallInst &Call, InlinePtx &Assembly) {
       return fromRegister(B, toRegister(B, Arguments[0]), Call.getType());
     if (Name.consume_front("__nv_") && !Name.ends_with("_impl"))
       return expandLibdevice(Call, Name);
+    if (Name == "smem.may_wait")
+      return emitEffect(B, {Effect::Unmodelled, Mode::AtMostBarrier}, {}, Call.getType());
     if (Callee->doesNotAccessMemory())
       return emitEffect(B, {Effect::Opaque}, Arguments, Call.getType());
     if (isRuntimeFunction(*Callee) && !Name.starts_with("cudaLaunchDevice"))

@@ -43,12 +43,16 @@ struct Gap {
   auto operator<=>(const Gap &) const = default;
 };
 
+/// Where the block of a kernel's runs came from. Of several, the last counts.
+enum class BlockOrigin : uint8_t { NoLaunch, Launch, Guess };
+
 /// How much of a kernel was analysed. Its status follows from this alone.
 struct Coverage {
   std::vector<Gap> Gaps; ///< Every reason why an obligation is open, the gravest first.
   PropertySet Proved;    ///< For every launch and input that the source admits.
   std::vector<std::string> Assumptions; ///< What it needs, and nothing enforces.
-  bool IsLaunched = false;   ///< By this file, with template arguments that are no guess.
+  bool IsLaunched = false; ///< By this file, with template arguments that are no guess.
+  BlockOrigin Block = BlockOrigin::NoLaunch;
   bool AnyExercised = false; ///< Some run reached a shared access.
 };
 

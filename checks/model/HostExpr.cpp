@@ -296,6 +296,10 @@ HostExpr HostExpr::mapOperands(llvm::function_ref<HostExpr(const HostExpr &)> Ch
     Parts.push_back(Change(Part));
   if (llvm::equal(Parts, operands()))
     return *this;
+  return apply(Op, type(), Parts);
+}
+
+HostExpr HostExpr::apply(HostOp Op, NumberType Type, llvm::ArrayRef<HostExpr> Parts) {
   switch (Op) {
   case HostOp::Select:
     return select(Parts[0], Parts[1], Parts[2]);
@@ -304,8 +308,12 @@ HostExpr HostExpr::mapOperands(llvm::function_ref<HostExpr(const HostExpr &)> Ch
   case HostOp::Or:
     return either(Parts[0], Parts[1]);
   default:
-    return Parts.size() == 1 ? unary(Op, Parts[0], type()) : binary(Op, Parts[0], Parts[1], type());
+    return Parts.size() == 1 ? unary(Op, Parts[0], Type) : binary(Op, Parts[0], Parts[1], Type);
   }
+}
+
+HostExpr HostExpr::withoutConversions() const {
+  return Op == HostOp::Convert ? operands()[0].withoutConversions() : *this;
 }
 
 HostExpr HostExpr::mapUnknowns(llvm::function_ref<HostExpr(unsigned)> Change) const {

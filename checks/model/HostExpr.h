@@ -29,8 +29,11 @@ public:
   static HostExpr max(const HostExpr &Left, const HostExpr &Right, NumberType Type = {});
   static HostExpr both(const HostExpr &Left, const HostExpr &Right);
   static HostExpr either(const HostExpr &Left, const HostExpr &Right);
+  /// Any of the operations above.
+  static HostExpr apply(HostOp Op, NumberType Type, llvm::ArrayRef<HostExpr> Parts);
   HostExpr isNonzero() const;
   HostExpr isZero() const;
+  HostExpr withoutConversions() const;
 
   std::optional<int64_t> asConstant() const;
   std::optional<unsigned> asUnknown() const;

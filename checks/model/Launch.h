@@ -8,6 +8,15 @@
 
 namespace smem {
 
+/// A number that a function receives, named alike in the file that defines it and in its callers'.
+struct Port {
+  unsigned Operand = 0; ///< Zero for `this`, and then the parameters.
+  /// Within that object, or the one that it points to: an offset, or a query such as `size(1)`.
+  std::string Part;
+
+  bool operator==(const Port &) const = default;
+};
+
 struct Unknown {
   std::string Name; ///< In the host's words: `n`, `input.size(1)`.
   int64_t Min = 0;
@@ -17,6 +26,10 @@ struct Unknown {
   std::vector<int64_t> ByGpu;
   /// Only its being taken for a size keeps it from that. Runs heed `Min`, and proofs do not.
   bool MayBeNegative = false;
+  bool IsDeviceProperty = false;
+  /// For a part of the compute capability, its value on the GPU that device code was parsed for.
+  std::optional<int64_t> OnTarget;
+  std::optional<Port> Received; ///< If the entry point's caller gives it.
 };
 
 /// A value of a launch, with the way it is written in the function that launches.
@@ -50,6 +63,7 @@ struct Launch {
   std::string KernelSpelling;
   LaunchForm Form = LaunchForm::Chevrons;
   CallStack Site; ///< The launch, then the calls that lead to it. Empty if none is in sight.
+  std::vector<Location> OutsideCalls; ///< The calls in other files that lead to the last of those.
 
   std::vector<Unknown> Unknowns;
   std::vector<HostExpr> Guards; ///< Each is nonzero whenever the launch is reached.
@@ -89,6 +103,13 @@ HostExpr threadsOf(const Launch &Source);
 
 /// Calls `Visit` with the grid, block, cluster, byte count, arguments and opt-ins.
 void forEachValue(Launch &Source, llvm::function_ref<void(HostExpr &)> Visit);
+
+/// Gives `Source` those of `Table` that its values and guards use, numbered as they first appear.
+void takeUnknowns(Launch &Source, llvm::ArrayRef<Unknown> Table);
+
+/// Equal for launches of the same place with the same values, whatever their guards.
+uint64_t hashOfValues(const Launch &Source);
+uint64_t hashWithGuards(const Launch &Source);
 
 /// A launch with a number for everything.
 struct ConcreteLaunch {

@@ -18,8 +18,7 @@ static bool holdsOthersCode(llvm::StringRef Folder) {
                                              Name);
 }
 
-/// The nearest folder at or above `Path` that is a repository's top or holds libraries.
-static std::string homeOf(llvm::StringRef Path) {
+std::string homeOf(llvm::StringRef Path) {
   llvm::SmallString<256> Real(Path);
   (void)fs::real_path(Path, Real);
   for (llvm::StringRef Folder = Real; !Folder.empty(); Folder = path::parent_path(Folder))

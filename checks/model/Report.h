@@ -2,8 +2,10 @@
 #pragma once
 
 #include "checks/model/Finding.h"
+#include "checks/model/Gap.h"
 #include "checks/model/Layout.h"
 #include "checks/model/Proof.h"
+#include "checks/model/Summary.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace smem {
@@ -40,12 +42,15 @@ struct KernelReport {
   PropertySet Proved;
   std::vector<std::string> Assumptions;
   bool IsLaunched = false; ///< By the file, with template arguments that are no guess.
-  std::string Through;     ///< The main file that it was analysed in; set by the tool.
+  BlockOrigin Block = BlockOrigin::NoLaunch;
+  std::vector<std::string> Entries; ///< The functions that other files can call to launch it.
+  std::string Through;              ///< The main file that it was analysed in; set by the tool.
 };
 
 /// Keeps what is proved of both, and what either assumes. A file that only includes a kernel has
 /// nothing to say beside one that launches it.
 template <typename Outcome> void joinProofs(Outcome &Kept, const Outcome &Other) {
+  Kept.Block = std::max(Kept.Block, Other.Block);
   if (Kept.IsLaunched && !Other.IsLaunched)
     return;
   if (std::exchange(Kept.IsLaunched, Other.IsLaunched) != Other.IsLaunched) {
@@ -61,6 +66,13 @@ template <typename Outcome> void joinProofs(Outcome &Kept, const Outcome &Other)
 /// The finding of `smem-not-analyzed` or `smem-partly-analyzed` for a kernel that is not `checked`.
 Finding coverageFinding(const KernelReport &Kernel);
 
+/// Something that the analysis asked about other files.
+struct Question {
+  Symbol About;
+  bool IsForDefiners = false;
+  std::string AnswerDigest;
+};
+
 struct FileReport {
   std::vector<Finding> Findings;
   std::vector<KernelReport> Kernels; ///< Those that can reach shared memory.
@@ -72,6 +84,9 @@ struct FileReport {
   std::vector<Note> CompilerErrors;
   /// The files that were read, and those that were looked for in vain.
   std::vector<std::string> Dependencies;
+  std::vector<Question> Questions; ///< The report holds as long as the answers do; set by the tool.
+  std::vector<Note> Remarks;       ///< The macros that were taken from build files.
+  Summary ForOthers;
   std::string SolverFailure; ///< Why nothing is proved; empty if the solver did its part.
 };
 

@@ -78,7 +78,7 @@ public:
 
   void check(const ast_matchers::MatchFinder::MatchResult &Result) override {
     Analysis.Targets = targetsFrom(*PP);
-    llvm::Expected<FileReport> Report = analyze(requestFrom(*PP), Analysis);
+    llvm::Expected<FileReport> Report = analyze(requestFrom(*PP), Analysis, /*Others=*/nullptr);
     if (Report && !Report->SolverFailure.empty())
       llvm::errs() << "smem-tidy: warning: " << solverWarning(*Report) << '\n';
     if (Report)

@@ -177,6 +177,7 @@ Grounds RaceReport::groundsOf(const Conflict &Pair) const {
   On.AfterUnknownInstruction = Earlier.RanUnknown || Later.RanUnknown ||
                                (Earlier.Transfer != 0 && State.LastUnknown >= Earlier.When);
   if (Earlier.LostSyncs != Later.LostSyncs) {
+    On.AfterUnknownInstruction |= State.has(GapKind::UnknownInstruction);
     On.AfterLostRounds = State.has(GapKind::LostRounds);
     On.Control |= basisOf(State.SyncGuards) & basis::MadeUp;
   }

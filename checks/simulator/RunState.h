@@ -72,8 +72,8 @@ struct ThreadState {
   uint32_t ClusterWaits = 0;
   uint32_t CopyGroupsDone = 0;
   std::array<uint32_t, 3> Commits{}; ///< Of copies, bulk copies and matrix products.
-  uint8_t LostSyncs =
-      0; ///< Counts the syncs that skipped rounds or made-up values may have cost it.
+  /// Counts the syncs that skipped rounds, made-up values or unknown calls may have cost it.
+  uint8_t LostSyncs = 0;
   bool RanUnknown = false; ///< It has run an unknown instruction since the block's last barrier.
 
   uint32_t groupsCommitted(MissingOrder Wait) const {

@@ -126,6 +126,7 @@ public:
       addJudgement(Judged);
     addMissedGoals();
     addProofs();
+    addBlockOrigin();
     return std::move(Result);
   }
 
@@ -224,6 +225,15 @@ private:
       for (const Goal &Aim : Instance.Goals)
         if (!Aim.IsReached && !Reached.contains(KeyOf(Aim)))
           open(Instance, Aim.IfMissed, Aim.Where, Aim.Site);
+  }
+
+  void addBlockOrigin() {
+    for (const InstanceRecord &Instance : Book.Instances)
+      for (const LaunchRecord &Launched : Instance.Launches)
+        if (!Launched.Source->Site.empty())
+          Result.Covered.Block =
+              std::max(Result.Covered.Block,
+                       Launched.BlockIsFree ? BlockOrigin::Guess : BlockOrigin::Launch);
   }
 
   void addProofs() {

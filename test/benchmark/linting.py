@@ -41,6 +41,7 @@ class Kernel:
     through: str  # The file whose analysis gave the status.
     is_proved: bool  # In bounds and free of races.
     has_unreached_access: bool
+    block: str  # As in the report; empty if it reaches no shared memory.
 
 
 class Report:
@@ -58,6 +59,7 @@ class Report:
                 *(k["name"], k["file"], k["line"], k.get("status", ""), k.get("through", "")),
                 {"bounds", "races"} <= set(k.get("proved", [])),
                 any("reach the shared access" in r["message"] for r in k.get("reasons", [])),
+                k.get("block", ""),
             )
             for k in data["kernels"] + data["kernels_without_shared_memory"]
         ]

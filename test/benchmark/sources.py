@@ -12,6 +12,7 @@ _COMMENT_OR_LITERAL = re.compile(
     r"""//[^\n]*|/\*.*?\*/|R"(\w*)\(.*?\)\1"|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'""", re.DOTALL
 )
 _INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)', re.MULTILINE)
+_LAUNCH = re.compile(r"(\w+)\s*(?:<[^;{}]*?>)?[\s\\)]*<<\s*<")
 _ATTRIBUTE = re.compile(r"__\w+__|__declspec|\w*LAUNCH_BOUNDS\w*")
 
 
@@ -40,6 +41,10 @@ class Source:
     @cached_property
     def includes(self) -> list[str]:
         return _INCLUDE.findall(self.text)
+
+    @cached_property
+    def launched_names(self) -> set[str]:
+        return set(_LAUNCH.findall(self.code)) if "<<" in self.code else set()
 
     def line_of(self, offset: int) -> int:
         return self.text.count("\n", 0, offset) + 1

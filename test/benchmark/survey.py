@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from linting import Linter, Place, Report
+from linting import Kernel, Linter, Place, Report
 from sources import Project
 from tables import print_counts, rows_about
 
@@ -20,6 +20,17 @@ def unaccounted_kernels(project: Project, report: Report) -> Iterator[str]:
             if listed.isdisjoint(kernel.lines):
                 remark = " (declares shared memory)" if "__shared__" in kernel.body else ""
                 yield f"{file}:{kernel.lines.start} {kernel.name}{remark}"
+
+
+def launched_kernels(project: Project, report: Report) -> list[Kernel]:
+    """Return those that were run, and that either the tool or the text shows to be launched."""
+    names = set().union(*(source.launched_names for source in project.sources.values()))
+    return [
+        kernel
+        for kernel in report.kernels
+        if kernel.status in ("checked", "partial")
+        and (kernel.block != "no launch" or kernel.name in names)
+    ]
 
 
 def judge(checkout: Path, report: Report, data: Path) -> Counter[str]:
@@ -43,7 +54,14 @@ def survey(linter: Linter, checkouts: list[Path], data: Path, reuse: bool) -> No
     for checkout in checkouts:
         report = linter.lint_project(checkout, reuse)
         verdicts = judge(checkout, report, data)
-        unaccounted = list(unaccounted_kernels(Project(checkout), report))
+        project = Project(checkout)
+        launched = launched_kernels(project, report)
+        guessed = [kernel for kernel in launched if kernel.block != "launch"]
+        for each in guessed:
+            print(
+                f"{checkout.name}: guessed block: {each.file}:{each.line} {each.name} ({each.block})"
+            )
+        unaccounted = list(unaccounted_kernels(project, report))
         for kernel in unaccounted:
             print(f"{checkout.name}: unaccounted for: {kernel}")
         for failure in report.failures:
@@ -54,9 +72,12 @@ def survey(linter: Linter, checkouts: list[Path], data: Path, reuse: bool) -> No
             len(unaccounted),
             sum(kernel.is_proved for kernel in report.kernels),
             sum(kernel.has_unreached_access for kernel in report.kernels),
+            len(launched),
+            len(guessed),
             *(verdicts[verdict] for verdict in VERDICTS),
             len(report.failures),
             round(report.seconds),
         ]
     kernels = [*STATUSES, "no shared memory", "unaccounted for", "proved", "unreached"]
+    kernels += ["launched", "guessed block"]
     print_counts([*kernels, *VERDICTS, "crashes", "seconds"], counts)

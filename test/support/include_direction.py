@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 MODEL = ["checks/model/"]
+LINK = [*MODEL, "checks/link/"]
 KERNEL = [*MODEL, "checks/kernel/"]
 SIMULATOR = [*KERNEL, "checks/simulator/"]
 SOLVER = [*MODEL, "checks/solver/"]
@@ -17,11 +18,12 @@ LOWERING = [*DIALECT, "checks/frontend/lowering/"]
 SUPPORT = [*MODEL, "clang/", "clang-tidy/", "tool/support/"]
 FLAGS = [*SUPPORT, "tool/flags/"]
 PROJECT = [*FLAGS, "checks/Analyze.h", "checks/frontend/dialect/", "tool/project/"]
-RUN = [*PROJECT, "checks/solver/Z3Process.h", "tool/run/"]
+RUN = [*PROJECT, "checks/link/", "checks/solver/Z3Process.h", "tool/run/"]
 
 # What each folder may include, besides LLVM. The longest matching folder applies.
 ALLOWED = {
     "checks/model/": MODEL,
+    "checks/link/": LINK,
     "checks/kernel/": KERNEL,
     "checks/solver/": SOLVER,
     "checks/prover/": PROVER,
@@ -31,7 +33,7 @@ ALLOWED = {
     "checks/explore/": ENGINE,
     "checks/frontend/dialect/": DIALECT,
     "checks/frontend/lowering/": LOWERING,
-    "checks/frontend/host/": [*LOWERING, "checks/frontend/host/"],
+    "checks/frontend/host/": [*LOWERING, *LINK, "checks/frontend/host/"],
     "checks/frontend/declarations/": [*LOWERING, "checks/frontend/declarations/"],
     "checks/fixes/": [*LOWERING, "checks/kernel/", "checks/explore/", "checks/fixes/"],
     "checks/": ["checks/", "clang/", "clang-tidy/"],

@@ -25,10 +25,11 @@ Expected<ExitStatus> listJobs(const LintRequest &Request) {
   Expected<std::unique_ptr<Project>> Sources = Project::open(Request.Project);
   if (!Sources)
     return Sources.takeError();
-  Expected<Plan> Planned = planRun(Request.Paths, **Sources);
+  Linkage Links(**Sources);
+  Expected<Plan> Planned = planRun(Request.Paths, **Sources, Links);
   if (!Planned)
     return Planned.takeError();
-  for (const PlannedFile &Each : Planned->shard(Request.Shard, Request.ShardCount))
+  for (const PlannedFile &Each : shardOf(Planned->Files, Request.Shard, Request.ShardCount))
     for (const Job &Work : Each.Main->Jobs) {
       llvm::sys::printArg(llvm::outs(), displayPath(Work.Request.File), /*Quote=*/false);
       llvm::outs() << " --";

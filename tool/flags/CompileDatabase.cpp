@@ -18,6 +18,26 @@ bool CompileCommand::isCuda() const {
          llvm::any_of(Words, [](StringRef Word) { return llvm::is_contained(Languages, Word); });
 }
 
+/// LLVM's tokenizers drop every backslash between quotes, where the shell leaves nvcc its `\,`.
+static std::vector<std::string> shellWords(StringRef Line) {
+  std::string Escaped;
+  char Quote = 0;
+  for (; !Line.empty(); Line = Line.drop_front()) {
+    if (Line.starts_with("\\,") && Quote != 0)
+      Escaped += '\\';
+    else if (Line.front() == '\\' && Line.size() > 1)
+      Escaped += std::exchange(Line, Line.drop_front()).front();
+    else if (Line.front() == Quote || (Quote == 0 && StringRef("\"'").contains(Line.front())))
+      Quote = Quote == 0 ? Line.front() : '\0';
+    Escaped += Line.front();
+  }
+  llvm::BumpPtrAllocator Arena;
+  llvm::StringSaver Saver(Arena);
+  llvm::SmallVector<const char *> Words;
+  llvm::cl::TokenizeGNUCommandLine(Escaped, Saver, Words);
+  return {Words.begin(), Words.end()};
+}
+
 // NOLINTNEXTLINE(misc-use-internal-linkage): llvm::json finds it by its argument.
 bool fromJSON(const llvm::json::Value &Entry, CompileCommand &Command, llvm::json::Path Place) {
   llvm::json::ObjectMapper Fields(Entry, Place);
@@ -29,11 +49,7 @@ bool fromJSON(const llvm::json::Value &Entry, CompileCommand &Command, llvm::jso
   std::string Line;
   if (!Fields.map("command", Line))
     return false;
-  llvm::BumpPtrAllocator Arena;
-  llvm::StringSaver Saver(Arena);
-  llvm::SmallVector<const char *> Words;
-  llvm::cl::TokenizeGNUCommandLine(Line, Saver, Words);
-  Command.Words.assign(Words.begin(), Words.end());
+  Command.Words = shellWords(Line);
   return true;
 }
 

@@ -21,6 +21,10 @@ static std::vector<std::string> splitList(StringRef List) {
   bool Quoted = false;
   unsigned Depth = 0;
   for (const char Character : List) {
+    if (Character == '"' && Items.back().ends_with('\\') && !Quoted) {
+      Items.back().back() = '"';
+      continue;
+    }
     Quoted ^= Character == '"';
     Depth += static_cast<unsigned>(Character == '(') - (Character == ')' && Depth > 0);
     if (Character == ',' && Items.back().ends_with('\\'))
@@ -111,6 +115,10 @@ private:
         List, Next, llvm::opt::Visibility(clang::options::ClangOption));
     if (!Flag)
       return LacksValue();
+    if (Flag->getOption().matches(clang::options::OPT_Xarch_device) ||
+        Flag->getOption().matches(clang::options::OPT_Wp_COMMA) ||
+        Flag->getOption().matches(clang::options::OPT_Xpreprocessor))
+      return readPassedOn(Flag->getValues());
     applyClangFlag(*Flag, Argument);
     return Error::success();
   }
@@ -192,10 +200,14 @@ private:
 
   /// Only macros and include paths reach the device side; the rest is the host compiler's affair.
   Error readHostOptions(StringRef Value) {
-    Words Tokens;
-    llvm::cl::TokenizeGNUCommandLine(Value, Saver, Tokens);
-    for (const StringRef Token : Tokens)
-      llvm::append_range(HostOptions, splitList(Token));
+    Words Items;
+    for (const std::string &Item : splitList(Value))
+      llvm::cl::TokenizeGNUCommandLine(Item, Saver, Items);
+    return readPassedOn(Items);
+  }
+
+  Error readPassedOn(llvm::ArrayRef<const char *> Options) {
+    llvm::append_range(HostOptions, Options);
     llvm::Expected<CompileFlags> Host = Translator(Directory, true).run(HostOptions);
     if (!Host) {
       // The value that is lacking comes with the next -Xcompiler.

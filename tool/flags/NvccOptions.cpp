@@ -26,9 +26,10 @@ static constexpr Row Table[] = {
     {NvccRole::GenerateCode, "", "generate-code gencode cuda-gpu-arch offload-arch"},
     {NvccRole::Macro, "__CUDACC_DEBUG__", "device-debug G"},
     {NvccRole::Macro, "__CUDACC_RELAXED_CONSTEXPR__", "expt-relaxed-constexpr"},
+    {NvccRole::Macro, "__CUDACC_EWP__", "extensible-whole-program ewp"},
     {NvccRole::ResponseFiles, "", "options-file optf"},
     {NvccRole::Relocatable, "", "relocatable-device-code rdc"},
-    {NvccRole::DeviceC, "", "device-c dc"},
+    {NvccRole::DeviceC, "", "device-c dc dlink-time-opt dlto lto"},
     {NvccRole::ForwardsUnknown, "",
      "forward-unknown-to-host-compiler forward-unknown-to-host-linker forward-unknown-opts"},
     {NvccRole::IgnoredWithValue, "",
@@ -51,10 +52,10 @@ static constexpr Row Table[] = {
      "nohdinitlist no-host-device-move-forward nohdmoveforward no-exceptions noeh "
      // Code generation.
      "generate-line-info lineinfo optimization-info opt-info Ofast-compile Ofc dopt "
-     "dlink-time-opt dlto lto gen-opt-lto machine m m64 static-global-template-stub entries e "
+     "gen-opt-lto machine m m64 static-global-template-stub entries e "
      "device-entity-has-hidden-visibility split-compile split-compile-extended no-align-double "
      "maxrregcount use_fast_math ftz prec-div prec-sqrt fmad extra-device-vectorization restrict "
-     "default-stream keep-device-functions source-in-ptx src-in-ptx extensible-whole-program ewp "
+     "default-stream keep-device-functions source-in-ptx src-in-ptx "
      "no-compress compress-mode jump-table-density jtd relocatable-ptx reloc-ptx frandom-seed "
      "device-stack-protector sanitize compile-as-tools-patch astoolspatch "
      // Messages.

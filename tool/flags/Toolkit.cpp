@@ -1,4 +1,5 @@
 #include "tool/flags/Toolkit.h"
+#include "tool/flags/Environment.h"
 #include "tool/support/Paths.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -42,6 +43,14 @@ static std::string searchToolkit(StringRef Compiler) {
   for (const char *Root : {Conda.c_str(), "/usr/local/cuda", "/opt/cuda", "/usr"})
     if (std::optional<std::string> Toolkit = toolkitAt(Root))
       return *Toolkit;
+  // pip splits the toolkit, and its runtime's headers are of no use without the compiler's.
+  const std::vector<std::string> &Packages = activeEnvironment().NvidiaPackages;
+  if (llvm::any_of(Packages, [](const std::string &Package) {
+        return llvm::sys::fs::exists(Package + "/include/crt/host_config.h");
+      }))
+    for (const std::string &Package : Packages)
+      if (std::optional<std::string> Toolkit = toolkitAt(Package))
+        return *Toolkit;
   return "";
 }
 

@@ -108,7 +108,8 @@ llvm::Expected<FileConfiguration> Configuration::of(StringRef File) {
       return llvm::createStringError(Known->second);
   FileConfiguration Result{Settings.Analysis,
                            Found.ExtraArgsBefore.value_or(std::vector<std::string>()),
-                           Found.ExtraArgs.value_or(std::vector<std::string>())};
+                           Found.ExtraArgs.value_or(std::vector<std::string>()),
+                           Found.RemovedArgs.value_or(std::vector<std::string>())};
   CheckSet &Enabled = Result.Options.Enabled;
   Enabled = configuredChecks(Enabled, Found.Checks.value_or(""));
   if (llvm::Error Failure =

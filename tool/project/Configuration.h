@@ -15,6 +15,7 @@ struct FileConfiguration {
   AnalysisOptions Options; ///< With the command line applied on top.
   std::vector<std::string> FlagsBefore;
   std::vector<std::string> FlagsAfter;
+  std::vector<std::string> FlagsRemoved; ///< From a database's command.
   /// False if the globs left nothing on but `smem-not-analyzed`, and did not ask for that.
   bool HasChecks = true;
 };

@@ -1,5 +1,6 @@
 #include "tool/project/Includes.h"
 #include "checks/frontend/dialect/Flags.h"
+#include "tool/flags/Environment.h"
 #include "tool/project/Tree.h"
 #include "tool/support/Paths.h"
 #include "llvm/ADT/STLExtras.h"
@@ -94,6 +95,8 @@ private:
       return std::nullopt;
     if (FindFolders)
       File = findInProject(Wanted, Includer);
+    if (FindFolders && !File && findInEnvironment(Wanted))
+      return std::nullopt;
     Result.MayInvolveKernel |= !File && Wanted.IsQuoted;
     return File;
   }
@@ -133,6 +136,26 @@ private:
     return File;
   }
 
+  /// Such a library comes last, as a system's. Those of templates are read as the project's own,
+  /// since the kernels that it launches are theirs.
+  bool findInEnvironment(const Include &Wanted) {
+    const auto Library = llvm::find_if(activeEnvironment().Libraries, [&](const auto &Folders) {
+      return findIn(Folders, Wanted.Name);
+    });
+    if (Library == activeEnvironment().Libraries.end())
+      return false;
+    for (const std::string &Folder : *Library) {
+      if (llvm::is_contained(Result.FoundFlags, Folder))
+        continue;
+      llvm::append_values(Result.FoundFlags, "-idirafter", Folder);
+      for (const std::string Templates : {"cutlass/", "cute/"})
+        if (fs::is_directory(Folder + "/" + Templates))
+          Result.FoundFlags.push_back("--no-system-header-prefix=" + Templates);
+    }
+    Result.MayInvolveKernel |= Wanted.Name.starts_with("cutlass/");
+    return true;
+  }
+
   /// Never `-I`, with which the folder's other files would shadow the standard headers. Returns
   /// whether the folder comes last, which makes Clang take its headers for the system's.
   bool addFolder(const std::string &Folder, bool IsQuoted) {
@@ -162,7 +185,7 @@ Inclusion IncludeFinder::follow(const ParseRequest &Request, bool FindFolders) {
   return Follower(*this, Request, FindFolders).run();
 }
 
-const std::vector<std::string> &IncludeFinder::projectFilesOf(StringRef File) {
+const std::string &IncludeFinder::projectRootFor(StringRef File) {
   const StringRef Directory = path::parent_path(File);
   std::string &Root = RootByDirectory[Directory];
   if (Root.empty()) {
@@ -173,6 +196,11 @@ const std::vector<std::string> &IncludeFinder::projectFilesOf(StringRef File) {
     });
     Root = Listed == FilesByRoot.end() ? projectRootOf(Directory) : Listed->first().str();
   }
+  return Root;
+}
+
+const std::vector<std::string> &IncludeFinder::projectFilesOf(StringRef File) {
+  const std::string &Root = projectRootFor(File);
   const auto [Entry, IsNew] = FilesByRoot.try_emplace(Root);
   if (IsNew)
     Entry->second = listFiles(Root, MaxProjectEntries).Files;

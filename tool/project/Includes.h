@@ -20,6 +20,7 @@ public:
 
   const Outline &outlineOf(llvm::StringRef File) { return Known.of(File); }
 
+  const std::string &projectRootFor(llvm::StringRef File);
   /// The files of the project that `File` belongs to.
   const std::vector<std::string> &projectFilesOf(llvm::StringRef File);
 

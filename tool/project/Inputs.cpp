@@ -1,4 +1,5 @@
 #include "tool/project/Inputs.h"
+#include "checks/model/Libraries.h"
 #include "tool/project/Tree.h"
 #include "tool/support/Paths.h"
 #include "llvm/ADT/STLExtras.h"
@@ -9,11 +10,16 @@ namespace smem::tool {
 using llvm::Expected;
 using llvm::StringRef;
 
+/// A link that leads out of every project leads to no library, and is the user's own.
+static bool isVendored(StringRef File, StringRef Directory) {
+  return !homeOf(File).empty() && isLibraryFile(File, Directory);
+}
+
 namespace {
 
 class Collector {
 public:
-  explicit Collector(Project &Sources) : Sources(Sources) {}
+  Collector(Project &Sources, Linkage &Links) : Sources(Sources), Links(Links) {}
 
   llvm::Error addNamed(const std::string &File) {
     const Outline &Tokens = Sources.includes().outlineOf(File);
@@ -26,8 +32,14 @@ public:
       Expected<const Unit &> Planned = Sources.unitFor(File);
       if (!Planned)
         return Planned.takeError();
-      if (!Planned->MayInvolveKernel && Planned->Problem.empty())
+      if (Kind == FileKind::OtherSource && !Tokens.mayInvolveKernel() &&
+          callsOtherFiles(*Planned)) {
+        Result.Callers.push_back(File);
+        if (!Links.mentions(*Planned, "__global__"))
+          return llvm::Error::success();
+      } else if (!Planned->MayInvolveKernel && Planned->Problem.empty()) {
         return fail(File, "not a CUDA file");
+      }
     }
     add({File, isHeader(Kind), /*WasNamed=*/true});
     return llvm::Error::success();
@@ -38,7 +50,7 @@ public:
     llvm::append_range(Result.Failures, Found.Unreadable);
     bool HasCuda = false;
     for (const std::string &File : Found.Files) {
-      Expected<bool> IsCuda = addFound(File);
+      Expected<bool> IsCuda = addFound(File, Directory);
       if (!IsCuda)
         return IsCuda.takeError();
       HasCuda |= *IsCuda;
@@ -59,8 +71,14 @@ private:
     return Kind == FileKind::CudaSource || Kind == FileKind::CudaHeader;
   }
 
+  bool callsOtherFiles(const Unit &Caller) {
+    return llvm::any_of(Links.outsideNamesOf(Caller), [&](const std::string &Name) {
+      return !Links.definersOf(Name, Caller.File).empty();
+    });
+  }
+
   /// Returns whether the file is CUDA, although a header with no kernel is left to its includers.
-  Expected<bool> addFound(const std::string &File) {
+  Expected<bool> addFound(const std::string &File, const std::string &Directory) {
     const FileKind Kind = kindOf(File);
     if (Kind == FileKind::Unrelated)
       return false;
@@ -74,7 +92,9 @@ private:
     if (!IsWanted && Kind == FileKind::OtherSource)
       if (llvm::Error Failure = Sources.isBuiltAsCuda(File).moveInto(IsWanted))
         return Failure;
-    if (IsWanted)
+    if (IsWanted && isVendored(File, Directory))
+      Result.Vendored.push_back(File);
+    else if (IsWanted)
       add({File, isHeader(Kind), /*WasNamed=*/false});
     return IsWanted || isCudaByName(Kind);
   }
@@ -90,14 +110,16 @@ private:
   }
 
   Project &Sources;
+  Linkage &Links;
   llvm::StringSet<> Seen;
   Inputs Result;
 };
 
 } // namespace
 
-Expected<Inputs> collectInputs(llvm::ArrayRef<std::string> Paths, Project &Sources) {
-  Collector Collected(Sources);
+Expected<Inputs> collectInputs(llvm::ArrayRef<std::string> Paths, Project &Sources,
+                               Linkage &Links) {
+  Collector Collected(Sources, Links);
   for (const std::string &Typed : Paths.empty() ? std::vector<std::string>{"."} : Paths.vec()) {
     const std::string Path = absoluteFrom(currentDirectory(), Typed);
     if (llvm::Error Failure = llvm::sys::fs::is_directory(Path) ? Collected.addDirectory(Path)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "tool/project/Failure.h"
-#include "tool/project/Project.h"
+#include "tool/project/Linkage.h"
 
 namespace smem::tool {
 
@@ -14,10 +14,15 @@ struct Input {
 
 struct Inputs {
   std::vector<Input> Files; ///< Sorted, each once.
+  /// Found under a directory, in a library's folder. They count only as far as the project uses
+  /// them.
+  std::vector<std::string> Vendored;
+  std::vector<std::string> Callers; ///< Named C++ files with no device code, which lead to some.
   std::vector<Failure> Failures;
 };
 
 /// No path means the current directory.
-llvm::Expected<Inputs> collectInputs(llvm::ArrayRef<std::string> Paths, Project &Sources);
+llvm::Expected<Inputs> collectInputs(llvm::ArrayRef<std::string> Paths, Project &Sources,
+                                     Linkage &Links);
 
 } // namespace smem::tool

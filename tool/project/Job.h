@@ -10,6 +10,7 @@ struct Job {
   AnalysisOptions Options;
   /// If there are any, the job is only to tell whether the fixes of these suit the file.
   std::vector<Finding> FixesToVet;
+  bool OnlySummarizes = false; ///< It only reads what the host code means for other files.
 };
 
 } // namespace smem::tool

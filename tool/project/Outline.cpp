@@ -1,6 +1,7 @@
 #include "tool/project/Outline.h"
 #include "clang/Basic/LangOptions.h"
 #include "clang/Lex/Lexer.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/TargetParser/Triple.h"
@@ -37,26 +38,12 @@ static void noteName(StringRef Name, Outline &Result) {
                           Name == "this_thread_block" || Name.starts_with("cudaLaunch");
 }
 
-namespace {
-/// Follows a declaration from `__device__` or `__global__` to its `;` or `{`.
-struct SignatureReader {
-  void read(const clang::Token &Token, StringRef Name, Outline &Result) {
-    IsOpen |= Name == "__device__" || Name == "__global__";
-    if (IsOpen && Token.is(clang::tok::l_paren) && Function.empty() && !Previous.ends_with("__"))
-      Function = Previous;
-    if (Token.isOneOf(clang::tok::semi, clang::tok::l_brace)) {
-      if (!Function.empty())
-        (Token.is(clang::tok::semi) ? Result.Declared : Result.Defined).insert(Function);
-      *this = {};
-    }
-    Previous = Name;
-  }
-
-  bool IsOpen = false;
-  StringRef Previous;
-  StringRef Function;
-};
-} // namespace
+void forEachToken(StringRef Text, llvm::function_ref<void(const clang::Token &, StringRef)> Visit) {
+  clang::Lexer Lexer({}, cudaLanguage(), Text.begin(), Text.begin(), Text.end());
+  clang::Token Token;
+  for (Lexer.LexFromRawLexer(Token); Token.isNot(clang::tok::eof); Lexer.LexFromRawLexer(Token))
+    Visit(Token, Token.is(clang::tok::raw_identifier) ? Token.getRawIdentifier() : "");
+}
 
 Outline outlineOfText(StringRef Text) {
   Outline Result;
@@ -65,20 +52,19 @@ Outline outlineOfText(StringRef Text) {
     Result.Problem = "not source text: it is binary, or saved as UTF-16";
     return Result;
   }
-  clang::Lexer Lexer({}, cudaLanguage(), Text.begin(), Text.begin(), Text.end());
   bool AfterHash = false;
-  SignatureReader Signatures;
-  clang::Token Token;
-  for (Lexer.LexFromRawLexer(Token); Token.isNot(clang::tok::eof); Lexer.LexFromRawLexer(Token)) {
+  bool InDirective = false;
+  forEachToken(Text, [&](const clang::Token &Token, StringRef Name) {
     Result.IsEmpty = false;
     Result.HasKernelHint |= Token.is(clang::tok::lesslessless);
-    const StringRef Name = Token.is(clang::tok::raw_identifier) ? Token.getRawIdentifier() : "";
     if (AfterHash && Name == "include")
       noteInclude(Text.drop_front(Name.end() - Text.begin()), Result);
     noteName(Name, Result);
-    Signatures.read(Token, Name, Result);
+    InDirective = Token.isAtStartOfLine() ? Token.is(clang::tok::hash) : InDirective;
+    if (!Name.empty() && (InDirective || llvm::none_of(Name, llvm::isLower)))
+      Result.MacroLikeNames.insert(Name);
     AfterHash = Token.is(clang::tok::hash) && Token.isAtStartOfLine();
-  }
+  });
   return Result;
 }
 

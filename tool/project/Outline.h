@@ -1,6 +1,8 @@
 // What a file's tokens say about it, with no parse: its includes, and whether it holds CUDA.
 #pragma once
 
+#include "clang/Lex/Token.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include <string>
 #include <vector>
@@ -16,9 +18,7 @@ struct Include {
 struct Outline {
   std::string Problem; ///< Why the file cannot be read as source, if it cannot.
   std::vector<Include> Includes;
-  /// The kernels and device functions that have a prototype here, and those that have a body.
-  llvm::StringSet<> Declared;
-  llvm::StringSet<> Defined;
+  llvm::StringSet<> MacroLikeNames; ///< Those in capitals, and all that a directive has.
   bool IsEmpty = true;
   bool HasKernel = false;     ///< `__global__`.
   bool HasShared = false;     ///< `__shared__`.
@@ -29,7 +29,10 @@ struct Outline {
   bool mayInvolveKernel() const { return HasKernel || HasShared || HasKernelHint; }
 };
 
-/// `Text` is followed by a null byte.
+/// `Text` is followed by a null byte. `Word` is empty unless the token is a name or a keyword.
+void forEachToken(llvm::StringRef Text,
+                  llvm::function_ref<void(const clang::Token &Token, llvm::StringRef Word)> Visit);
+
 Outline outlineOfText(llvm::StringRef Text);
 
 class Outlines {

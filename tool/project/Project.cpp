@@ -1,4 +1,6 @@
 #include "tool/project/Project.h"
+#include "tool/flags/Environment.h"
+#include "tool/project/Tree.h"
 #include "tool/support/Paths.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -82,7 +84,11 @@ Expected<Job> Project::jobFor(const CompileCommand &Command, const FileConfigura
   if (llvm::Error Failure =
           translateFlags(Configured.FlagsBefore, Command.Directory).moveInto(Flags))
     return Failure;
-  Expected<CompileFlags> Own = translateCommand(Command.Words, Command.Directory);
+  std::vector<std::string> Words = Command.Words;
+  std::erase_if(Words, [&](const std::string &Word) {
+    return llvm::is_contained(Configured.FlagsRemoved, Word);
+  });
+  Expected<CompileFlags> Own = translateCommand(Words, Command.Directory);
   if (!Own)
     return Own.takeError();
   Expected<CompileFlags> After = translateFlags(Configured.FlagsAfter, Command.Directory);
@@ -103,6 +109,9 @@ Expected<Job> Project::jobFor(const CompileCommand &Command, const FileConfigura
     Flags.append(*More);
   Job Work{{Command.File, Command.Directory, Flags.Clang, Toolkits.toolkitFor(Flags)},
            Configured.Options};
+  if (llvm::is_contained(activeEnvironment().NvidiaPackages, Work.Request.Toolkit))
+    for (const std::string &Package : activeEnvironment().NvidiaPackages)
+      llvm::append_values(Work.Request.Flags, "-isystem", Package + "/include");
   if (Work.Options.Targets.empty()) {
     Work.Options.Targets = Flags.Targets;
     Work.Options.VirtualTargets = Flags.VirtualTargets;
@@ -125,6 +134,24 @@ void Project::addJob(Unit &Planned, Job Work, bool FindFolders) {
     llvm::append_range(Twin->Options.Targets, Work.Options.Targets);
     llvm::append_range(Twin->Options.VirtualTargets, Work.Options.VirtualTargets);
   }
+}
+
+/// Only those that the code names, so that another macro's change costs no cached report.
+std::vector<BuildMacro> Project::buildMacrosFor(const Unit &Planned, const Job &Work) {
+  const StringRef Directory = llvm::sys::path::parent_path(Planned.File);
+  // Finding the project's root takes a call of git, which a file with no build file is spared.
+  if (llvm::none_of(ancestorsOf(Directory), hasBuildFile))
+    return {};
+  std::vector<BuildMacro> Macros =
+      Builds.macrosFor(Planned.File, Includes.projectRootFor(Planned.File));
+  std::erase_if(Macros, [&](const BuildMacro &Macro) {
+    const auto Settles = [&](StringRef Flag) { return Flag.split('=').first == Macro.Name; };
+    const auto Names = [&](StringRef File) {
+      return Includes.outlineOf(File).MacroLikeNames.contains(Macro.Name);
+    };
+    return llvm::any_of(Work.Request.Flags, Settles) || llvm::none_of(Planned.Files.keys(), Names);
+  });
+  return Macros;
 }
 
 Expected<const Unit &> Project::unitFor(StringRef File) {
@@ -155,6 +182,9 @@ Expected<const Unit &> Project::unitFor(StringRef File) {
     else
       Planned.Problem = llvm::toString(Work.takeError());
   }
+  if (!*Database)
+    for (Job &Work : Planned.Jobs)
+      Work.Request.BuildMacros = buildMacrosFor(Planned, Work);
   if (!Configured->HasChecks)
     Planned.Jobs.clear();
   return Planned;

@@ -3,6 +3,7 @@
 
 #include "tool/flags/CompileDatabase.h"
 #include "tool/flags/Toolkit.h"
+#include "tool/project/BuildFiles.h"
 #include "tool/project/Configuration.h"
 #include "tool/project/Includes.h"
 #include "tool/project/Job.h"
@@ -41,6 +42,7 @@ private:
 
   /// Null if there is none.
   llvm::Expected<const CompileDatabase *> databaseFor(llvm::StringRef File);
+  std::vector<BuildMacro> buildMacrosFor(const Unit &Planned, const Job &Work);
   void addJob(Unit &Planned, Job Work, bool FindFolders);
 
   const ProjectSettings &Settings;
@@ -48,6 +50,7 @@ private:
   CompileFlags GivenFlags;
   Configuration Configurations;
   IncludeFinder Includes;
+  BuildFiles Builds;
   llvm::StringMap<std::string> DatabaseByDirectory;
   llvm::StringMap<CompileDatabase> Databases;
   llvm::StringMap<Unit> Units;

@@ -63,6 +63,16 @@ static std::vector<std::string> ignoredUnder(StringRef Directory) {
   return Ignored;
 }
 
+bool hasBuildFile(StringRef Directory) {
+  return llvm::any_of(std::array{"CMakeLists.txt", "Makefile", "makefile", "GNUmakefile",
+                                 "meson.build", "setup.py"},
+                      [&](StringRef Name) { return holds(Directory, Name); });
+}
+
+bool isProjectRoot(StringRef Directory) {
+  return holds(Directory, ".git") || hasBuildFile(Directory);
+}
+
 std::string projectRootOf(StringRef Directory) {
   const std::optional<std::string> Repository = repositoryOf(Directory);
   const std::vector<std::string> Ignored = ignoredUnder(Repository.value_or(""));
@@ -76,10 +86,7 @@ std::string projectRootOf(StringRef Directory) {
   for (const StringRef Above : ancestorsOf(Directory)) {
     if (Above == Bound)
       break;
-    for (const StringRef Name : {"CMakeLists.txt", "Makefile", "meson.build", "setup.py"})
-      if (holds(Above, Name))
-        Root = Above;
-    if (Above == currentDirectory())
+    if (hasBuildFile(Above) || Above == currentDirectory())
       Root = Above;
   }
   return Root.str();
@@ -95,6 +102,15 @@ static bool isOutsideProject(StringRef Directory) {
 Listing listFiles(StringRef Directory, size_t MaxEntries) {
   Listing Found;
   llvm::StringSet<> Ignored;
+  std::vector<std::string> Walked{realPath(Directory)};
+  const auto LeadsElsewhere = [&](const std::string &Link) {
+    const std::string Target = realPath(Link);
+    if (llvm::any_of(Walked,
+                     [&](StringRef Top) { return isUnder(Target, Top) || isUnder(Top, Target); }))
+      return false;
+    Walked.push_back(Target);
+    return true;
+  };
   for (std::deque<std::string> Pending{Directory.str()}; !Pending.empty(); Pending.pop_front()) {
     const std::string &Folder = Pending.front();
     if (Folder == Directory || holds(Folder, ".git"))
@@ -110,6 +126,8 @@ Listing listFiles(StringRef Directory, size_t MaxEntries) {
           Pending.push_back(Path);
       } else if (Entry->type() == fs::file_type::regular_file || fs::is_regular_file(Path)) {
         Found.Files.push_back(Path);
+      } else if (fs::is_directory(Path) && !isOutsideProject(Path) && LeadsElsewhere(Path)) {
+        Pending.push_back(Path);
       }
     }
     if (Error)

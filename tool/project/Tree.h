@@ -20,13 +20,17 @@ std::optional<std::string> repositoryOf(llvm::StringRef Directory);
 /// The repository that `Directory` belongs to; with none, the outermost folder with a build file.
 std::string projectRootOf(llvm::StringRef Directory);
 
+bool hasBuildFile(llvm::StringRef Directory);
+/// Whether it is a repository's top, or has a build file.
+bool isProjectRoot(llvm::StringRef Directory);
+
 struct Listing {
   std::vector<std::string> Files; ///< Sorted.
   std::vector<Failure> Unreadable;
 };
 
-/// The files under `Directory`, less build trees and what git ignores. Stops after
-/// looking at `MaxEntries` names.
+/// The files under `Directory`, less build trees and what git ignores. A link to a folder
+/// elsewhere is followed. Stops after looking at `MaxEntries` names.
 Listing listFiles(llvm::StringRef Directory, size_t MaxEntries = SIZE_MAX);
 
 } // namespace smem::tool

@@ -54,6 +54,9 @@ void writeText(llvm::raw_ostream &Stream, const ReportInput &Input) {
   }
   if (!Input.Verbose)
     return;
+  for (const Note &Taken : Input.Result.Report.Remarks)
+    printDiagnostic(Stream, Input.Sources, clang::DiagnosticsEngine::Remark, Taken.Where,
+                    Taken.Message);
   for (const Note &Gap : coverageNotes(Input.Result.Report))
     printDiagnostic(Stream, Input.Sources, clang::DiagnosticsEngine::Remark, Gap.Where,
                     Gap.Message);

@@ -25,7 +25,7 @@ namespace fs = llvm::sys::fs;
 static constexpr llvm::StringLiteral DefaultPolicy =
     "cache_size_bytes=2g:prune_interval=30s:prune_after=720h";
 
-static std::string digestOf(StringRef Bytes) {
+std::string digestOf(StringRef Bytes) {
   const llvm::XXH128_hash_t Hash = llvm::xxh3_128bits(llvm::arrayRefFromStringRef(Bytes));
   return llvm::formatv("{0:x-16}{1:x-16}", Hash.high64, Hash.low64);
 }
@@ -104,7 +104,8 @@ Cache::Cache(std::string Directory, std::string ToolVersion, llvm::CachePruningP
       ToolVersion(std::move(ToolVersion)), Policy(Policy) {}
 
 llvm::Expected<std::string>
-Cache::reportFor(const Job &Work, llvm::function_ref<llvm::Expected<FileReport>()> Analyze) const {
+Cache::reportFor(const Job &Work, llvm::function_ref<llvm::Expected<FileReport>()> Analyze,
+                 llvm::function_ref<bool(const FileReport &)> StillHolds) const {
   const timespec Start = fileClock();
   // With the main file in the key, an edit is a miss before any header has been read.
   const std::string Entry = Directory + "/llvmcache-report-" +
@@ -112,7 +113,7 @@ Cache::reportFor(const Job &Work, llvm::function_ref<llvm::Expected<FileReport>(
   if (const auto Stored = llvm::expectedToOptional(readFile(Entry, "cache entry"))) {
     const auto [Digest, Bytes] = StringRef(*Stored).split('\n');
     const std::optional<FileReport> Report = deserialize(Bytes);
-    if (Report && entryDigest(*Report, Bytes) == Digest)
+    if (Report && entryDigest(*Report, Bytes) == Digest && StillHolds(*Report))
       return Bytes.str();
   }
 

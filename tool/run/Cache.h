@@ -7,6 +7,8 @@
 
 namespace smem::tool {
 
+std::string digestOf(llvm::StringRef Bytes);
+
 /// Trouble with the disk only ever costs a hit: nothing here fails a run.
 class Cache {
 public:
@@ -19,8 +21,10 @@ public:
   const std::string &directory() const { return Directory; }
 
   /// The job's serialised report: a stored one, or else that of `Analyze`, which is then stored.
+  /// `StillHolds` judges what a stored one took from other files.
   llvm::Expected<std::string>
-  reportFor(const Job &Work, llvm::function_ref<llvm::Expected<FileReport>()> Analyze) const;
+  reportFor(const Job &Work, llvm::function_ref<llvm::Expected<FileReport>()> Analyze,
+            llvm::function_ref<bool(const FileReport &)> StillHolds) const;
 
   /// Removes the least recently used files while the cache is over its size.
   void prune() const;

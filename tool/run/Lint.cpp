@@ -1,9 +1,8 @@
 #include "tool/run/Lint.h"
 #include "tool/project/Plan.h"
-#include "tool/run/Cache.h"
+#include "tool/run/Callees.h"
 #include "tool/run/Merge.h"
 #include "tool/run/OtherUsers.h"
-#include "tool/run/Serialization.h"
 #include "tool/run/Suppression.h"
 #include "tool/support/Messages.h"
 #include "tool/support/Paths.h"
@@ -15,8 +14,10 @@ namespace smem::tool {
 
 using llvm::Expected;
 
-/// Drops what an includer has to say about files that the user did not ask about.
-static void keepOnly(const llvm::StringSet<> &Wanted, FileReport &Report) {
+/// Drops what another file has to say about files that the user did not ask about.
+static void keepOnly(llvm::ArrayRef<std::string> Inputs, FileReport &Report) {
+  llvm::StringSet<> Wanted;
+  Wanted.insert_range(llvm::map_range(Inputs, realPath));
   const auto IsWanted = [&](const auto &Item) {
     return Wanted.contains(realPath(Item.Where.File));
   };
@@ -33,6 +34,25 @@ static void keepOnly(const llvm::StringSet<> &Wanted, FileReport &Report) {
   }
 }
 
+/// Drops the kernels that none of these functions is, or leads to.
+static void keepReached(const std::set<std::string> &Entries, FileReport &Report) {
+  const auto IsEntry = [&](const std::string &Name) { return Entries.contains(Name); };
+  std::set<std::string> Dropped;
+  for (std::vector<KernelReport> *Kernels : {&Report.Kernels, &Report.KernelsWithoutSharedMemory})
+    std::erase_if(*Kernels, [&](const KernelReport &Kernel) {
+      const bool IsReached = IsEntry(Kernel.Name) || llvm::any_of(Kernel.Entries, IsEntry);
+      if (!IsReached)
+        Dropped.insert(Kernel.Name);
+      return !IsReached;
+    });
+  std::erase_if(Report.Findings,
+                [&](const Finding &Fault) { return Dropped.contains(Fault.Kernel); });
+  std::erase_if(Report.Layouts, [&](const Layout &Drawn) {
+    return std::ranges::find(Report.Kernels, Drawn.Where, &KernelReport::Where) ==
+           Report.Kernels.end();
+  });
+}
+
 static void showProgress(size_t Done, size_t Count) {
   if (Count < 2 || !llvm::errs().is_displayed())
     return;
@@ -45,38 +65,23 @@ namespace {
 
 class Run {
 public:
-  Run(const LintRequest &Request, const Cache *Results) : Request(Request), Results(Results) {}
+  explicit Run(const JobRunner &Workers) : Workers(Workers) {}
 
   void perform(llvm::ArrayRef<PlannedFile> Files) {
-    std::vector<std::pair<const PlannedFile *, const Job *>> Jobs;
+    std::vector<Job> Jobs;
+    std::vector<const PlannedFile *> Owners;
     for (const PlannedFile &Each : Files) {
-      for (const std::string &Header : Each.Headers)
-        Focus.insert(realPath(Header));
-      for (const Job &Work : Each.Main->Jobs)
-        Jobs.emplace_back(&Each, &Work);
+      llvm::append_range(Jobs, Each.Main->Jobs);
+      Owners.resize(Jobs.size(), &Each);
     }
     const size_t First = Reports.size();
     Reports.resize(First + Jobs.size());
     size_t Done = 0;
     showProgress(Done, Jobs.size());
-    runInWorkers(
-        Jobs.size(), Request.Workers, [&](size_t Index) { return analyzeJob(*Jobs[Index].second); },
-        [&](size_t Index, Expected<std::string> Bytes) {
-          Reports[First + Index] = receive(*Jobs[Index].first, std::move(Bytes));
-          if (Results)
-            Results->prune();
-          showProgress(++Done, Jobs.size());
-        });
-  }
-
-  std::vector<std::optional<FileReport>> vet(llvm::ArrayRef<Job> Jobs) const {
-    std::vector<std::optional<FileReport>> Verdicts(Jobs.size());
-    runInWorkers(
-        Jobs.size(), Request.Workers, [&](size_t Index) { return analyzeJob(Jobs[Index]); },
-        [&](size_t Index, Expected<std::string> Bytes) {
-          Verdicts[Index] = deserialize(llvm::expectedToOptional(std::move(Bytes)).value_or(""));
-        });
-    return Verdicts;
+    Workers.run(Jobs, [&](size_t Index, Expected<FileReport> Report) {
+      Reports[First + Index] = receive(*Owners[Index], std::move(Report));
+      showProgress(++Done, Jobs.size());
+    });
   }
 
   bool hasRead(llvm::StringRef Header) {
@@ -103,27 +108,9 @@ public:
   }
 
 private:
-  /// Runs in a worker.
-  Expected<std::string> analyzeJob(Job Work) const {
-    const auto Analyze = [&] {
-      return Work.FixesToVet.empty() ? analyze(Work.Request, Work.Options)
-                                     : vetFixes(Work.Request, Work.Options, Work.FixesToVet);
-    };
-    if (Results) {
-      Work.Request.CacheDirectory = Results->directory();
-      return Results->reportFor(Work, Analyze);
-    }
-    Expected<FileReport> Report = Analyze();
-    if (!Report)
-      return Report.takeError();
-    return serialize(*Report);
-  }
-
-  FileReport receive(const PlannedFile &Asked, Expected<std::string> Bytes) {
-    std::optional<FileReport> Report = Bytes ? deserialize(*Bytes) : std::nullopt;
+  FileReport receive(const PlannedFile &Asked, Expected<FileReport> Report) {
     if (!Report) {
-      Result.Failures.push_back({Asked.Main->File, Bytes ? "the worker's report was cut short"
-                                                         : llvm::toString(Bytes.takeError())});
+      Result.Failures.push_back({Asked.Main->File, llvm::toString(Report.takeError())});
       return {};
     }
     for (KernelReport &Kernel :
@@ -133,15 +120,15 @@ private:
       Fault.ConfirmedIn = {realPath(Asked.Main->File)};
     Analysed.insert(Asked.Main->File);
     Read.insert_range(std::exchange(Report->Dependencies, {}));
-    if (Asked.OnlyForHeaders)
-      keepOnly(Focus, *Report);
+    if (!Asked.Entries.empty())
+      keepReached(Asked.Entries, *Report);
+    if (!Asked.OnlyFor.empty())
+      keepOnly(Asked.OnlyFor, *Report);
     return std::move(*Report);
   }
 
-  const LintRequest &Request;
-  const Cache *Results;
+  const JobRunner &Workers;
   std::vector<FileReport> Reports;
-  llvm::StringSet<> Focus; ///< The input headers, by real path.
   llvm::StringSet<> Analysed;
   llvm::StringSet<> Read;
   LintResult Result;
@@ -158,7 +145,8 @@ Expected<LintResult> lint(const LintRequest &Request) {
   Expected<std::unique_ptr<Project>> Sources = Project::open(Request.Project);
   if (!Sources)
     return Sources.takeError();
-  Expected<Plan> Whole = planRun(Request.Paths, **Sources);
+  Linkage Links(**Sources);
+  Expected<Plan> Whole = planRun(Request.Paths, **Sources, Links);
   if (!Whole)
     return Whole.takeError();
   std::optional<Cache> Results;
@@ -166,9 +154,12 @@ Expected<LintResult> lint(const LintRequest &Request) {
     if (llvm::Error Failure = Cache::forUser().moveInto(Results))
       return Failure;
 
-  const std::vector<PlannedFile> Files = Whole->shard(Request.Shard, Request.ShardCount);
-  Run Linting(Request, Results ? &*Results : nullptr);
+  const std::vector<PlannedFile> Files = shardOf(Whole->Files, Request.Shard, Request.ShardCount);
+  const JobRunner Workers(Request.Workers, Results ? &*Results : nullptr, Links);
+  Run Linting(Workers);
   Linting.perform(Files);
+  Linting.perform(calleesOf(shardOf(Whole->Callers, Request.Shard, Request.ShardCount), *Whole,
+                            Links, Workers));
 
   // An include under a false condition brought nothing in.
   std::vector<PlannedFile> Alone;
@@ -182,7 +173,7 @@ Expected<LintResult> lint(const LintRequest &Request) {
     Request.DropKnown(Result);
   withdrawUnsuitableFixes(Result.Report.Findings,
                           Request.Paths.empty() ? std::vector<std::string>{"."} : Request.Paths,
-                          **Sources, [&](llvm::ArrayRef<Job> Jobs) { return Linting.vet(Jobs); });
+                          **Sources, Links, Workers);
   return Result;
 }
 

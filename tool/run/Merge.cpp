@@ -92,6 +92,7 @@ FileReport mergeReports(std::vector<FileReport> Reports) {
   std::map<KernelKey, KernelReport> Kernels;
   std::map<KernelKey, KernelReport> Others;
   std::set<Note> Errors;
+  std::set<Note> Remarks;
   for (FileReport &Report : Reports) {
     mergeFindings(Findings, std::move(Report.Findings));
     mergeKernels(Kernels, Report.Kernels);
@@ -99,11 +100,13 @@ FileReport mergeReports(std::vector<FileReport> Reports) {
     if (Whole.SolverFailure.empty())
       Whole.SolverFailure = Report.SolverFailure;
     llvm::append_range(Whole.Layouts, Report.Layouts);
+    Remarks.insert(Report.Remarks.begin(), Report.Remarks.end());
     Errors.insert(Report.CompilerErrors.begin(),
                   Report.CompilerErrors.begin() +
                       std::min(Report.CompilerErrors.size(), MaxErrorsPerFile));
   }
   Whole.CompilerErrors.assign(Errors.begin(), Errors.end());
+  Whole.Remarks.assign(Remarks.begin(), Remarks.end());
 
   for (const auto &[Key, Kernel] : Kernels)
     if (Kernel.Status != KernelStatus::Uninstantiated || !Others.contains(Key)) {

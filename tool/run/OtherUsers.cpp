@@ -26,26 +26,21 @@ static std::vector<const Unit *> unitsAround(llvm::ArrayRef<Edit> Fix, Project &
   return Units;
 }
 
-static bool linksTo(const Unit &Other, const Finding &Fault, Project &Sources) {
+static bool linksTo(const Unit &Other, const Finding &Fault, Linkage &Links) {
   return llvm::any_of(Fault.FixedSymbols, [&](const std::string &Name) {
-    const auto Has = [&](llvm::StringSet<> Outline::*Names) {
-      return llvm::any_of(Other.Files.keys(), [&](llvm::StringRef File) {
-        return (Sources.includes().outlineOf(File).*Names).contains(Name);
-      });
-    };
-    return Has(&Outline::Declared) && !Has(&Outline::Defined);
+    const NameRoles Roles = Links.rolesIn(Other, Name);
+    return Roles.IsOnDevice && !Roles.HasBody;
   });
 }
 
 /// The jobs of other files that read what `Fault`'s fix edits. Withdraws a fix that no job can vet.
-static std::vector<const Job *> usersOf(Finding &Fault, Project &Sources) {
+static std::vector<const Job *> usersOf(Finding &Fault, Project &Sources, Linkage &Links) {
   std::vector<const Job *> Users;
   for (const Unit *Other : unitsAround(Fault.Fix, Sources)) {
     const bool Includes = llvm::any_of(Fault.Fix, [&](const Edit &Change) {
       return Other->Files.contains(realPath(Change.File));
     });
-    if (Includes ? Other->Jobs.empty() || !Other->Problem.empty()
-                 : linksTo(*Other, Fault, Sources)) {
+    if (Includes ? Other->Jobs.empty() || !Other->Problem.empty() : linksTo(*Other, Fault, Links)) {
       Fault.withdrawFix("no automatic fix: '" + displayPath(Other->File) +
                         "' uses the same code, and the edit could not be checked there");
       return {};
@@ -63,7 +58,7 @@ static std::vector<const Job *> usersOf(Finding &Fault, Project &Sources) {
 }
 
 void withdrawUnsuitableFixes(std::vector<Finding> &Findings, llvm::ArrayRef<std::string> Inputs,
-                             Project &Sources, JobRunner Run) {
+                             Project &Sources, Linkage &Links, const JobRunner &Workers) {
   std::vector<Job> Jobs;
   std::map<const Job *, size_t> Positions;
   for (Finding &Fault : Findings) {
@@ -74,12 +69,12 @@ void withdrawUnsuitableFixes(std::vector<Finding> &Findings, llvm::ArrayRef<std:
         }))
       Fault.withdrawFix(
           "no automatic fix: this is a library's code; name its folder to have it fixed");
-    for (const Job *User : usersOf(Fault, Sources)) {
+    for (const Job *User : usersOf(Fault, Sources, Links)) {
       const auto [Position, IsNew] = Positions.try_emplace(User, Jobs.size());
       (IsNew ? Jobs.emplace_back(*User) : Jobs[Position->second]).FixesToVet.push_back(Fault);
     }
   }
-  const std::vector<std::optional<FileReport>> Reports = Run(Jobs);
+  const std::vector<std::optional<FileReport>> Reports = Workers.reportsOf(Jobs);
   for (const auto &[Work, Report] : llvm::zip_equal(Jobs, Reports))
     for (const Finding &Refused : Report ? Report->Findings : Work.FixesToVet)
       for (Finding &Fault : Findings)

@@ -22,7 +22,7 @@ SERIALIZED_FIELDS(Finding, Id, Where, Message, Kernel, Variable, Notes, Possible
                   FixedSymbols, ConfirmedIn, MacroLines, Frames, Witness)
 SERIALIZED_FIELDS(PropertySet, Bits)
 SERIALIZED_FIELDS(KernelReport, Name, Where, Status, Reasons, Proved, Assumptions, IsLaunched,
-                  Through)
+                  Block, Entries, Through)
 SERIALIZED_FIELDS(Region, Name, Type, Where, IsDynamic, Offset, Size, Alignment)
 SERIALIZED_FIELDS(Phase, From, To, Written, Read)
 SERIALIZED_FIELDS(Stage::Span, Begin, End)
@@ -30,14 +30,35 @@ SERIALIZED_FIELDS(Stage, Barrier, Spans)
 SERIALIZED_FIELDS(BankPattern, Where, Name, IsWrite, Width, Degree, LaneOffsets)
 SERIALIZED_FIELDS(Layout, Kernel, Where, LaunchedAt, Block, Guesses, StaticBytes, DynamicOffset,
                   DynamicBytes, Regions, Phases, Conflicts, Stages)
+SERIALIZED_FIELDS(NumberType, Bits, Kind)
+SERIALIZED_FIELDS(Frame, Where, Function, InLibrary, InOtherProject, IsWrapper)
+SERIALIZED_FIELDS(Port, Operand, Part)
+SERIALIZED_FIELDS(Unknown, Name, Min, Max, ByGpu, MayBeNegative, IsDeviceProperty, OnTarget,
+                  Received)
+SERIALIZED_FIELDS(HostValue, Number, Spelling)
+SERIALIZED_FIELDS(Argument, Parameter, Offset, Given, IsTensorMap)
+SERIALIZED_FIELDS(OptIn, KernelSymbol, Bytes, Happened, Where)
+SERIALIZED_FIELDS(Launch, KernelSymbol, KernelSpelling, Form, Site, OutsideCalls, Unknowns, Guards,
+                  ImpliedGuards, Grid, Block, KeptBlock, Cluster, DynamicBytes, DynamicBytesWhere,
+                  Arguments, OptIns, Incomplete, ForOtherTarget, MayTestDevice, IsFromDevice,
+                  BlockCapacity, RoomiestGpu)
+SERIALIZED_FIELDS(Symbol, Mangled, Name, Class, File, IsKernel)
+SERIALIZED_FIELDS(Forwarding, From, To)
+SERIALIZED_FIELDS(Route, Entry, HasUnknownCallers, Target, Written, Missed, MayFork, Ports,
+                  Forwarded)
+SERIALIZED_FIELDS(StandingOptIn, Kernel, Bytes, Where)
+SERIALIZED_FIELDS(Summary, Routes, OptIns)
+SERIALIZED_FIELDS(OutsideUses, Seen, Unread, IsUsedByProject)
+SERIALIZED_FIELDS(Question, About, IsForDefiners, AnswerDigest)
+SERIALIZED_FIELDS(BuildMacro, Name, Text, Where, IsCertain)
 SERIALIZED_FIELDS(FileReport, Findings, Kernels, KernelsWithoutSharedMemory, Layouts,
-                  CompilerErrors, Dependencies, SolverFailure)
+                  CompilerErrors, Dependencies, Questions, Remarks, ForOthers, SolverFailure)
 SERIALIZED_FIELDS(ParseRequest, File, Directory, Flags, Toolkit, CacheDirectory, IsHostPass,
-                  PassesForNvcc)
+                  PassesForNvcc, BuildMacros)
 SERIALIZED_FIELDS(AnalysisOptions, Enabled, Possible, ShowsAssumed, StrictAlias, WantFixes,
                   FixesAreOnlyNotes, SeesOneFile, WantLayouts, Effort, Kernels, Targets,
                   VirtualTargets)
-SERIALIZED_FIELDS(Job, Request, Options, FixesToVet)
+SERIALIZED_FIELDS(Job, Request, Options, FixesToVet, OnlySummarizes)
 
 template <typename T>
 concept Scalar = std::is_integral_v<T> || std::is_enum_v<T>;
@@ -53,6 +74,15 @@ public:
   void put(Scalar auto Value) { Out.write(static_cast<uint64_t>(Value)); }
   void put(const std::string &Text) { Out.write(llvm::StringRef(Text)); }
   void put(const std::shared_ptr<const Evidence> &) {}
+  void put(const Architecture *) {} // A launch gets one only when it is about to be run.
+  void put(const HostExpr &Expression) {
+    put(Expression.op());
+    put(Expression.operands().vec());
+    if (Expression.operands().empty())
+      put(Expression.asConstant().value_or(Expression.asUnknown().value_or(0)));
+    else
+      put(Expression.type());
+  }
   void put(const CheckSet &Checks) {
     for (const CheckInfo &Info : allChecks())
       put(Checks.contains(Info.Id));
@@ -93,6 +123,22 @@ public:
       Text = Item->Raw;
   }
   void get(std::shared_ptr<const Evidence> &) {}
+  void get(const Architecture *&) {}
+  void get(HostExpr &Expression) {
+    HostOp Op = HostOp::Constant;
+    std::vector<HostExpr> Operands;
+    get(Op);
+    get(Operands);
+    if (int64_t Leaf = 0; Operands.empty()) {
+      get(Leaf);
+      Expression = Op == HostOp::Unknown ? HostExpr::unknown(Leaf) : HostExpr::constant(Leaf);
+      return;
+    }
+    NumberType Type;
+    get(Type);
+    if (!Failed)
+      Expression = HostExpr::apply(Op, Type, Operands);
+  }
   void get(Record auto &Value) {
     std::apply([this](auto &...Fields) { (this->get(Fields), ...); }, fieldsOf(Value));
   }
@@ -141,6 +187,7 @@ static std::string encode(const Record auto &Value) {
 }
 
 std::string serialize(const FileReport &Report) { return encode(Report); }
+std::string serialize(const OutsideUses &Uses) { return encode(Uses); }
 std::string serialize(const Job &Work) { return encode(Work); }
 
 std::optional<FileReport> deserialize(llvm::StringRef Bytes) {

@@ -10,7 +10,8 @@ std::string serialize(const FileReport &Report);
 /// Empty if `Bytes` is not what `serialize` wrote.
 std::optional<FileReport> deserialize(llvm::StringRef Bytes);
 
-/// Equal for two jobs exactly if they ask the same.
+/// Each is equal for two values exactly if they say the same.
 std::string serialize(const Job &Work);
+std::string serialize(const OutsideUses &Uses);
 
 } // namespace smem::tool

@@ -60,4 +60,14 @@ bool isNearer(llvm::StringRef File, llvm::StringRef Left, llvm::StringRef Right)
   return Distance(Left) < Distance(Right);
 }
 
+std::vector<std::string> entriesOf(llvm::StringRef Directory) {
+  std::vector<std::string> Entries;
+  std::error_code Error;
+  for (llvm::sys::fs::directory_iterator Entry(Directory, Error), End; !Error && Entry != End;
+       Entry.increment(Error))
+    Entries.push_back(Entry->path());
+  std::ranges::sort(Entries);
+  return Entries;
+}
+
 } // namespace smem::tool

@@ -31,4 +31,7 @@ std::vector<llvm::StringRef> ancestorsOf(llvm::StringRef Directory);
 /// Orders files by how closely they belong with `File`: by the folders between, then by its name.
 bool isNearer(llvm::StringRef File, llvm::StringRef Left, llvm::StringRef Right);
 
+/// What a folder holds, sorted. Nothing if it cannot be read.
+std::vector<std::string> entriesOf(llvm::StringRef Directory);
+
 } // namespace smem::tool

@@ -6,6 +6,7 @@
 #include "checks/model/Profile.h"
 #include "clang/Basic/Version.h"
 #include "clang/Lex/HeaderSearchOptions.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/BLAKE3.h"
 #include "llvm/Support/FileSystem.h"
@@ -20,6 +21,9 @@ constexpr unsigned ParsesWithoutPrecompiling = 2;
 
 /// One error can hide the next, but seldom more than once.
 constexpr unsigned MaxMendingParses = 2;
+
+/// The code that one macro shows may want another.
+constexpr unsigned MaxMacroRounds = 3;
 
 /// Differs between builds of ours, which may store, skip or mend differently.
 std::string programIdentity() {
@@ -63,15 +67,56 @@ bool dependsOn(const PrecompiledHeader &Header, const std::string &Path) {
 
 } // namespace
 
+FileParser::FileParser(ParseRequest Given) : Request(std::move(Given)) {
+  takeMacros(llvm::filter_to_vector(Request.BuildMacros, std::mem_fn(&BuildMacro::IsCertain)));
+}
+
+void FileParser::takeMacros(llvm::ArrayRef<BuildMacro> Macros) {
+  for (const BuildMacro &Macro : Macros) {
+    Request.Flags.push_back(Macro.flag());
+    MacrosTaken.push_back(Macro);
+    std::erase_if(Request.BuildMacros,
+                  [&](const BuildMacro &Each) { return Each.Name == Macro.Name; });
+  }
+}
+
 llvm::Expected<std::unique_ptr<ParsedFile>> FileParser::parse(llvm::StringRef Target,
                                                               llvm::ArrayRef<Edit> Edits) {
   auto Parsed = parseAndMend(Target, Edits);
-  if (!Parsed || std::exchange(HasChosenCompiler, true) || !mayNeedClangsCode(**Parsed))
-    return Parsed;
+  if (Parsed && !std::exchange(IsSettled, true)) {
+    tryBuildMacros(*Parsed, Target, Edits);
+    tryAsClang(*Parsed, Target, Edits);
+  }
+  return Parsed;
+}
+
+void FileParser::tryBuildMacros(std::unique_ptr<ParsedFile> &Parsed, llvm::StringRef Target,
+                                llvm::ArrayRef<Edit> Edits) {
+  for (unsigned Round = 0; Round < MaxMacroRounds; ++Round) {
+    const WantedMacros Wanted = findWantedMacros(*Parsed, Request.BuildMacros);
+    if (Wanted.Macros.empty())
+      return;
+    const ParseRequest Before = Request;
+    takeMacros(Wanted.Macros);
+    auto Other = llvm::expectedToOptional(parseAndMend(Target, Edits));
+    if (!Other || (!Wanted.HideTheFile && (*Other)->errorCount() >= Parsed->errorCount())) {
+      Request = Before;
+      MacrosTaken.resize(MacrosTaken.size() - Wanted.Macros.size());
+      return;
+    }
+    Parsed = std::move(*Other);
+  }
+}
+
+void FileParser::tryAsClang(std::unique_ptr<ParsedFile> &Parsed, llvm::StringRef Target,
+                            llvm::ArrayRef<Edit> Edits) {
+  if (!mayNeedClangsCode(*Parsed))
+    return;
   Request.PassesForNvcc = false;
   auto AsClang = llvm::expectedToOptional(parseAndMend(Target, Edits));
-  Request.PassesForNvcc = !AsClang || (*AsClang)->errorCount() >= (*Parsed)->errorCount();
-  return Request.PassesForNvcc ? std::move(*Parsed) : std::move(*AsClang);
+  Request.PassesForNvcc = !AsClang || (*AsClang)->errorCount() >= Parsed->errorCount();
+  if (!Request.PassesForNvcc)
+    Parsed = std::move(*AsClang);
 }
 
 llvm::Expected<std::unique_ptr<ParsedFile>> FileParser::parseAndMend(llvm::StringRef Target,

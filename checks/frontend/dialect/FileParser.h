@@ -9,13 +9,23 @@ namespace smem {
 
 class FileParser {
 public:
-  explicit FileParser(ParseRequest Request) : Request(std::move(Request)) {}
+  explicit FileParser(ParseRequest Given);
 
   /// `Edits` are applied in memory. Fails only if nothing can be parsed, as on a bad flag.
   llvm::Expected<std::unique_ptr<ParsedFile>> parse(llvm::StringRef Target,
                                                     llvm::ArrayRef<Edit> Edits);
 
+  /// With all that the parses so far have shown it to need.
+  const ParseRequest &request() const { return Request; }
+  llvm::ArrayRef<BuildMacro> macrosTaken() const { return MacrosTaken; }
+
 private:
+  void takeMacros(llvm::ArrayRef<BuildMacro> Macros);
+  /// Each replaces `Parsed` if it finds a request that does better, and keeps that request.
+  void tryBuildMacros(std::unique_ptr<ParsedFile> &Parsed, llvm::StringRef Target,
+                      llvm::ArrayRef<Edit> Edits);
+  void tryAsClang(std::unique_ptr<ParsedFile> &Parsed, llvm::StringRef Target,
+                  llvm::ArrayRef<Edit> Edits);
   llvm::Expected<std::unique_ptr<ParsedFile>> parseAndMend(llvm::StringRef Target,
                                                            llvm::ArrayRef<Edit> Edits);
   llvm::Expected<std::unique_ptr<ParsedFile>>
@@ -28,7 +38,8 @@ private:
   ParseRequest Request;
   std::map<std::string, PrecompiledHeader> Headers; ///< By cache key.
   std::map<std::string, unsigned> ParsesByTarget;
-  bool HasChosenCompiler = false; ///< The first parse settles `ParseRequest::PassesForNvcc`.
+  std::vector<BuildMacro> MacrosTaken;
+  bool IsSettled = false; ///< The first parse settles the macros and `PassesForNvcc`.
 };
 
 } // namespace smem

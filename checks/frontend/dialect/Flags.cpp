@@ -7,6 +7,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include <dlfcn.h>
+#include <set>
 
 namespace smem {
 namespace {
@@ -72,6 +73,15 @@ bool namesOtherGpu(llvm::StringRef Macro, llvm::ArrayRef<std::string> Targets) {
   });
 }
 
+std::string archListFlag(llvm::ArrayRef<std::string> Targets) {
+  std::set<unsigned> Levels;
+  for (const std::string &Target : Targets)
+    Levels.insert(archLevelOf(capabilityOf(Target)));
+  return "-D__CUDA_ARCH_LIST__=" +
+         llvm::join(llvm::map_range(Levels, [](unsigned Level) { return llvm::utostr(Level); }),
+                    ",");
+}
+
 std::string toolkitHeaders(llvm::StringRef Toolkit) { return (Toolkit + "/include").str(); }
 
 std::vector<std::string> dialectFlags(llvm::StringRef Toolkit, llvm::StringRef Target,
@@ -90,6 +100,7 @@ std::vector<std::string> dialectFlags(llvm::StringRef Toolkit, llvm::StringRef T
                     ? "-U__CUDA_ARCH_FEAT_SM" + std::to_string(capabilityOf(Nearest)) + "_ALL"
                     : "-D__CUDA_ARCH_SPECIFIC__=" + Level});
   }
+  add(Flags, {archListFlag(Nearest)});
   // For launches from device code.
   add(Flags, {"-fgpu-rdc"});
   add(Flags, {"-isystem", Root + "/overrides"});

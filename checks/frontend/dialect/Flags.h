@@ -29,6 +29,9 @@ std::string newestTarget(llvm::ArrayRef<std::string> Targets);
 /// of.
 bool namesOtherGpu(llvm::StringRef Macro, llvm::ArrayRef<std::string> Targets);
 
+/// Defines nvcc's list of all the targets that a file is compiled for.
+std::string archListFlag(llvm::ArrayRef<std::string> Targets);
+
 /// The toolkit's include folder.
 std::string toolkitHeaders(llvm::StringRef Toolkit);
 

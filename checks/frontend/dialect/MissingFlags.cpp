@@ -1,6 +1,11 @@
 #include "checks/frontend/dialect/MissingFlags.h"
+#include "checks/frontend/dialect/Conditionals.h"
 #include "checks/frontend/dialect/ParsedFile.h"
+#include "checks/frontend/dialect/SourcePlaces.h"
+#include "clang/Basic/CharInfo.h"
+#include "clang/Basic/DiagnosticLex.h"
 #include "clang/Lex/Preprocessor.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace smem {
 namespace {
@@ -33,7 +38,58 @@ bool looksLikeCxx20(ParsedFile &Parsed) {
   });
 }
 
+/// The names that the errors quote, less plain words such as `int`, which any code has.
+llvm::StringSet<> namesInErrors(ParsedFile &Parsed) {
+  llvm::StringSet<> Names;
+  clang::Preprocessor &Lexed = Parsed.preprocessor();
+  for (const ParseError &Error : Parsed.errors()) {
+    llvm::SmallVector<llvm::StringRef> Parts;
+    llvm::StringRef(Error.Message).split(Parts, '\'');
+    for (size_t Quoted = 1; Quoted < Parts.size(); Quoted += 2)
+      if (clang::isValidAsciiIdentifier(Parts[Quoted]) &&
+          !Lexed.getIdentifierInfo(Parts[Quoted])->isKeyword(Lexed.getLangOpts()))
+        Names.insert(Parts[Quoted]);
+  }
+  return Names;
+}
+
 } // namespace
+
+WantedMacros findWantedMacros(ParsedFile &Parsed, llvm::ArrayRef<BuildMacro> Offered) {
+  if (Offered.empty())
+    return {};
+  llvm::StringSet<> Wanted = namesInErrors(Parsed);
+  const llvm::StringSet<> Quoted = Wanted;
+  const bool MetErrorDirective = llvm::any_of(Parsed.errors(), [](const ParseError &Error) {
+    return Error.Id == clang::diag::err_pp_hash_error;
+  });
+  const TextSpan Main = Parsed.text().wholeOf(mainFileOf(Parsed.sources()));
+  const Conditionals &All = Parsed.conditionals();
+  for (const Branch &Guarded : All.branches()) {
+    if ((Guarded.Outer != nullptr && Guarded.Outer->WasSkipped) ||
+        All.isForAnotherPlatform(Guarded))
+      continue;
+    const bool HidesFile = Guarded.WasSkipped && Main.contains(Guarded.Body) &&
+                           2 * Guarded.Body.Tokens.size() > Main.Tokens.size() &&
+                           !(Guarded.Next || Guarded.Previous);
+    const bool MayExplain =
+        Guarded.WasSkipped
+            ? llvm::any_of(Guarded.Body.Tokens,
+                           [&](const RawToken &Token) { return Quoted.contains(Token.Text); })
+            : MetErrorDirective && Guarded.Body.mentions("error");
+    if (!HidesFile && !MayExplain)
+      continue;
+    const std::string Macro = All.dependenceOf(Guarded).OpenMacro;
+    if (const auto *Given = std::ranges::find(Offered, Macro, &BuildMacro::Name);
+        HidesFile && Given != Offered.end())
+      return {{*Given}, /*HideTheFile=*/true};
+    Wanted.insert(Macro);
+  }
+  WantedMacros Result;
+  llvm::copy_if(Offered, std::back_inserter(Result.Macros),
+                [&](const BuildMacro &Each) { return Wanted.contains(Each.Name); });
+  return Result;
+}
 
 std::optional<std::string> findMissingFlag(ParsedFile &Parsed, llvm::ArrayRef<std::string> Flags) {
   if (Parsed.errors().empty())

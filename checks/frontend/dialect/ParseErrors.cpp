@@ -28,6 +28,20 @@ bool isHarmless(unsigned Id) {
 
 } // namespace
 
+bool ParseError::lacksType() const {
+  return llvm::is_contained<unsigned>({clang::diag::err_unknown_typename,
+                                       clang::diag::err_no_template,
+                                       clang::diag::err_typename_nested_not_found},
+                                      Id);
+}
+
+bool ParseError::lacksName() const {
+  return lacksType() || llvm::is_contained<unsigned>({clang::diag::err_undeclared_var_use,
+                                                      clang::diag::err_no_member,
+                                                      clang::diag::err_no_member_template},
+                                                     Id);
+}
+
 std::vector<const clang::Decl *> ErrorCollector::instantiating() const {
   using Context = clang::Sema::CodeSynthesisContext;
   std::vector<const clang::Decl *> Entities;

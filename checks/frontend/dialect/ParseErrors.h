@@ -24,6 +24,10 @@ struct ParseError {
   clang::SourceLocation OtherDeclaration; ///< Of the same name, if a note points to one.
   bool FromGuess = false; ///< It came after the parse, from an instantiation of ours.
   bool InHostFunction = false;
+
+  bool lacksType() const;
+  /// Whether something is not declared, be it a type or not.
+  bool lacksName() const;
 };
 
 /// Leaves out errors in code that nvcc accepts, where the AST is whole in spite of them.

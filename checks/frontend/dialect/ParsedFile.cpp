@@ -31,6 +31,12 @@ clang::Sema &ParsedFile::sema() const { return Run->compiler().getSema(); }
 clang::Preprocessor &ParsedFile::preprocessor() const { return Run->compiler().getPreprocessor(); }
 clang::SourceManager &ParsedFile::sources() const { return Run->compiler().getSourceManager(); }
 const std::vector<ParseError> &ParsedFile::errors() const { return Run->errors(); }
+std::vector<clang::SourceLocation> ParsedFile::errorPlaces() const {
+  std::vector<clang::SourceLocation> Places;
+  llvm::append_range(Places, llvm::map_range(errors(), std::mem_fn(&ParseError::Where)));
+  return Places;
+}
+
 unsigned ParsedFile::errorCount() const {
   return llvm::count_if(errors(), [](const ParseError &Error) { return !Error.FromGuess; });
 }

@@ -31,6 +31,7 @@ public:
 
   /// Grows when an instantiation after the parse fails.
   const std::vector<ParseError> &errors() const;
+  std::vector<clang::SourceLocation> errorPlaces() const;
   /// Without those of such instantiations.
   unsigned errorCount() const;
   const PreprocessorFacts &facts() const;

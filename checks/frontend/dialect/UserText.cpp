@@ -1,6 +1,7 @@
 #include "checks/frontend/dialect/UserText.h"
 #include "checks/frontend/dialect/SourcePlaces.h"
 #include "clang/Basic/FileManager.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/VirtualFileSystem.h"
 
 namespace smem {
@@ -8,6 +9,11 @@ namespace smem {
 bool TextSpan::contains(const TextSpan &Inner) const {
   return File == Inner.File && !Inner.Tokens.empty() && Tokens.begin() <= Inner.Tokens.begin() &&
          Inner.Tokens.end() <= Tokens.end();
+}
+
+bool TextSpan::holds(const Edit &Change) const {
+  return !Tokens.empty() && Change.Offset > Tokens.front().Offset &&
+         Change.Offset <= Tokens.back().Offset && llvm::sys::fs::equivalent(File, Change.File);
 }
 
 bool TextSpan::mentions(llvm::StringRef Word) const {

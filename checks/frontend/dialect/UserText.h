@@ -2,7 +2,7 @@
 #pragma once
 
 #include "checks/frontend/dialect/RawTokens.h"
-#include "checks/model/Location.h"
+#include "checks/model/Finding.h"
 #include "clang/Basic/SourceLocation.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -15,6 +15,7 @@ struct TextSpan {
   llvm::ArrayRef<RawToken> Tokens;
 
   bool contains(const TextSpan &Inner) const;
+  bool holds(const Edit &Change) const;
   bool mentions(llvm::StringRef Word) const;
 };
 

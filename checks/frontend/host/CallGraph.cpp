@@ -1,6 +1,7 @@
 #include "checks/frontend/host/CallGraph.h"
 #include "checks/frontend/host/CudaCalls.h"
 #include "checks/frontend/host/Types.h"
+#include "checks/frontend/lowering/Symbols.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
@@ -79,6 +80,23 @@ static bool isWorthReading(const FunctionDecl &Function) {
 CallGraph::CallGraph(ASTContext &AST, ArrayRef<const FunctionDecl *> Wanted,
                      ArrayRef<const FunctionDecl *> Plain)
     : Kernels(llvm::from_range, Wanted), PlainKernels(llvm::from_range, Plain) {
+  build(AST);
+}
+
+CallGraph::CallGraph(ASTContext &AST) : WantsOutside(true) { build(AST); }
+
+bool CallGraph::isWanted(const FunctionDecl *Kernel, bool WithBytes) const {
+  return Kernels.contains(Kernel) || (WithBytes && PlainKernels.contains(Kernel)) ||
+         isWantedOutside(*Kernel);
+}
+
+bool CallGraph::isWantedOutside(const FunctionDecl &Function) const {
+  return WantsOutside && !Function.isDefined() && !Function.isImplicit() &&
+         !Function.isInvalidDecl() && !Function.isTemplated() && !Function.isPureVirtual() &&
+         !Function.isNoReturn() && !Function.isOverloadedOperator() && !isInLibrary(Function);
+}
+
+void CallGraph::build(ASTContext &AST) {
   DeclarationLister(Declarations).TraverseAST(AST);
   // Both lists grow as they are walked.
   for (size_t Next = 0; Next != Declarations.size(); ++Next)
@@ -93,6 +111,7 @@ void CallGraph::add(const NamedDecl *Declaration) {
     scan(Variable->getAnyInitializer(), false, Summary);
   } else if (const auto *Function = cast<FunctionDecl>(Declaration); isWorthReading(*Function)) {
     scan(Function->getBody(), false, Summary);
+    Summary.Launches |= isWantedOutside(*Function) && !isDeviceOnly(*Function);
     if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Function))
       for (const CXXCtorInitializer *Initializer : Constructor->inits())
         scan(Initializer->getInit(), false, Summary);
@@ -207,18 +226,13 @@ llvm::DenseSet<const NamedDecl *> CallGraph::reachedFrom(const NamedDecl *Start)
   return {Reached.begin(), Reached.end()};
 }
 
-/// Other files can call an inline function or a template too, but they compile their own copy.
-static bool isOfferedToOtherFiles(const FunctionDecl &Function) {
-  const GVALinkage Linkage = Function.getASTContext().GetGVALinkageForFunction(&Function);
-  return Linkage == GVA_StrongExternal || Linkage == GVA_StrongODR;
-}
-
 std::vector<const FunctionDecl *> CallGraph::entries() const {
   std::vector<const FunctionDecl *> Launchers;
   llvm::DenseSet<const NamedDecl *> CalledByMain;
   for (const NamedDecl *Declaration : Declarations) {
     const auto *Function = dyn_cast<FunctionDecl>(Declaration);
-    if (!Function || !reachesLaunch(Function) || isInLibrary(*Function))
+    if (!Function || !reachesLaunch(Function) || isInLibrary(*Function) ||
+        isWantedOutside(*Function))
       continue;
     Launchers.push_back(Function);
     if (Function->isMain())

@@ -29,11 +29,13 @@ public:
   /// Of `PlainKernels`, which use no shared memory, only launches with dynamic bytes are wanted.
   CallGraph(clang::ASTContext &AST, llvm::ArrayRef<const clang::FunctionDecl *> Kernels,
             llvm::ArrayRef<const clang::FunctionDecl *> PlainKernels);
+  /// Wants the kernels that other files define. A call of any function of theirs counts as a
+  /// launch.
+  explicit CallGraph(clang::ASTContext &AST);
 
   llvm::ArrayRef<const clang::FunctionDecl *> kernels() const { return Kernels.getArrayRef(); }
-  bool isWanted(const clang::FunctionDecl *Kernel, bool WithBytes) const {
-    return Kernels.contains(Kernel) || (WithBytes && PlainKernels.contains(Kernel));
-  }
+  bool isWanted(const clang::FunctionDecl *Kernel, bool WithBytes) const;
+  bool isWantedOutside(const clang::FunctionDecl &Function) const;
   const CodeSummary &summaryOf(const clang::Stmt *Code);
   /// Whether a launch of a wanted kernel, or an opt-in, can be reached from there.
   bool reachesLaunch(const clang::FunctionDecl *Function) const;
@@ -48,6 +50,7 @@ public:
   llvm::ArrayRef<const clang::VarDecl *> mutableGlobals() const { return Mutable.getArrayRef(); }
 
 private:
+  void build(clang::ASTContext &AST);
   void scan(const clang::Stmt *Code, bool IsRead, CodeSummary &Summary);
   void noteCall(const clang::CallExpr &Call, CodeSummary &Summary);
   void add(const clang::NamedDecl *Declaration);
@@ -55,6 +58,7 @@ private:
 
   llvm::SetVector<const clang::FunctionDecl *> Kernels;
   llvm::DenseSet<const clang::FunctionDecl *> PlainKernels;
+  bool WantsOutside = false;
   llvm::SetVector<const clang::NamedDecl *> Declarations; ///< In source order, then as mentioned.
   llvm::DenseMap<const clang::NamedDecl *, std::vector<const clang::NamedDecl *>> Callers;
   llvm::DenseMap<const clang::NamedDecl *, std::vector<const clang::NamedDecl *>> Callees;

@@ -28,11 +28,14 @@ Trace Interpreter::run(const FunctionDecl &Entry, Start How) {
     const HostExpr One = HostExpr::constant(1);
     const HostExpr Count = How == Start::MainWithoutArguments
                                ? One
-                               : Result.Unknowns.describe(Heap.fresh(), {{"argc", 2, 64}});
+                               : Result.Unknowns.describe(Heap.fresh(), {"argc", 2, 64});
     Heap.Now.Taken.assume(HostExpr::binary(HostOp::Less, One, Count));
     Made.Arguments.emplace_back(Count);
   }
+  while (Made.Arguments.size() < Entry.getNumParams())
+    Made.Arguments.push_back(Heap.fresh());
   follow(Made);
+  nameEntryPorts(Made);
   return std::move(Result);
 }
 

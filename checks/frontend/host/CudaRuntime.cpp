@@ -2,7 +2,7 @@
 #include "checks/frontend/dialect/SourcePlaces.h"
 #include "checks/frontend/host/Interpreter.h"
 #include "checks/frontend/host/Spelling.h"
-#include "checks/frontend/lowering/KernelSymbol.h"
+#include "checks/frontend/lowering/Symbols.h"
 #include "clang/Basic/TargetInfo.h"
 
 namespace smem::host {
@@ -81,8 +81,12 @@ void Interpreter::recordOptIn(const Value &Kernel, const std::optional<HostValue
 Value Interpreter::deviceProperty(const Value &Held, StringRef Property, const std::string &Name) {
   const std::optional<PropertyRange> Range =
       devicePropertyRange(Property, AST.getTargetInfo().getTargetOpts().CPU);
-  return Range ? Result.Unknowns.describe(
-                     Held, {{Name, Range->Min, Range->Max, Range->ByGpu}, true, Range->OnTarget})
+  return Range ? Result.Unknowns.describe(Held, {.Name = Name,
+                                                 .Min = Range->Min,
+                                                 .Max = Range->Max,
+                                                 .ByGpu = Range->ByGpu,
+                                                 .IsDeviceProperty = true,
+                                                 .OnTarget = Range->OnTarget})
                : Held;
 }
 
@@ -100,7 +104,8 @@ void Interpreter::modelQuery(const Call &Made, CudaRole Role) {
                Given);
   };
   const auto Between = [&](const std::string &Name, int64_t Min, int64_t Max) {
-    return Result.Unknowns.describe(Heap.fresh(), {{Name, Min, Max}, true});
+    return Result.Unknowns.describe(
+        Heap.fresh(), {.Name = Name, .Min = Min, .Max = Max, .IsDeviceProperty = true});
   };
   const std::string Name = spellPointee(AST, Made.Written[0]);
   switch (Role) {

@@ -173,6 +173,19 @@ private:
   Value evaluateBroken(const clang::Expr &Code);
   void doubtDroppedCode(clang::SourceLocation After, clang::SourceLocation Before);
 
+  // Ports.cpp
+  /// A number or a pointer that a function receives; or with no `Part`, a whole object.
+  struct Received {
+    Port Where;
+    Value Held;
+    clang::QualType Type;
+    std::string Spelling;
+  };
+  std::vector<Received> portsOf(const Call &Made);
+  void noteQuery(const Call &Made, const Value &Object, const Value &Answer);
+  void recordOutsideCall(const Call &Made);
+  void nameEntryPorts(const Call &Entry);
+
   // StandardLibrary.cpp
   std::optional<Value> modelLibraryCall(const Call &Made);
   std::optional<Value> modelBuiltin(const Call &Made, llvm::StringRef Name);
@@ -235,6 +248,8 @@ private:
   /// Where each member was last assigned, and how the address of each object was last taken.
   llvm::DenseMap<uint64_t, const clang::Expr *> Assignments;
   llvm::DenseMap<uint64_t, std::pair<const clang::Expr *, const clang::FunctionDecl *>> Takings;
+  /// What each object has been asked, as with `size(1)`, by the hash of its contents.
+  llvm::DenseMap<uint64_t, std::vector<Received>> Queries;
   int64_t Steps = 0;
   int64_t StepLimit;
   unsigned Nesting = 0;

@@ -12,12 +12,9 @@ using namespace host;
 static constexpr int64_t StepsPerEntry = 400'000;
 static constexpr int64_t StepsPerFile = 1'000'000;
 
-HostCode::HostCode(ASTContext &AST, ArrayRef<const FunctionDecl *> Kernels,
-                   ArrayRef<const FunctionDecl *> PlainKernels,
-                   ArrayRef<SourceLocation> ParseErrors) {
-  if (Kernels.empty() && PlainKernels.empty())
-    return;
-  CallGraph Graph(AST, Kernels, PlainKernels);
+static std::vector<Trace> traceEntries(ASTContext &AST, CallGraph &Graph,
+                                       ArrayRef<SourceLocation> ParseErrors) {
+  std::vector<Trace> Traces;
   std::set<SourceLocation> Errors;
   for (const SourceLocation Where : ParseErrors)
     Errors.insert(AST.getSourceManager().getFileLoc(Where));
@@ -39,8 +36,18 @@ HostCode::HostCode(ASTContext &AST, ArrayRef<const FunctionDecl *> Kernels,
   }
   // Each of these runs can mention more.
   for (size_t Next = 0; Next != Mentioned.size(); ++Next)
-    if (!Entered.contains(Mentioned[Next]))
+    if (!Entered.contains(Mentioned[Next]) && !Graph.isWantedOutside(*Mentioned[Next]))
       Run(*Mentioned[Next], Start::FromUnfollowedCall);
+  return Traces;
+}
+
+HostCode::HostCode(ASTContext &AST, ArrayRef<const FunctionDecl *> Kernels,
+                   ArrayRef<const FunctionDecl *> PlainKernels,
+                   ArrayRef<SourceLocation> ParseErrors) {
+  if (Kernels.empty() && PlainKernels.empty())
+    return;
+  CallGraph Graph(AST, Kernels, PlainKernels);
+  Traces = traceEntries(AST, Graph, ParseErrors);
 }
 
 HostCode::~HostCode() = default;
@@ -54,8 +61,28 @@ std::vector<const FunctionDecl *> HostCode::functionsRead() const {
   return Read.takeVector();
 }
 
-std::vector<Launch> HostCode::launchesOf(const FunctionDecl &Kernel) const {
-  return distilLaunches(Traces, Kernel);
+std::vector<Route> HostCode::routesTo(const FunctionDecl &Kernel) const {
+  return routesIn(Traces, &Kernel);
+}
+
+std::set<std::string> HostCode::entriesOf(const FunctionDecl &Kernel) const {
+  std::set<std::string> Names;
+  for (const Trace &Run : Traces)
+    if (std::ranges::find(Run.Launches, &Kernel, &TracedLaunch::Target) != Run.Launches.end())
+      Names.insert(Run.Entry->getNameAsString());
+  return Names;
+}
+
+std::vector<StandingOptIn> HostCode::optIns() const { return optInsIn(Traces); }
+
+bool HostCode::startsAtMain() const {
+  return llvm::any_of(Traces, [](const Trace &Run) { return Run.Entry->isMain(); });
+}
+
+Summary summarizeHostCode(ASTContext &AST, ArrayRef<SourceLocation> ParseErrors) {
+  CallGraph Graph(AST);
+  const std::vector<Trace> Traces = traceEntries(AST, Graph, ParseErrors);
+  return {routesIn(Traces, nullptr), optInsIn(Traces)};
 }
 
 } // namespace smem

@@ -1,7 +1,7 @@
 // Reads launches, with their guards and opt-ins, out of host code.
 #pragma once
 
-#include "checks/model/Launch.h"
+#include "checks/model/Summary.h"
 #include "llvm/ADT/ArrayRef.h"
 
 namespace clang {
@@ -25,9 +25,11 @@ public:
            llvm::ArrayRef<clang::SourceLocation> ParseErrors);
   ~HostCode();
 
-  /// The distinct ones, in program order. They are simplified only now, since of hundreds of
-  /// instantiations few are run.
-  std::vector<Launch> launchesOf(const clang::FunctionDecl &Kernel) const;
+  /// In program order. They are made only now, since of hundreds of instantiations few are run.
+  std::vector<Route> routesTo(const clang::FunctionDecl &Kernel) const;
+  std::set<std::string> entriesOf(const clang::FunctionDecl &Kernel) const;
+  std::vector<StandingOptIn> optIns() const;
+  bool startsAtMain() const;
 
   /// The functions of the host that were read on the way to the launches.
   std::vector<const clang::FunctionDecl *> functionsRead() const;
@@ -35,5 +37,9 @@ public:
 private:
   std::vector<host::Trace> Traces;
 };
+
+/// Reads what the file does with the functions and kernels that other files define.
+Summary summarizeHostCode(clang::ASTContext &AST,
+                          llvm::ArrayRef<clang::SourceLocation> ParseErrors);
 
 } // namespace smem

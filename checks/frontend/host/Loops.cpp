@@ -93,7 +93,7 @@ bool Interpreter::unrollLaunching(const Loop &Parts) {
     execute(Parts.Increment);
     bool Repeats = Result.Launches.size() > Start.Launches;
     for (TracedLaunch &Met : llvm::drop_begin(Result.Launches, Start.Launches))
-      Repeats &= !Seen.insert(llvm::hash_combine(Met.Kernel, hashOfValues(Met.Written))).second;
+      Repeats &= !Seen.insert(llvm::hash_combine(Met.Target, hashOfValues(Met.Written))).second;
     if (Repeats)
       break;
   }
@@ -144,7 +144,7 @@ bool Interpreter::advanceCounter(const Loop &Parts, std::optional<int64_t> Turns
     return false;
   const Value Pointer = evaluate(Found->Variable);
   const QualType Type = Found->Variable->getType();
-  NamedUnknown Open{{"turns of the loop over " + nameOf(Found->Variable->getDecl()).str()}};
+  Unknown Open{"turns of the loop over " + nameOf(Found->Variable->getDecl()).str()};
   if (Found->Op == HostOp::ShiftLeft || Found->Op == HostOp::ShiftRight)
     Open.Max = MaxOpenTurns / Found->Stride;
   const HostExpr Distance = HostExpr::binary(HostOp::Multiply,

@@ -1,14 +1,12 @@
 // The state of a host program: its objects, on all the paths that reach one place.
 #pragma once
 
-#include "checks/frontend/host/Path.h"
 #include "checks/frontend/host/Value.h"
+#include "checks/link/Path.h"
+#include "checks/model/Summary.h"
 #include "llvm/ADT/DenseMap.h"
 
 namespace smem::host {
-
-/// What code that was broken or not followed may have hidden.
-enum class Doubt : uint8_t { None, Guards, Anything };
 
 struct State {
   bool Reachable = true;

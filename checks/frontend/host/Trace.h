@@ -16,11 +16,15 @@ struct TracedOptIn {
   bool IsSkipped = false; ///< Constants kept the program from it.
 };
 
+/// Or a call of a function in another file.
 struct TracedLaunch {
-  const clang::FunctionDecl *Kernel = nullptr;
+  const clang::FunctionDecl *Target = nullptr;
   Launch Written; ///< Without unknowns and opt-ins; its guards are the whole path.
   std::vector<HostExpr> OptInsMade;
   Doubt Missed = Doubt::None;
+  std::vector<Port> Ports;
+  std::vector<std::pair<unsigned, uint64_t>> Objects; ///< Each operand's, with its contents' hash.
+  std::vector<Forwarding> Forwarded;
 };
 
 struct Trace {
@@ -33,10 +37,10 @@ struct Trace {
   llvm::SetVector<const clang::FunctionDecl *> Mentioned;
 };
 
-/// Equal for launches of the same place with the same values, whatever their guards.
-uint64_t hashOfValues(Launch &Source);
+/// The distinct routes to `Target` in all the traces, or to every target if it is null.
+std::vector<Route> routesIn(llvm::ArrayRef<Trace> Traces, const clang::FunctionDecl *Target);
 
-/// The kernel's distinct launches in all the traces, each with only the unknowns that bear on it.
-std::vector<Launch> distilLaunches(llvm::ArrayRef<Trace> Traces, const clang::FunctionDecl &Kernel);
+/// Those for kernels that can be told.
+std::vector<StandingOptIn> optInsIn(llvm::ArrayRef<Trace> Traces);
 
 } // namespace smem::host

@@ -29,13 +29,18 @@ static Unknown rangeOf(QualType Type) {
           .MayBeNegative = Type->isSignedIntegerType()};
 }
 
-HostExpr UnknownTable::describe(const Value &Held, const NamedUnknown &Described) {
+HostExpr UnknownTable::describe(const Value &Held, const Unknown &Described) {
   if (Described.Min == Described.Max)
     return HostExpr::constant(Described.Min);
   const auto [Entry, IsNew] = Indices.try_emplace(Held.hash(), All.size());
   if (IsNew)
     All.push_back(Described);
   return HostExpr::unknown(Entry->second);
+}
+
+void UnknownTable::noteReceived(const Value &Held, const Port &Where) {
+  if (const auto Known = Indices.find(Held.hash()); Known != Indices.end())
+    All[Known->second].Received = Where;
 }
 
 void UnknownTable::noteDereference(const Value &Pointer) {
@@ -63,7 +68,7 @@ HostExpr UnknownTable::integerOf(const Value &Held, QualType Type, Namer Name) {
   if (!isInteger(Type) &&
       (Held.as<Address>() || Held.as<Callable>() || NotNull.contains(Held.hash())))
     return HostExpr::constant(1);
-  NamedUnknown Described{rangeOf(Type)};
+  Unknown Described = rangeOf(Type);
   if (!isKnown(Held))
     Described.Name = Name();
   return describe(Held, Described);

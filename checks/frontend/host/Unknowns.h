@@ -9,12 +9,6 @@
 
 namespace smem::host {
 
-struct NamedUnknown : Unknown {
-  bool IsDeviceProperty = false;
-  /// For a part of the compute capability, its value on the GPU that device code was parsed for.
-  std::optional<int64_t> OnTarget;
-};
-
 class UnknownTable {
 public:
   using Namer = llvm::function_ref<std::string()>;
@@ -22,16 +16,18 @@ public:
   /// `Name` is asked only if an unknown has to be made. A pointer gives whether it is not null.
   HostExpr integerOf(const Value &Held, clang::QualType Type, Namer Name);
   /// The unknown for `Held`, which is made from `Described` if it has none yet.
-  HostExpr describe(const Value &Held, const NamedUnknown &Described);
+  HostExpr describe(const Value &Held, const Unknown &Described);
   /// A pointer that is used before it is ever tested is taken not to be null.
   void noteDereference(const Value &Pointer);
   /// Whether a pointer is not null, which one that the host never tests is taken to be.
   HostExpr presenceOf(const Value &Pointer) const;
   bool isKnown(const Value &Held) const { return Indices.contains(Held.hash()); }
-  const NamedUnknown &operator[](unsigned Index) const { return All[Index]; }
+  /// If `Held` has an unknown, notes that the entry point receives it there.
+  void noteReceived(const Value &Held, const Port &Where);
+  llvm::ArrayRef<Unknown> all() const { return All; }
 
 private:
-  std::vector<NamedUnknown> All;
+  std::vector<Unknown> All;
   llvm::DenseSet<uint64_t> NotNull;
   llvm::DenseMap<uint64_t, unsigned> Indices; ///< By the hash of a value.
 };

@@ -15,7 +15,7 @@ void Interpreter::callBack(const FunctionDecl *Function, std::optional<Value> Cl
     return;
   const Value Runs = Heap.fresh();
   branch(
-      Result.Unknowns.describe(Runs, {{"whether the callback runs", 0, 1}}).isNonzero(),
+      Result.Unknowns.describe(Runs, {"whether the callback runs", 0, 1}).isNonzero(),
       [&] { return follow(Made); }, [] { return Value(); });
 }
 
@@ -68,6 +68,9 @@ Value Interpreter::skipCall(const Call &Made) {
   const FunctionDecl *Callee = Made.Callee;
   const bool IsUsers = !Callee || !isInLibrary(*Callee);
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
+  const bool IsOutside = Callee && Graph.isWantedOutside(*Callee);
+  if (IsOutside && Made.Site)
+    recordOutsideCall(Made);
   bool Writes = !Callee || variesByItself(*Callee);
   uint64_t Identity = llvm::hash_value(Callee);
   const auto Pass = [&](const Value &Given, QualType Type) {
@@ -91,7 +94,7 @@ Value Interpreter::skipCall(const Call &Made) {
   }
 
   const bool IsQuery = Method && Method->isConst();
-  if (Callee && Graph.reachesLaunch(Callee)) {
+  if (Callee && !IsOutside && Graph.reachesLaunch(Callee)) {
     Result.Mentioned.insert(Callee);
     doubt(Doubt::Anything);
   } else if (IsUsers && Callee && Callee->hasBody() && !IsQuery &&
@@ -104,7 +107,12 @@ Value Interpreter::skipCall(const Call &Made) {
     Heap.forgetEscapedConstants();
   if (Callee && isCudaStatus(Callee->getReturnType()))
     return {};
-  return Writes ? Heap.fresh() : Opaque{Identity};
+  if (Writes)
+    return Heap.fresh();
+  if (IsQuery && Made.Receiver)
+    noteQuery(Made, Heap.load(*Made.Receiver, size(Method->getFunctionObjectParameterType())),
+              Opaque{Identity});
+  return Opaque{Identity};
 }
 
 Value Interpreter::evaluateBroken(const Expr &Code) {

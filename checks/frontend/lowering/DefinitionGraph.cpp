@@ -1,5 +1,6 @@
 #include "checks/frontend/lowering/DefinitionGraph.h"
 #include "checks/frontend/dialect/ParsedFile.h"
+#include "checks/frontend/dialect/Placeholders.h"
 #include "checks/frontend/dialect/SharedAttribute.h"
 #include "checks/frontend/dialect/SourcePlaces.h"
 #include "clang/AST/ASTContext.h"
@@ -71,6 +72,13 @@ public:
     return true;
   }
 
+  bool VisitUnaryExprOrTypeTraitExpr(UnaryExprOrTypeTraitExpr *Size) override {
+    return needSizeOf(Size->getTypeOfArgument(), Size->getExprLoc());
+  }
+  bool VisitExplicitCastExpr(ExplicitCastExpr *Cast) override {
+    return needSizeOf(Cast->getTypeAsWritten()->getPointeeType(), Cast->getExprLoc());
+  }
+
   bool VisitDeclRefExpr(DeclRefExpr *Name) override { return use(Name->getDecl()); }
   bool VisitMemberExpr(MemberExpr *Member) override { return use(Member->getMemberDecl()); }
   bool VisitCXXConstructExpr(CXXConstructExpr *Call) override {
@@ -95,10 +103,12 @@ public:
   bool VisitTypedefType(TypedefType *Alias) override { return use(Alias->getDecl()); }
 
   bool VisitVarDecl(VarDecl *Variable) override {
-    if (isShared(*Variable))
+    if (isShared(*Variable)) {
       Found.SharedVariables.insert(Variable);
-    else
+      needSizeOf(Variable->getType(), Variable->getLocation());
+    } else {
       useDestructor(Variable->getType());
+    }
     // Clang's error for a run-time bound is put off, and lost once there is any other.
     if ((Variable->isInvalidDecl() || Variable->getType()->isVariableArrayType()) &&
         Found.Recovered.isInvalid())
@@ -128,6 +138,12 @@ public:
   }
 
 private:
+  bool needSizeOf(QualType Type, SourceLocation Where) {
+    if (Found.Recovered.isInvalid() && holdsPlaceholder(Type))
+      Found.Recovered = Where;
+    return true;
+  }
+
   void collectLayout(const CXXRecordDecl &Record) {
     for (FieldDecl *Field : Record.fields()) {
       use(Field);
@@ -223,7 +239,7 @@ std::optional<Breakage> DefinitionGraph::errorIn(const Decl &Definition) {
     if (const auto First = ErrorsByPlace.lower_bound(Used.getBegin());
         First != ErrorsByPlace.end() && First->first <= Used.getEnd()) {
       const ParseError &Error = Parsed.errors()[First->second];
-      return Breakage{Error.Where, Error.Message, /*WhateverTheArguments=*/true};
+      return Breakage{Error.Where, Error.Message, /*WhateverTheArguments=*/true, Error.lacksName()};
     }
   }
   const auto Own = ErrorsByInstance.find(Definition.getCanonicalDecl());
@@ -267,11 +283,12 @@ Reach DefinitionGraph::reachOf(const FunctionDecl &Kernel) {
     if (const auto *Function = dyn_cast<FunctionDecl>(Definition);
         Function != nullptr && isDefinedElsewhere(*Function, Parsed.sources()))
       Result.Undefined.push_back(Function);
+    Result.HasUnknownEffect |= isUnknownEffect(*Definition);
     if (Result.IndirectCall.isInvalid())
       Result.IndirectCall = Found.IndirectCall;
     Met.insert_range(Found.Uses);
     Shared.insert_range(Found.SharedVariables);
-    if (!Result.Broken)
+    if (!Result.Broken || (Found.Broken && Found.Broken->LacksName && !Result.Broken->LacksName))
       Result.Broken = Found.Broken;
     if (Recovered.isInvalid())
       Recovered = Found.Recovered;

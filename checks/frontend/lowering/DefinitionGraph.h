@@ -24,15 +24,17 @@ struct Breakage {
   clang::SourceLocation Where;
   std::string Message;
   bool WhateverTheArguments = false; ///< No other template arguments would avoid it.
+  bool LacksName = false;            ///< Other errors are likely to follow from it.
 };
 
 struct Reach {
   std::vector<clang::Decl *> Definitions; ///< Of functions and of variables that are not local.
   std::vector<const clang::VarDecl *> SharedVariables;
-  std::optional<Breakage> Broken; ///< The first that was met.
+  std::optional<Breakage> Broken; ///< The likeliest cause.
   std::vector<const clang::FunctionDecl *>
       Undefined;                      ///< The user's functions that have no body here.
   clang::SourceLocation IndirectCall; ///< The first that was met.
+  bool HasUnknownEffect = false;      ///< It calls a placeholder.
 };
 
 /// Reads each definition once, however many kernels reach it.

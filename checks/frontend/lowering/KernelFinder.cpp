@@ -55,8 +55,8 @@ public:
 
 class Finder {
 public:
-  Finder(ParsedFile &Parsed, llvm::StringRef Target)
-      : Parsed(Parsed), Graph(Parsed), Shared(Parsed, {SharedKeyword}),
+  Finder(ParsedFile &Parsed, llvm::StringRef Target, HelperFinder FindHelper)
+      : Parsed(Parsed), FindHelper(FindHelper), Graph(Parsed), Shared(Parsed, {SharedKeyword}),
         Hidden(Parsed, Target, Shared), Unseen(Parsed, Graph) {
     Functions.TraverseAST(Parsed.ast());
   }
@@ -71,19 +71,22 @@ public:
         ByName[kernelName(*Instance)].push_back(Instance);
       if (ByName.empty())
         ByName.try_emplace(Written->getNameAsString());
-      if (Instances.empty() && isInLibrary(Where))
+      if (isInLibrary(Where) &&
+          (Written->isTemplated() ? Instances.empty() : !Written->isReferenced()))
         Unused.insert(Where);
       for (const auto &[Name, Alike] : ByName) {
         FoundKernel &Kernel = Kernels.emplace_back(Name, Where);
-        if (!Alike.empty() || (selectsKernel(Selection, Name) && !Unused.contains(Where)))
+        // The instances that are left out still bear on where nvcc puts the others' variables.
+        if (!Unused.contains(Where) && (!Alike.empty() || selectsKernel(Selection, Name)))
           examine(Kernel, *Written, Alike);
       }
     }
     addLostKernels(Kernels, Functions.HostFunctions, Parsed, Shared);
     Hidden.addKernels(Kernels);
     std::erase_if(Kernels, [&](const FoundKernel &Kernel) {
-      return !selectsKernel(Selection, Kernel.Name) ||
-             (Unused.contains(Kernel.Where) && !Kernel.Error);
+      const bool IsOnlyHidden = Kernel.Code.empty() && !Kernel.Error;
+      return !selectsKernel(Selection, Kernel.Name) || Unused.contains(Kernel.Where) ||
+             (IsOnlyHidden && isInLibrary(Kernel.Where));
     });
     return Kernels;
   }
@@ -135,8 +138,10 @@ private:
       Reached.insert(Pattern != nullptr ? Pattern : Function);
     }
     if (!Found.Broken) {
-      if (!Found.SharedVariables.empty()) {
-        Kernel.Instances.push_back({&Instance, std::move(Found.Definitions), Guessed, InFile});
+      LinkedHelpers Linked = linkHelpers(Found, FindHelper);
+      if (!Found.SharedVariables.empty() || Linked.UseSharedMemory || Found.HasUnknownEffect) {
+        Kernel.Instances.push_back(
+            {&Instance, std::move(Found.Definitions), Guessed, InFile, std::move(Linked.Code)});
         return;
       }
       if (!Guessed)
@@ -208,6 +213,7 @@ private:
   }
 
   ParsedFile &Parsed;
+  HelperFinder FindHelper;
   DefinitionGraph Graph;
   Mentions Shared;
   HiddenSharedCode Hidden;
@@ -221,8 +227,8 @@ private:
 } // namespace
 
 std::vector<FoundKernel> findKernels(ParsedFile &Parsed, llvm::StringRef Target,
-                                     llvm::StringRef Selection) {
-  return Finder(Parsed, Target).find(Selection);
+                                     llvm::StringRef Selection, HelperFinder FindHelper) {
+  return Finder(Parsed, Target, FindHelper).find(Selection);
 }
 
 std::vector<const FunctionDecl *> kernelDefinitions(ParsedFile &Parsed) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "checks/frontend/dialect/UserText.h"
-#include "checks/frontend/lowering/Lowering.h"
+#include "checks/frontend/lowering/LinkedHelpers.h"
 #include "checks/model/Finding.h"
 #include "checks/model/Gap.h"
 #include <map>
@@ -48,10 +48,10 @@ struct FoundKernel {
 };
 
 /// In source order, with those that are lost to an error or hidden last. Kernels in system headers
-/// are not the user's, and are left out, as are a library's templates that nothing instantiates
+/// are not the user's, and are left out, as are a library's kernels that the file does not use
 /// and those that the globs of `Selection` do not take.
 std::vector<FoundKernel> findKernels(ParsedFile &Parsed, llvm::StringRef Target,
-                                     llvm::StringRef Selection);
+                                     llvm::StringRef Selection, HelperFinder FindHelper);
 
 /// Every instance of the user's kernels, with no look at what they reach.
 std::vector<const clang::FunctionDecl *> kernelDefinitions(ParsedFile &Parsed);

@@ -19,15 +19,14 @@
 #include "clang/Frontend/TextDiagnosticBuffer.h"
 #include "clang/Lex/HeaderSearch.h"
 #include "clang/Lex/Preprocessor.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/IR/Module.h"
-#include <set>
-
-#include "llvm/ADT/SetVector.h"
+#include "llvm/Linker/Linker.h"
 
 using namespace clang;
 
@@ -60,7 +59,6 @@ static CodeGenOptions codeGenOptions(const SourceManager &Sources) {
 /// Marks the user's own functions, and notes the files that the others come from.
 static void surveyFunctions(CodeGenerator &Generator, const SourceManager &Sources,
                             Kernel &Lowered) {
-  Lowered.MainFile = mainFileOf(Sources);
   TypeShapes Shapes;
   llvm::SmallPtrSet<const llvm::DIFile *, 16> Seen, SeenOfUser;
   for (llvm::Function &Body : *Generator.GetModule()) {
@@ -109,54 +107,86 @@ static void moveToOwnContext(Kernel &Lowered) {
   Lowered.Body = {Owner, Owner->Module->getFunction(Lowered.Body->getName())};
 }
 
-llvm::Expected<std::shared_ptr<const Kernel>> lowerKernel(const KernelInstance &Instance,
-                                                          ASTContext &AST, const Preprocessor &PP,
-                                                          unsigned Effort) {
+/// Generates one file's part of a kernel, and adds to `Lowered` and `Shared` what its AST says.
+/// `Entry` is the kernel, if this is its own file.
+static llvm::Expected<std::unique_ptr<llvm::Module>>
+generate(const LinkedCode &Code, const FunctionDecl *Entry, llvm::LLVMContext &Context,
+         Kernel &Lowered, SharedDeclarations &Shared) {
   // An engine of its own, since code generation gives up once any error has been reported.
   TextDiagnosticBuffer Messages;
   DiagnosticOptions DiagnosticSettings;
   DiagnosticsEngine Diagnostics(DiagnosticIDs::create(), DiagnosticSettings, &Messages, false);
-  SourceManager &Sources = AST.getSourceManager();
+  SourceManager &Sources = Code.AST->getSourceManager();
   Diagnostics.setSourceManager(&Sources);
 
-  const auto Owner = std::make_shared<OwnedModule>();
   const CodeGenOptions Options = codeGenOptions(Sources);
   const std::unique_ptr<CodeGenerator> Generator =
       CreateLLVMCodeGen(Diagnostics, "kernel", Sources.getFileManager().getVirtualFileSystemPtr(),
-                        PP.getHeaderSearchInfo().getHeaderSearchOpts(), PP.getPreprocessorOpts(),
-                        Options, Owner->Context);
-  const GlobalDecl Entry(Instance.Definition, KernelReferenceKind::Kernel);
+                        Code.PP->getHeaderSearchInfo().getHeaderSearchOpts(),
+                        Code.PP->getPreprocessorOpts(), Options, Context);
   {
-    const TrustedCasts Casts(Instance.Reachable, AST);
-    Generator->Initialize(AST);
-    for (Decl *Definition : Instance.Reachable)
+    const TrustedCasts Casts(Code.Definitions, *Code.AST);
+    Generator->Initialize(*Code.AST);
+    for (Decl *Definition : Code.Definitions)
       Generator->HandleTopLevelDecl(DeclGroupRef(Definition));
-    Generator->GetAddrOfGlobal(Entry, /*isForDefinition=*/false);
-    Generator->HandleTranslationUnit(AST);
+    if (Entry)
+      Generator->GetAddrOfGlobal({Entry, KernelReferenceKind::Kernel}, /*isForDefinition=*/false);
+    Generator->HandleTranslationUnit(*Code.AST);
   }
   if (Messages.err_begin() != Messages.err_end())
     return llvm::createStringError("Clang cannot generate its code: " +
                                    Messages.err_begin()->second);
-  llvm::Function *Body = Generator->GetModule()->getFunction(Generator->GetMangledName(Entry));
-  if (!Body || Body->isDeclaration())
-    return llvm::createStringError("Clang generates no code for it");
+  surveyFunctions(*Generator, Sources, Lowered);
+  noteSharedVariables(*Generator, Shared);
+  // A kernel with internal linkage has a suffix in the module.
+  if (llvm::Function *Body = Entry ? Generator->GetModule()->getFunction(Generator->GetMangledName(
+                                         {Entry, KernelReferenceKind::Kernel}))
+                                   : nullptr)
+    Body->setName(Lowered.Symbol);
+  return std::unique_ptr<llvm::Module>(Generator->ReleaseModule());
+}
 
+llvm::Expected<std::shared_ptr<const Kernel>> lowerKernel(const KernelInstance &Instance,
+                                                          ASTContext &AST, const Preprocessor &PP,
+                                                          unsigned Effort) {
   auto Lowered = std::make_shared<Kernel>();
-  Lowered->Body = std::shared_ptr<llvm::Function>(Owner, Body);
+  Lowered->MainFile = mainFileOf(AST.getSourceManager());
   Lowered->GuessedTemplateArguments = Instance.GuessedTemplateArguments;
   Lowered->CudaArch = archLevelOf(capabilityOf(AST.getTargetInfo().getTargetOpts().CPU));
   Lowered->CubBlock = cubBlockOf(Instance.Reachable);
   describeSignature(*Instance.Definition, *Lowered);
-  surveyFunctions(*Generator, Sources, *Lowered);
+
+  const auto Owner = std::make_shared<OwnedModule>();
+  SharedDeclarations Shared;
+  if (llvm::Error Failure = generate({&AST, &PP, Instance.Reachable}, Instance.Definition,
+                                     Owner->Context, *Lowered, Shared)
+                                .moveInto(Owner->Module))
+    return Failure;
+  for (const LinkedCode &Code : Instance.Linked) {
+    auto Helpers = generate(Code, nullptr, Owner->Context, *Lowered, Shared);
+    if (!Helpers)
+      return Helpers.takeError();
+    // What both files define comes from a header that they share.
+    if (llvm::Linker::linkModules(*Owner->Module, std::move(*Helpers),
+                                  llvm::Linker::OverrideFromSrc))
+      return llvm::createStringError("its code from other files cannot be linked");
+    if (!Lowered->CubBlock)
+      Lowered->CubBlock = cubBlockOf(Code.Definitions);
+  }
+  llvm::Function *Body = Owner->Module->getFunction(Lowered->Symbol);
+  if (!Body || Body->isDeclaration())
+    return llvm::createStringError("Clang generates no code for it");
+  Lowered->Body = std::shared_ptr<llvm::Function>(Owner, Body);
   if (llvm::Error TooLarge = flatten(*Body, Effort))
     return TooLarge;
   localizePointerTables(*Body);
   const auto IsDefined = [&](StringRef Macro) {
     return PP.getIdentifierInfo(Macro)->hasMacroDefinition();
   };
-  layOutSharedVariables(*Generator, *Instance.InFile,
-                        {IsDefined("__CUDACC_DEBUG__"), IsDefined("__CUDACC_RDC__")}, *Lowered);
-  Owner->Module = Generator->ReleaseModule();
+  layOutSharedVariables(
+      Shared, *Instance.InFile,
+      {IsDefined("__CUDACC_DEBUG__"), IsDefined("__CUDACC_RDC__") || !Instance.Linked.empty()},
+      *Lowered);
   if (Owner->Module->size() > ManyFunctions)
     moveToOwnContext(*Lowered);
   return Lowered;

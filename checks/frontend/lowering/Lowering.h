@@ -23,6 +23,13 @@ struct SharedUse {
   llvm::MapVector<const clang::VarDecl *, Users> Kernels; ///< The instances that reach each.
 };
 
+/// What a kernel reaches in another file.
+struct LinkedCode {
+  clang::ASTContext *AST = nullptr;
+  const clang::Preprocessor *PP = nullptr;
+  std::vector<clang::Decl *> Definitions;
+};
+
 /// A kernel that is no template, or one instantiation of one that is.
 struct KernelInstance {
   const clang::FunctionDecl *Definition = nullptr;
@@ -31,6 +38,7 @@ struct KernelInstance {
   std::vector<clang::Decl *> Reachable;
   bool GuessedTemplateArguments = false;
   std::shared_ptr<const SharedUse> InFile;
+  std::vector<LinkedCode> Linked;
 };
 
 llvm::Expected<std::shared_ptr<const Kernel>> lowerKernel(const KernelInstance &Instance,

@@ -140,22 +140,40 @@ static void sortAsNvcc(std::vector<Placement> &Statics, bool IsSeparate) {
                     [&](const Placement &Each) { return std::pair(KeyOf(Each), Each.Variable); });
 }
 
-void layOutSharedVariables(CodeGenerator &Generator, const SharedUse &InFile, BuildMode Mode,
-                           Kernel &Lowered) {
-  std::vector<std::pair<const VarDecl *, const llvm::GlobalVariable *>> InUse;
-  for (const llvm::GlobalVariable &Global : Lowered.Body->getParent()->globals())
-    if (Global.getAddressSpace() == SharedAddressSpace && isUsedIn(Global, *Lowered.Body))
-      if (const auto *Declaration =
-              dyn_cast_or_null<VarDecl>(Generator.GetDeclForMangledName(Global.getName())))
-        InUse.emplace_back(Declaration, &Global);
+void noteSharedVariables(CodeGenerator &Generator, SharedDeclarations &Shared) {
+  const size_t Earlier = Shared.size();
+  for (llvm::GlobalVariable &Global : Generator.GetModule()->globals()) {
+    const auto *Declaration =
+        Global.getAddressSpace() == SharedAddressSpace
+            ? dyn_cast_or_null<VarDecl>(Generator.GetDeclForMangledName(Global.getName()))
+            : nullptr;
+    if (Declaration == nullptr)
+      continue;
+    auto Namesake =
+        std::ranges::find(Shared, Global.getName(), &SharedDeclarations::value_type::second);
+    if (Namesake != Shared.end() && Global.hasLocalLinkage())
+      Global.setName(Global.getName() + "." + Twine(Earlier));
+    else if (Namesake != Shared.end())
+      continue;
+    Shared.emplace_back(Declaration, Global.getName());
+  }
   // The instances of one template follow the order of their first uses, and so of their creation.
-  llvm::sort(InUse, [](const auto &Left, const auto &Right) {
+  llvm::sort(llvm::drop_begin(Shared, Earlier), [](const auto &Left, const auto &Right) {
     const SourceLocation First = Left.first->getLocation();
     const SourceLocation Second = Right.first->getLocation();
     if (First == Second)
       return Left.first->getID() < Right.first->getID();
     return Left.first->getASTContext().getSourceManager().isBeforeInTranslationUnit(First, Second);
   });
+}
+
+void layOutSharedVariables(const SharedDeclarations &Shared, const SharedUse &InFile,
+                           BuildMode Mode, Kernel &Lowered) {
+  std::vector<std::pair<const VarDecl *, const llvm::GlobalVariable *>> InUse;
+  for (const auto &[Declaration, Name] : Shared)
+    if (const llvm::GlobalVariable *Global = Lowered.Body->getParent()->getNamedGlobal(Name);
+        Global != nullptr && isUsedIn(*Global, *Lowered.Body))
+      InUse.emplace_back(Declaration, Global);
 
   Lowered.DynamicAlignment = DefaultDynamicAlignment;
   for (const VarDecl *Used : llvm::make_first_range(InFile.Kernels))

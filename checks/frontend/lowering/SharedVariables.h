@@ -14,8 +14,14 @@ struct BuildMode {
   bool IsRelocatable = false; ///< `-rdc=true`.
 };
 
+/// Each with the name of its global, which stays its own when modules are linked. They come file by
+/// file, in the order of their declarations.
+using SharedDeclarations = std::vector<std::pair<const clang::VarDecl *, std::string>>;
+
+void noteSharedVariables(clang::CodeGenerator &Generator, SharedDeclarations &Shared);
+
 /// Places the variables as nvcc 13 does. None of that is promised.
-void layOutSharedVariables(clang::CodeGenerator &Generator, const SharedUse &InFile, BuildMode Mode,
-                           Kernel &Lowered);
+void layOutSharedVariables(const SharedDeclarations &Shared, const SharedUse &InFile,
+                           BuildMode Mode, Kernel &Lowered);
 
 } // namespace smem

@@ -1,7 +1,7 @@
 #include "checks/frontend/lowering/Signature.h"
 #include "checks/frontend/dialect/SourcePlaces.h"
 #include "checks/frontend/lowering/KernelName.h"
-#include "checks/frontend/lowering/KernelSymbol.h"
+#include "checks/frontend/lowering/Symbols.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"

@@ -65,7 +65,8 @@ bool UnseenCalls::pointerMayLeadToShared() {
 std::vector<Gap> UnseenCalls::of(const Reach &Kernel) {
   std::vector<Gap> Gaps;
   for (const FunctionDecl *Helper : Kernel.Undefined)
-    Gaps.push_back({GapKind::UnseenHelper, locationOf(Parsed.sources(), Helper->getLocation()),
+    Gaps.push_back({GapKind::UnseenHelper,
+                    locationOf(Helper->getASTContext().getSourceManager(), Helper->getLocation()),
                     llvm::formatv("it calls '{0}', which is defined in no file that was read and "
                                   "may use shared memory",
                                   Helper->getNameAsString())});

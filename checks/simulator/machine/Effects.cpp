@@ -96,7 +96,12 @@ void Machine::carve(Thread &Self, const EffectInfo &Call) {
 
 void Machine::giveUpOn(Thread &Self, const EffectInfo &Call) {
   Run.tally(Self, Call.Site);
-  Run.noteUnknown(Self, Call.Site);
+  if (Call.Spec.Variant == Mode::AtMostBarrier) {
+    Run.State.approximate(GapKind::UnknownInstruction, Call.Site);
+    ++Run.State.Threads[Self.Id].LostSyncs;
+  } else {
+    Run.noteUnknown(Self, Call.Site);
+  }
   Context::setMadeUpResults(Self, Call, Self.Id);
 }
 

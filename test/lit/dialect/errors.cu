@@ -85,7 +85,7 @@ void launch(int *out) {
 //--- missing.cu
 #include "absent/reduce.h"
 
-// CHECK: kernel needsIt skipped: {{.*}}'absent/reduce.h' could not be found: pass the folder with '-- -I DIR'
+// CHECK: kernel needsIt partial: {{.*}}'absent/reduce.h' could not be found: pass the folder with '-- -I DIR'
 __global__ void needsIt(float *out) { out[0] = blockSum(out[threadIdx.x]); }
 
 // CHECK: kernel doesNot checked

@@ -31,6 +31,7 @@ TEST(CompileFlags, EverySpellingOfAValue) {
 TEST(CompileFlags, CommasSplitMacrosAsInTheCompiler) {
   EXPECT_EQ(kept("nvcc -DA=1,B=2"), "-D A=1 -D B=2");
   EXPECT_EQ(kept(R"(nvcc -DA=x\,y -DS="a,b" -DF(a,b)=a)"), R"(-D A=x,y -D S="a,b" -D F(a,b)=a)");
+  EXPECT_EQ(kept(R"(nvcc -DS=\"a\,b\" -DT="c\,d")"), R"(-D S="a,b" -D T="c,d")");
   EXPECT_EQ(kept("clang++ -DA=x,y"), "-D A=x,y");
   EXPECT_EQ(kept("nvcc -DSIZES=1,2"), "-D SIZES=1,2");
 }
@@ -45,6 +46,12 @@ TEST(CompileFlags, HostOptionsKeepMacrosAndPaths) {
   EXPECT_EQ(kept("nvcc -Xcompiler=-fPIC,-DA,-Ib,-std=gnu++11 --compiler-options -UC"),
             "-D A -I b -U C");
   EXPECT_EQ(kept("nvcc -Xcompiler -isystem -Xcompiler dir"), "-isystem dir");
+  EXPECT_EQ(kept(R"(nvcc -Xcompiler -DA=1\,2,-DB -Xcompiler "-DC=3,4")"), "-D A=1,2 -D B -D C=3,4");
+}
+
+TEST(CompileFlags, ClangPassesFlagsOnToTheDeviceSide) {
+  EXPECT_EQ(kept("clang++ -Xarch_device -DA -Xarch_host -DB"), "-D A");
+  EXPECT_EQ(kept("clang++ -Wp,-DA=1,-Ib -Xpreprocessor -UC"), "-D A=1 -I b -U C");
 }
 
 TEST(CompileFlags, Targets) {

@@ -109,18 +109,30 @@ protected:
 
   bool isHit(llvm::StringRef Version = "1", llvm::function_ref<void()> Meanwhile = [] {}) {
     bool Analyzed = false;
-    llvm::cantFail(Cache((Folder + "/cache").str(), Version.str()).reportFor(Work, [&] {
-      Analyzed = true;
-      Meanwhile();
-      return FileReport{.Dependencies = {Work.Request.File, Header}};
-    }));
+    llvm::cantFail(Cache((Folder + "/cache").str(), Version.str())
+                       .reportFor(
+                           Work,
+                           [&] {
+                             Analyzed = true;
+                             Meanwhile();
+                             return FileReport{.Dependencies = {Work.Request.File, Header}};
+                           },
+                           [&](const FileReport &) { return AnswersHold; }));
     return !Analyzed;
   }
 
   llvm::SmallString<128> Folder;
   std::string Header;
   Job Work;
+  bool AnswersHold = true;
 };
+
+TEST_F(CacheTest, MissesWhenAnotherFileAnswersDifferently) {
+  EXPECT_FALSE(isHit());
+  EXPECT_TRUE(isHit());
+  AnswersHold = false;
+  EXPECT_FALSE(isHit());
+}
 
 TEST_F(CacheTest, MissesWhenAnythingChanges) {
   EXPECT_FALSE(isHit());

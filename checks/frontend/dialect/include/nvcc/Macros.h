@@ -6,6 +6,16 @@
 #define __CUDACC_VER_MINOR__ (CUDART_VERSION % 1000 / 10)
 #define __CUDACC_VER_BUILD__ 0
 #endif
+// Clang gives it no value.
+#undef __CUDACC__
+#define __CUDACC__ 1
+#define __CUDA_API_VER_MAJOR__ __CUDACC_VER_MAJOR__
+#define __CUDA_API_VER_MINOR__ __CUDACC_VER_MINOR__
+#define __NVCC_DIAG_PRAGMA_SUPPORT__ 1
+#define CUDA_DOUBLE_MATH_FUNCTIONS 1
+#if CUDART_VERSION >= 12080
+#define __CUDACC_DEVICE_ATOMIC_BUILTINS__ 1
+#endif
 
 #ifndef __CUDACC_EXTENDED_LAMBDA__
 #define __CUDACC_EXTENDED_LAMBDA__ 1

@@ -22,3 +22,4 @@
 #include "HostMath.h"
 #include "Intrinsics.h"
 #include "Libraries.h"
+#include "Placeholders.h"

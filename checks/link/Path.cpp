@@ -1,8 +1,8 @@
-#include "checks/frontend/host/Path.h"
+#include "checks/link/Path.h"
 #include "llvm/ADT/STLExtras.h"
 #include <algorithm>
 
-namespace smem::host {
+namespace smem {
 
 /// The disjunctions of joined paths can double with each join. One this large says little.
 static constexpr unsigned MaxConditionSize = 4000;
@@ -129,4 +129,4 @@ HostExpr Path::join(const Path &Other) {
   return Mine;
 }
 
-} // namespace smem::host
+} // namespace smem

@@ -5,7 +5,7 @@
 #include "llvm/ADT/DenseMap.h"
 #include <vector>
 
-namespace smem::host {
+namespace smem {
 
 class Path {
 public:
@@ -40,4 +40,4 @@ private:
   std::vector<Fact> Facts;
 };
 
-} // namespace smem::host
+} // namespace smem

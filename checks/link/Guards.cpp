@@ -1,10 +1,9 @@
-#include "checks/frontend/host/Guards.h"
-#include "checks/frontend/host/Path.h"
-#include "checks/frontend/host/Trace.h"
+#include "checks/link/Guards.h"
+#include "checks/link/Path.h"
 #include "llvm/ADT/STLExtras.h"
 #include <map>
 
-namespace smem::host {
+namespace smem {
 
 /// An unknown that equals a larger expression stays, since each use would copy that expression.
 static constexpr unsigned MaxReplacementSize = 16;
@@ -28,7 +27,7 @@ namespace {
 /// What equalities among the guards make of unknowns.
 class Pins {
 public:
-  explicit Pins(const UnknownTable &Unknowns) : Unknowns(Unknowns) {}
+  explicit Pins(llvm::ArrayRef<Unknown> Unknowns) : Unknowns(Unknowns) {}
 
   HostExpr apply(const HostExpr &Expression) const {
     if (Replacements.empty())
@@ -57,7 +56,7 @@ private:
     if (!Index || Replacement.contains(Side) || Replacement.size() > MaxReplacementSize)
       return false;
     // A range that is narrower than an `int` is knowledge that a replacement would lose.
-    const NamedUnknown &Range = Unknowns[*Index];
+    const Unknown &Range = Unknowns[*Index];
     const std::optional<int64_t> Known = Replacement.asConstant();
     if (!Range.ByGpu.empty())
       return false; // It says which GPU this is, and so what the other properties are.
@@ -69,7 +68,7 @@ private:
     return true;
   }
 
-  const UnknownTable &Unknowns;
+  llvm::ArrayRef<Unknown> Unknowns;
   llvm::DenseMap<unsigned, HostExpr> Replacements;
 };
 
@@ -96,9 +95,9 @@ static void selectAmongAlternatives(Launch &Source, const HostExpr &Guard) {
   });
 }
 
-static void noteTestOfDevice(Launch &Source, const HostExpr &Guard, const UnknownTable &Unknowns) {
+static void noteTestOfDevice(Launch &Source, const HostExpr &Guard) {
   const HostExpr OnTarget = Guard.mapUnknowns([&](unsigned Index) {
-    const NamedUnknown &Tested = Unknowns[Index];
+    const Unknown &Tested = Source.Unknowns[Index];
     Source.MayTestDevice |= Tested.IsDeviceProperty;
     return Tested.OnTarget ? HostExpr::constant(*Tested.OnTarget) : HostExpr::unknown(Index);
   });
@@ -106,7 +105,7 @@ static void noteTestOfDevice(Launch &Source, const HostExpr &Guard, const Unknow
 }
 
 /// Takes the pins out of the guards. One pin can turn another guard into a pin.
-static Pins extractPins(std::vector<HostExpr> &Guards, const UnknownTable &Unknowns) {
+static Pins extractPins(std::vector<HostExpr> &Guards, llvm::ArrayRef<Unknown> Unknowns) {
   Pins Found(Unknowns);
   for (bool Changed = true; Changed;) {
     Changed = false;
@@ -124,10 +123,10 @@ static Pins extractPins(std::vector<HostExpr> &Guards, const UnknownTable &Unkno
   return Found;
 }
 
-bool applyGuards(Launch &Source, const UnknownTable &Unknowns) {
+bool applyGuards(Launch &Source) {
   for (const HostExpr &Guard : Source.Guards)
-    noteTestOfDevice(Source, Guard, Unknowns);
-  const Pins Pinned = extractPins(Source.Guards, Unknowns);
+    noteTestOfDevice(Source, Guard);
+  const Pins Pinned = extractPins(Source.Guards, Source.Unknowns);
   // Each guard is simplified by those before it, and equalities and short tests settle the most.
   std::multimap<unsigned, HostExpr> Ordered;
   for (const HostExpr &Guard : Source.Guards)
@@ -155,7 +154,7 @@ static HostExpr mapTests(const HostExpr &Guard,
   return Guard.mapOperands([&](const HostExpr &Part) { return mapTests(Part, Change); });
 }
 
-void dropUnrelatedGuards(Launch &Source, const UnknownTable &Unknowns) {
+void dropUnrelatedGuards(Launch &Source) {
   std::set<unsigned> Related;
   forEachValue(Source, [&](const HostExpr &Part) { Related.merge(Part.unknowns()); });
   std::vector<std::set<unsigned>> Mentions;
@@ -167,7 +166,7 @@ void dropUnrelatedGuards(Launch &Source, const UnknownTable &Unknowns) {
   // A test of the device says which GPUs get here.
   for (const std::set<unsigned> &Mentioned : Mentions)
     llvm::copy_if(Mentioned, std::inserter(Related, Related.end()),
-                  [&](unsigned Index) { return !Unknowns[Index].ByGpu.empty(); });
+                  [&](unsigned Index) { return !Source.Unknowns[Index].ByGpu.empty(); });
   const auto IsRelated = [&](const std::set<unsigned> &Mentioned) {
     return llvm::any_of(Mentioned, [&](unsigned Index) { return Related.contains(Index); });
   };
@@ -188,7 +187,7 @@ void dropUnrelatedGuards(Launch &Source, const UnknownTable &Unknowns) {
   }
 }
 
-void dropUnwieldyGuards(Launch &Source, const UnknownTable &Unknowns) {
+void dropUnwieldyGuards(Launch &Source) {
   size_t Total = 0;
   for (const HostExpr &Guard : Source.Guards)
     Total += Guard.size();
@@ -197,7 +196,7 @@ void dropUnwieldyGuards(Launch &Source, const UnknownTable &Unknowns) {
   llvm::erase_if(Source.Guards,
                  [](const HostExpr &Guard) { return Guard.size() > MaxSmallGuardSize; });
   Source.Incomplete = true;
-  dropUnrelatedGuards(Source, Unknowns);
+  dropUnrelatedGuards(Source);
 }
 
-} // namespace smem::host
+} // namespace smem

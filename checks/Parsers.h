@@ -1,0 +1,39 @@
+// Every parse that the analysis of one file may need.
+#pragma once
+
+#include "checks/OtherFiles.h"
+#include "checks/frontend/dialect/FileParser.h"
+#include "checks/frontend/lowering/LinkedHelpers.h"
+
+namespace smem {
+
+class Parsers {
+public:
+  /// `Others` is null where only one file can be seen.
+  Parsers(ParseRequest Request, OtherFiles *Others) : Device(std::move(Request)), Others(Others) {}
+
+  /// Null if nothing can be parsed.
+  std::unique_ptr<ParsedFile> forHost(llvm::StringRef Target, llvm::ArrayRef<Edit> Edits);
+
+  /// Another file's definition of a device function, whose parse lasts as long as this object.
+  std::optional<OutsideDefinition> findHelper(const Symbol &Called, llvm::StringRef Target);
+  /// The files that were read for those.
+  std::vector<std::string> helperDependencies() const;
+
+  FileParser Device;
+  OtherFiles *Others;
+
+private:
+  struct HelperParse {
+    explicit HelperParse(const ParseRequest &Request) : Parser(Request) {}
+
+    FileParser Parser;
+    std::unique_ptr<ParsedFile> Parsed;
+    std::optional<HelperFile> Helpers;
+  };
+
+  std::optional<FileParser> Host; ///< It starts from the flags that `Device` has settled on.
+  std::map<std::pair<std::string, std::string>, HelperParse> HelperParses; ///< By file and target.
+};
+
+} // namespace smem

@@ -1,0 +1,31 @@
+"""Prints a file that calls each device function which nvcc declares in an empty file."""
+
+import re
+import subprocess
+import sys
+
+DECLARATION = re.compile(
+    r"^(?:extern|static|inline| )*[^(){};=]*?(\w+) ?\(([^(){}]*)\)", re.MULTILINE
+)
+# The compiler's and the runtime's own helpers, which no manual names.
+INTERNAL = re.compile(r"__(nv_|cuda|internal|.*_impl$|.*Atomic|assert|finite|isnan|isinf|signbit)")
+
+command = ["nvcc", "-E", "-x", "cu", "/dev/null", *sys.argv[1:]]
+text = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+lines = [line for line in text.splitlines() if "((device))" in line and "template" not in line]
+declared = re.sub(r"__attribute__ ?\(\((?:[^()]|\([^()]*\))*\)\)", "", "\n".join(lines))
+functions = {
+    (name, re.sub(r"=[^,]*", "", parameters))
+    for name, parameters in DECLARATION.findall(declared)
+    if not INTERNAL.match(name) and "..." not in parameters
+}
+assert len(functions) > 500, "the declarations were not found"
+
+for index, (name, parameters) in enumerate(sorted(functions)):
+    print(
+        f"template <class> struct Call{index}; "
+        f"template <class... A> struct Call{index}<void(A...)> "
+        f"{{ static __device__ void make(A... a) {{ {name}(a...); }} }}; "
+        f"template struct Call{index}<void({parameters})>;"
+    )
+print("__global__ void kernel() { __shared__ volatile int word; word = 1; }")
