@@ -2,6 +2,7 @@
 #include "checks/link/Distil.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace smem {
 
@@ -10,6 +11,8 @@ static constexpr size_t MaxWays = 8;
 static constexpr size_t MaxWaysBesideOpen = 4;
 /// Bounds the work where each caller has many of its own.
 static constexpr size_t MaxCompositions = 200;
+/// Callers cost a parse each, and pay where they form a chain, as from a binding to a launcher.
+static constexpr size_t MaxFilesFollowed = 2;
 
 static const HostExpr *valueAt(const Route &Call, const Port &Wanted) {
   for (const auto [Where, Passed] : llvm::zip_equal(Call.Ports, Call.Written.Arguments))
@@ -42,7 +45,8 @@ Route composed(const Route &Inner, const Route &Call) {
     Table.push_back(std::move(Open));
   }
   Route Whole = Inner;
-  Whole.Entry = Call.Entry;
+  // A guard that was missed may be what keeps the values of further callers from this call.
+  Whole.Entry = Call.Missed == Doubt::None ? Call.Entry : Symbol();
   Whole.HasUnknownCallers = Call.HasUnknownCallers;
   const auto Substitute = [&](HostExpr &Part) {
     Part = Part.mapUnknowns([&](unsigned Index) { return Replacements[Index]; });
@@ -81,7 +85,8 @@ public:
     if (!Simple)
       return {};
     const Way Open{Inner, hashWithGuards(*Simple), constantsIn(*Simple)};
-    if (Inner.Entry.Name.empty() || Inner.Written.OutsideCalls.size() == MaxOutsideCalls ||
+    // The name of a virtual function, such as `forward`, is in many files that would all be parsed.
+    if (Inner.Entry.Name.empty() || (Inner.HasUnknownCallers && !Inner.Written.OutsideCalls.empty()) || Inner.Written.OutsideCalls.size() == MaxOutsideCalls ||
         llvm::none_of(Simple->Unknowns, [](const Unknown &Each) { return Each.Received; }))
       return {Open};
 
@@ -89,13 +94,18 @@ public:
     bool AreAll = Uses.IsUsedByProject && Uses.Unread.empty() && !Inner.HasUnknownCallers;
     std::vector<Way> Ways;
     llvm::DenseSet<uint64_t> Seen;
+    llvm::StringSet<> Files;
+    for (const Route &Call : Uses.Seen.Routes)
+      Files.insert(Call.Target.File);
     for (const Route &Call : Uses.Seen.Routes) {
-      // A guard that was missed only leaves a value as open as it would be with no caller in sight.
       if (Call.Missed == Doubt::Anything || ++Compositions > MaxCompositions) {
         AreAll = false;
         continue;
       }
-      for (Way &Longer : expand(composed(Inner, Call)))
+      Route Whole = composed(Inner, Call);
+      if (Files.size() > MaxFilesFollowed)
+        Whole.Entry = {};
+      for (Way &Longer : expand(Whole))
         if (Seen.insert(Longer.Hash).second)
           Ways.push_back(std::move(Longer));
     }

@@ -182,7 +182,7 @@ Expected<const Unit &> Project::unitFor(StringRef File) {
     else
       Planned.Problem = llvm::toString(Work.takeError());
   }
-  if (!*Database)
+  if (Commands.front() == &Plain)
     for (Job &Work : Planned.Jobs)
       Work.Request.BuildMacros = buildMacrosFor(Planned, Work);
   if (!Configured->HasChecks)

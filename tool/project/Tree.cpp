@@ -105,7 +105,9 @@ Listing listFiles(StringRef Directory, size_t MaxEntries) {
   std::vector<std::string> Walked{realPath(Directory)};
   const auto LeadsElsewhere = [&](const std::string &Link) {
     const std::string Target = realPath(Link);
-    if (llvm::any_of(Walked,
+    const bool IsIgnored = llvm::any_of(
+        Ignored.keys(), [&](StringRef Path) { return isUnder(Target, realPath(Path)); });
+    if (llvm::any_of(llvm::drop_begin(Walked, IsIgnored ? 1 : 0),
                      [&](StringRef Top) { return isUnder(Target, Top) || isUnder(Top, Target); }))
       return false;
     Walked.push_back(Target);

@@ -8,6 +8,7 @@ namespace smem::tool {
 
 /// Each costs a parse, and a function with more callers is open to nearly any values.
 constexpr size_t MaxUsersRead = 8;
+constexpr size_t UsersReadOfMany = 2;
 /// Overloads and other programs' functions share a name.
 constexpr size_t MaxDefinersRead = 3;
 
@@ -30,8 +31,9 @@ const OutsideUses &Answers::usesOf(const Symbol &Defined) {
       Explained[realPath(Where.File)].insert(Where);
     return Used.Mangled == Defined.Mangled;
   };
+  const size_t ToRead = Defined.IsKernel || Named.Units.size() <= MaxUsersRead ? MaxUsersRead : UsersReadOfMany;
   for (const auto [Index, User] : llvm::enumerate(Named.Units)) {
-    const Summary *Read = Index < MaxUsersRead ? SummaryOf(*User) : nullptr;
+    const Summary *Read = Index < ToRead ? SummaryOf(*User) : nullptr;
     const bool IsClient = isClientOf(User->File, Defined.File);
     if (!Read) {
       if (!Defined.IsKernel && !IsClient)

@@ -7,7 +7,8 @@ namespace smem::tool {
 using llvm::Expected;
 
 Expected<std::string> JobRunner::perform(Job Work) const {
-  if (Results)
+  // A summary is cached itself, and a precompiled header for each caller would flood the cache.
+  if (Results && !Work.OnlySummarizes)
     Work.Request.CacheDirectory = Results->directory();
   const auto Summarize = [&](const Unit &File) { return summaryOf(File); };
   const auto Analyze = [&]() -> Expected<FileReport> {

@@ -1,5 +1,6 @@
 // MessagePack and not JSON, because paths and edits are bytes that need not be UTF-8.
 #include "tool/run/Serialization.h"
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/BinaryFormat/MsgPackReader.h"
 #include "llvm/BinaryFormat/MsgPackWriter.h"
 #include <tuple>
@@ -75,13 +76,19 @@ public:
   void put(const std::string &Text) { Out.write(llvm::StringRef(Text)); }
   void put(const std::shared_ptr<const Evidence> &) {}
   void put(const Architecture *) {} // A launch gets one only when it is about to be run.
+  /// Routes share most of their guards, so a repeated expression is given by its number, from 1.
   void put(const HostExpr &Expression) {
+    const size_t Number = Written.lookup(Expression.hash());
+    put(Number);
+    if (Number != 0)
+      return;
     put(Expression.op());
     put(Expression.operands().vec());
     if (Expression.operands().empty())
       put(Expression.asConstant().value_or(Expression.asUnknown().value_or(0)));
     else
       put(Expression.type());
+    Written.try_emplace(Expression.hash(), Written.size() + 1);
   }
   void put(const CheckSet &Checks) {
     for (const CheckInfo &Info : allChecks())
@@ -106,6 +113,7 @@ public:
 
 private:
   llvm::msgpack::Writer Out;
+  llvm::DenseMap<uint64_t, size_t> Written; ///< The number of each expression, by its hash.
 };
 
 class Decoder {
@@ -125,19 +133,11 @@ public:
   void get(std::shared_ptr<const Evidence> &) {}
   void get(const Architecture *&) {}
   void get(HostExpr &Expression) {
-    HostOp Op = HostOp::Constant;
-    std::vector<HostExpr> Operands;
-    get(Op);
-    get(Operands);
-    if (int64_t Leaf = 0; Operands.empty()) {
-      get(Leaf);
-      Expression = Op == HostOp::Unknown ? HostExpr::unknown(Leaf) : HostExpr::constant(Leaf);
-      return;
-    }
-    NumberType Type;
-    get(Type);
+    size_t Number = 0;
+    get(Number);
+    Failed |= Number > Read.size();
     if (!Failed)
-      Expression = HostExpr::apply(Op, Type, Operands);
+      Expression = Number != 0 ? Read[Number - 1] : Read.emplace_back(newExpression());
   }
   void get(Record auto &Value) {
     std::apply([this](auto &...Fields) { (this->get(Fields), ...); }, fieldsOf(Value));
@@ -161,6 +161,20 @@ public:
   }
 
 private:
+  HostExpr newExpression() {
+    HostOp Op = HostOp::Constant;
+    std::vector<HostExpr> Operands;
+    get(Op);
+    get(Operands);
+    if (int64_t Leaf = 0; Operands.empty()) {
+      get(Leaf);
+      return Op == HostOp::Unknown ? HostExpr::unknown(Leaf) : HostExpr::constant(Leaf);
+    }
+    NumberType Type;
+    get(Type);
+    return Failed ? HostExpr() : HostExpr::apply(Op, Type, Operands);
+  }
+
   std::optional<llvm::msgpack::Object> next(llvm::msgpack::Type Expected) {
     llvm::msgpack::Object Item;
     const bool WasRead = llvm::expectedToOptional(In.read(Item)).value_or(false);
@@ -174,6 +188,7 @@ private:
   }
 
   llvm::msgpack::Reader In;
+  std::vector<HostExpr> Read;
   bool Failed = false;
 };
 

@@ -7,6 +7,8 @@ namespace smem::host {
 
 /// A run with more launches than this already has more than can be simulated, and is not forked.
 static constexpr size_t MaxLaunchesToFork = 100;
+/// A function that one file calls in more ways than these may get any values.
+static constexpr size_t MaxCallsOfFunction = 16;
 
 namespace {
 
@@ -77,6 +79,14 @@ private:
            llvm::any_of(Traces, [&](const Trace &Run) { return Run.Mentioned.contains(&Entry); });
   }
 
+  /// If not, its first call stands for all that are left out.
+  bool hasRoomForCallOf(const clang::FunctionDecl *Function) {
+    auto &[First, Count] = Calls.try_emplace(Function, Routes.size(), 0).first->second;
+    if (++Count > MaxCallsOfFunction)
+      Routes[First].Missed = Doubt::Anything;
+    return Count <= MaxCallsOfFunction;
+  }
+
   void add(const Trace &Run, const TracedLaunch &Met) {
     Launch Written = Met.Written;
     Written.KernelSymbol = named(Met.Target).Mangled;
@@ -84,6 +94,8 @@ private:
     if (Written.DynamicBytes.Value.asConstant() != 0)
       addOptIns(Run, Met, Written);
     if (!SeenInRun.insert(hashWithGuards(Written)).second)
+      return;
+    if (!named(Met.Target).IsKernel && !hasRoomForCallOf(Met.Target))
       return;
     takeUnknowns(Written, Run.Unknowns.all());
     const bool IsOffered = isOfferedToOtherFiles(*Run.Entry) && !Run.Entry->isMain();
@@ -96,6 +108,8 @@ private:
   std::map<const clang::FunctionDecl *, Symbol> Symbols;
   llvm::DenseSet<uint64_t> SeenInRun; ///< Spares a repeated launch the work of simplifying.
   std::vector<Route> Routes;
+  /// The index of the first route to each function, and the number of them.
+  std::map<const clang::FunctionDecl *, std::pair<size_t, size_t>> Calls;
 };
 
 } // namespace
