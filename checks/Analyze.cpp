@@ -4,6 +4,7 @@
 #include "checks/fixes/Fixes.h"
 #include "checks/frontend/dialect/Conditionals.h"
 #include "checks/frontend/dialect/Flags.h"
+#include "checks/frontend/dialect/MissingHeaders.h"
 #include "checks/frontend/dialect/Placeholders.h"
 #include "checks/frontend/lowering/PassDependence.h"
 #include "checks/solver/Z3Process.h"
@@ -16,8 +17,6 @@ namespace {
 /// Each costs a parse, and code for more generations than these is rare.
 constexpr size_t MaxNewerTargets = 2;
 constexpr size_t MaxOptionalMacros = 2;
-/// For the names, for their members, and for what those errors hid.
-constexpr unsigned MaxPlaceholderRounds = 3;
 /// Clusters and bulk copies compile only from this target on, and code for it seldom tests for it.
 constexpr llvm::StringLiteral Hopper = "sm_90a";
 
@@ -74,7 +73,7 @@ public:
     std::vector<TargetRequest> Older;
     std::vector<Edit> Placeholders;
     if (lacksOthersHeaders((*Parsed)->facts(), HasToolkit))
-      addPlaceholders(**Parsed, Placeholders);
+      addPlaceholders(**Parsed, Respell::DeviceCode, Placeholders);
     TargetReport Report = analyzeAndFix(std::move(*Parsed), {Target, HasToolkit}, &Older);
     for (const TargetRequest &Next : Older)
       if (llvm::Error Failure = addTarget(Report, Next))
@@ -121,15 +120,10 @@ private:
     const std::set<std::string> Broken = brokenKernelsOf(Report);
     if (Broken.empty() || Placeholders.empty())
       return;
-    std::unique_ptr<ParsedFile> Parsed;
-    for (unsigned Round = 0; Round < MaxPlaceholderRounds; ++Round) {
-      Parsed = llvm::expectedToOptional(Parsing.Device.parse(FirstTarget, Placeholders))
-                   .value_or(nullptr);
-      if (!Parsed)
-        return;
-      if (!addPlaceholders(*Parsed, Placeholders))
-        break;
-    }
+    const auto Parsed =
+        Parsing.Device.parseWithPlaceholders(FirstTarget, {}, std::move(Placeholders));
+    if (!Parsed)
+      return;
     const TargetCode Code(
         *Parsed, {FirstTarget, HasToolkit, Broken, Options.Kernels, /*HasPlaceholders=*/true},
         Parsing, {});

@@ -1,15 +1,29 @@
 #include "checks/Parsers.h"
+#include "checks/frontend/dialect/Placeholders.h"
 
 namespace smem {
 
-std::unique_ptr<ParsedFile> Parsers::forHost(llvm::StringRef Target, llvm::ArrayRef<Edit> Edits) {
+FileParser &Parsers::host() {
   if (!Host) {
     ParseRequest Request = Device.request();
     Request.IsHostPass = true;
     Request.BuildMacros.clear();
     Host.emplace(std::move(Request));
   }
-  return llvm::expectedToOptional(Host->parse(Target, Edits)).value_or(nullptr);
+  return *Host;
+}
+
+std::unique_ptr<ParsedFile> Parsers::forHost(llvm::StringRef Target, llvm::ArrayRef<Edit> Edits) {
+  return llvm::expectedToOptional(host().parse(Target, Edits)).value_or(nullptr);
+}
+
+std::unique_ptr<ParsedFile> Parsers::forHostWithPlaceholders(ParsedFile &OnDevice,
+                                                             llvm::StringRef Target,
+                                                             llvm::ArrayRef<Edit> Edits) {
+  std::vector<Edit> Placeholders;
+  addPlaceholders(OnDevice, Respell::AllCode, Placeholders);
+  auto Parsed = host().parseWithPlaceholders(Target, Edits, std::move(Placeholders));
+  return Parsed && !measuresPlaceholder(*Parsed) ? std::move(Parsed) : forHost(Target, Edits);
 }
 
 std::optional<OutsideDefinition> Parsers::findHelper(const Symbol &Called, llvm::StringRef Target) {

@@ -14,6 +14,10 @@ public:
 
   /// Null if nothing can be parsed.
   std::unique_ptr<ParsedFile> forHost(llvm::StringRef Target, llvm::ArrayRef<Edit> Edits);
+  /// The same with placeholders, starting from those that `OnDevice` lacks, unless they would
+  /// give a wrong size.
+  std::unique_ptr<ParsedFile> forHostWithPlaceholders(ParsedFile &OnDevice, llvm::StringRef Target,
+                                                      llvm::ArrayRef<Edit> Edits);
 
   /// Another file's definition of a device function, whose parse lasts as long as this object.
   std::optional<OutsideDefinition> findHelper(const Symbol &Called, llvm::StringRef Target);
@@ -24,6 +28,8 @@ public:
   OtherFiles *Others;
 
 private:
+  FileParser &host();
+
   struct HelperParse {
     explicit HelperParse(const ParseRequest &Request) : Parser(Request) {}
 

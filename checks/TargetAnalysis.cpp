@@ -2,6 +2,7 @@
 #include "checks/explore/KernelAnalysis.h"
 #include "checks/frontend/declarations/SourceRules.h"
 #include "checks/frontend/dialect/MacroLines.h"
+#include "checks/frontend/dialect/MissingHeaders.h"
 #include "checks/frontend/dialect/ParsedFile.h"
 #include "checks/frontend/dialect/SourcePlaces.h"
 #include "checks/frontend/lowering/Signature.h"
@@ -10,47 +11,11 @@
 #include "checks/verdict/Verdict.h"
 #include "clang/AST/Decl.h"
 #include "llvm/ADT/SmallVectorExtras.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 
 namespace smem {
 namespace {
-
-/// More would bury the error itself.
-constexpr size_t MaxHeadersNamed = 3;
-
-bool isToolkitHeader(llvm::StringRef Name) {
-  return llvm::any_of(std::array{"cub", "cuda", "cufft", "curand", "cusolver", "cusparse",
-                                 "cuComplex", "cooperative_groups", "mma.h", "nv", "thrust/"},
-                      [&](llvm::StringRef Prefix) { return Name.starts_with(Prefix); });
-}
-
-std::string quoteHeaders(llvm::ArrayRef<std::string> Names) {
-  const std::string Quoted = "'" + llvm::join(Names.take_front(MaxHeadersNamed), "', '") + "'";
-  return Names.size() > MaxHeadersNamed
-             ? llvm::formatv("{0} and {1} more", Quoted, Names.size() - MaxHeadersNamed).str()
-             : Quoted;
-}
-
-std::string cureFor(const PreprocessorFacts &Facts, bool HasToolkit) {
-  const std::string Install =
-      "install the CUDA Toolkit, or only its headers, and name it with --cuda-path";
-  std::vector<std::string> Missing = Facts.MissingIncludes;
-  if (!HasToolkit && llvm::any_of(Missing, isToolkitHeader)) {
-    std::erase_if(Missing, std::not_fn(isToolkitHeader));
-    return "the built-in declarations lack " + quoteHeaders(Missing) + ": " + Install;
-  }
-  if (!Missing.empty())
-    return quoteHeaders(Missing) + " could not be found: pass the folder with '-- -I DIR', or a "
-                                   "compile database with -p";
-  if (!HasToolkit)
-    return "if nvcc compiles this, " + Install;
-  if (!Facts.StoodInFor.empty())
-    return "a stand-in was used for " + quoteHeaders(Facts.StoodInFor) +
-           ": pass the real headers' folder with '-- -I DIR'";
-  return "mend the error, or pass the flags that the file is built with after '--'";
-}
 
 class TargetAnalysis {
 public:
@@ -81,13 +46,14 @@ private:
   std::vector<Gap> unseenPartsOf(const FoundKernel &Kernel) const {
     std::vector<Gap> Gaps;
     if (const std::optional<Note> &Error = Kernel.Error)
-      Gaps.push_back({GapKind::ParseError, Error->Where,
-                      llvm::formatv("{0} does not compile ({1}: {2}); {3}",
-                                    Kernel.Instances.empty() ? "it" : "an instantiation",
-                                    shortPlace(Error->Where), Error->Message,
-                                    isExplained(Error->Where)
-                                        ? "see the finding on that line"
-                                        : cureFor(Parsed.facts(), Code.Request.HasToolkit))});
+      Gaps.push_back(
+          {GapKind::ParseError, Error->Where,
+           llvm::formatv("{0} does not compile ({1}: {2}); {3}",
+                         Kernel.Instances.empty() ? "it" : "an instantiation",
+                         shortPlace(Error->Where), Error->Message,
+                         isExplained(Error->Where)
+                             ? "see the finding on that line"
+                             : cureFor(Error->Message, Parsed.facts(), Code.Request.HasToolkit))});
     else if (Kernel.Uninstantiated)
       Gaps.push_back({GapKind::NotCompiled, Kernel.Where,
                       "nothing in this file instantiates it, and its arguments could not be "
@@ -232,11 +198,6 @@ private:
 };
 
 } // namespace
-
-bool lacksOthersHeaders(const PreprocessorFacts &Facts, bool HasToolkit) {
-  return (!Facts.MissingIncludes.empty() || !Facts.StoodInFor.empty()) &&
-         (HasToolkit || llvm::none_of(Facts.MissingIncludes, isToolkitHeader));
-}
 
 TargetReport analyzeTarget(const TargetCode &Code, const AnalysisOptions &Options,
                            const Repetition *Repeated) {

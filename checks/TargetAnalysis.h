@@ -3,7 +3,6 @@
 
 #include "checks/TargetCode.h"
 #include "checks/explore/History.h"
-#include "checks/frontend/dialect/PreprocessorFacts.h"
 #include "checks/model/ObservedFault.h"
 #include "checks/model/Report.h"
 
@@ -44,9 +43,6 @@ struct Repetition {
   /// If given, every instantiation and launch is run with little search, as far as these last.
   uint64_t StepsInFull = 0;
 };
-
-/// Whether a header is missing or stood in for, and installing the toolkit would not be the cure.
-bool lacksOthersHeaders(const PreprocessorFacts &Facts, bool HasToolkit);
 
 TargetReport analyzeTarget(const TargetCode &Code, const AnalysisOptions &Options,
                            const Repetition *Repeated = nullptr);

@@ -1,4 +1,5 @@
 #include "checks/TargetCode.h"
+#include "checks/frontend/dialect/MissingHeaders.h"
 #include "checks/frontend/dialect/ParsedFile.h"
 #include "checks/frontend/lowering/PassDependence.h"
 #include "checks/frontend/lowering/Symbols.h"
@@ -6,6 +7,7 @@
 #include "checks/link/Link.h"
 #include "checks/model/Profile.h"
 #include "clang/AST/Decl.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace smem {
 
@@ -36,8 +38,10 @@ TargetCode::TargetCode(ParsedFile &Parsed, TargetRequest Asked, Parsers &Parsing
   const bool HasLaunchesToCheck =
       !WithShared.empty() ||
       llvm::any_of(Plain, [&](const auto *Kernel) { return !ownRoutesTo(*Kernel).empty(); });
-  if (HasLaunchesToCheck && (Request.HasPlaceholders ||
-                             PassDependence(Parsed).affectsLaunches(InDevicePass->functionsRead())))
+  if (HasLaunchesToCheck && (Request.HasPlaceholders || hasLostLaunch()))
+    HostParse = Parsing.forHostWithPlaceholders(Parsed, Request.Target, Edits);
+  else if (HasLaunchesToCheck &&
+           PassDependence(Parsed).affectsLaunches(InDevicePass->functionsRead()))
     HostParse = Parsing.forHost(Request.Target, Edits);
   if (HostParse)
     readHostPass(WithShared, Plain);
@@ -45,6 +49,27 @@ TargetCode::TargetCode(ParsedFile &Parsed, TargetRequest Asked, Parsers &Parsing
 }
 
 TargetCode::~TargetCode() = default;
+
+bool TargetCode::hasLostLaunch() const {
+  if (!lacksOthersHeaders(Parsed.facts(), Request.HasToolkit) ||
+      llvm::none_of(Parsed.errors(), std::mem_fn(&ParseError::lacksName)))
+    return false;
+  llvm::StringSet<> Unlaunched;
+  for (const FoundKernel &Kernel : Kernels)
+    if (!Kernel.Instances.empty() &&
+        llvm::all_of(Kernel.Instances, [&](const KernelInstance &Each) {
+          return ownRoutesTo(*Each.Definition).empty();
+        }))
+      Unlaunched.insert(Kernel.Instances.front().Definition->getNameAsString());
+  return !Unlaunched.empty() &&
+         llvm::any_of(Parsed.facts().UserFiles, [&](const std::string &File) {
+           const llvm::ArrayRef<RawToken> Tokens = Parsed.text().wholeOf(File).Tokens;
+           return std::ranges::adjacent_find(
+                      Tokens, [&](const RawToken &Name, const RawToken &Next) {
+                        return Next.Text.starts_with('<') && Unlaunched.contains(Name.Text);
+                      }) != Tokens.end();
+         });
+}
 
 void TargetCode::readHostPass(const Definitions &WithShared, const Definitions &Plain) {
   for (const clang::FunctionDecl *Kernel : kernelDefinitions(*HostParse))

@@ -14,7 +14,7 @@ struct TargetRequest {
   bool HasToolkit = true;
   std::set<std::string> OnlyKernels; ///< By name; empty for all.
   std::string Selection;             ///< The globs of `--kernel`.
-  bool HasPlaceholders = false;      ///< Host code is then read from a parse without them.
+  bool HasPlaceholders = false;      ///< Host code is then read from a parse of its own.
 };
 
 /// Whether the values that an entry point receives are taken from its callers in other files.
@@ -44,6 +44,8 @@ public:
 private:
   using Definitions = std::vector<const clang::FunctionDecl *>;
 
+  /// Whether the text seems to launch a kernel in code that a missing header has broken.
+  bool hasLostLaunch() const;
   void readHostPass(const Definitions &WithShared, const Definitions &Plain);
   std::vector<Route> ownRoutesTo(const clang::FunctionDecl &Kernel) const;
   /// Null if no other file is likely to launch it.

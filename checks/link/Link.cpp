@@ -86,7 +86,9 @@ public:
       return {};
     const Way Open{Inner, hashWithGuards(*Simple), constantsIn(*Simple)};
     // The name of a virtual function, such as `forward`, is in many files that would all be parsed.
-    if (Inner.Entry.Name.empty() || (Inner.HasUnknownCallers && !Inner.Written.OutsideCalls.empty()) || Inner.Written.OutsideCalls.size() == MaxOutsideCalls ||
+    if (Inner.Entry.Name.empty() ||
+        (Inner.HasUnknownCallers && !Inner.Written.OutsideCalls.empty()) ||
+        Inner.Written.OutsideCalls.size() == MaxOutsideCalls ||
         llvm::none_of(Simple->Unknowns, [](const Unknown &Each) { return Each.Received; }))
       return {Open};
 

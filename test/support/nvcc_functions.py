@@ -8,7 +8,9 @@ DECLARATION = re.compile(
     r"^(?:extern|static|inline| )*[^(){};=]*?(\w+) ?\(([^(){}]*)\)", re.MULTILINE
 )
 # The compiler's and the runtime's own helpers, which no manual names.
-INTERNAL = re.compile(r"__(nv_|nvvm_|cuda|internal|.*_impl$|.*Atomic|assert|finite|isnan|isinf|signbit)")
+INTERNAL = re.compile(
+    r"__(nv_|nvvm_|cuda|internal|.*_impl$|.*Atomic|assert|finite|isnan|isinf|signbit)"
+)
 NOT_CALLS = {"new", "delete", "operator", "sizeof", "__prof_trigger"}  # The last is a macro.
 
 command = ["nvcc", "-E", "-x", "cu", "/dev/null", *sys.argv[1:]]

@@ -1,5 +1,6 @@
 #include "checks/simulator/Simulator.h"
 #include "checks/kernel/KernelCode.h"
+#include "checks/simulator/machine/GlobalMemory.h"
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/SourceMgr.h"
@@ -195,6 +196,14 @@ TEST(Simulator, FuzzedPtx) {
     Modelled += !Seen.MetUnmodelled;
   }
   EXPECT_GT(Modelled, 100U);
+}
+
+TEST(GlobalMemory, NullPointersDoNotAlias) {
+  GlobalMemory Memory(Fill::Zeros);
+  for (const uint64_t Address : {uint64_t{8}, address::ofBuffer(1)})
+    Memory.write(Address, 4, {7});
+  EXPECT_EQ(Memory.read(8, 4, ScalarKind::Integer).Bits, 0U);
+  EXPECT_EQ(Memory.read(address::ofBuffer(1), 4, ScalarKind::Integer).Bits, 7U);
 }
 
 } // namespace

@@ -31,7 +31,8 @@ const OutsideUses &Answers::usesOf(const Symbol &Defined) {
       Explained[realPath(Where.File)].insert(Where);
     return Used.Mangled == Defined.Mangled;
   };
-  const size_t ToRead = Defined.IsKernel || Named.Units.size() <= MaxUsersRead ? MaxUsersRead : UsersReadOfMany;
+  const size_t ToRead =
+      Defined.IsKernel || Named.Units.size() <= MaxUsersRead ? MaxUsersRead : UsersReadOfMany;
   for (const auto [Index, User] : llvm::enumerate(Named.Units)) {
     const Summary *Read = Index < ToRead ? SummaryOf(*User) : nullptr;
     const bool IsClient = isClientOf(User->File, Defined.File);

@@ -3,6 +3,7 @@
 #include "checks/frontend/dialect/EmbeddedHeaders.h"
 #include "checks/frontend/dialect/LeadingIncludes.h"
 #include "checks/frontend/dialect/MissingFlags.h"
+#include "checks/frontend/dialect/Placeholders.h"
 #include "checks/model/Profile.h"
 #include "clang/Basic/Version.h"
 #include "clang/Lex/HeaderSearchOptions.h"
@@ -24,6 +25,9 @@ constexpr unsigned MaxMendingParses = 2;
 
 /// The code that one macro shows may want another.
 constexpr unsigned MaxMacroRounds = 3;
+
+/// For the names, for their members, and for what those errors hid.
+constexpr unsigned MaxPlaceholderRounds = 3;
 
 /// Differs between builds of ours, which may store, skip or mend differently.
 std::string programIdentity() {
@@ -88,6 +92,18 @@ llvm::Expected<std::unique_ptr<ParsedFile>> FileParser::parse(llvm::StringRef Ta
     tryAsClang(*Parsed, Target, Edits);
   }
   return Parsed;
+}
+
+std::unique_ptr<ParsedFile> FileParser::parseWithPlaceholders(llvm::StringRef Target,
+                                                              llvm::ArrayRef<Edit> Edits,
+                                                              std::vector<Edit> Placeholders) {
+  const Respell Side = Request.IsHostPass ? Respell::AllCode : Respell::DeviceCode;
+  for (unsigned Round = 1;; ++Round) {
+    auto Parsed = llvm::expectedToOptional(parse(Target, withPlaceholders(Edits, Placeholders)))
+                      .value_or(nullptr);
+    if (!Parsed || Round == MaxPlaceholderRounds || !addPlaceholders(*Parsed, Side, Placeholders))
+      return Parsed;
+  }
 }
 
 void FileParser::tryBuildMacros(std::unique_ptr<ParsedFile> &Parsed, llvm::StringRef Target,

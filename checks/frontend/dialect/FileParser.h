@@ -15,6 +15,11 @@ public:
   llvm::Expected<std::unique_ptr<ParsedFile>> parse(llvm::StringRef Target,
                                                     llvm::ArrayRef<Edit> Edits);
 
+  /// With those placeholders, and all that their parse shows to be needed besides. Null on failure.
+  std::unique_ptr<ParsedFile> parseWithPlaceholders(llvm::StringRef Target,
+                                                    llvm::ArrayRef<Edit> Edits,
+                                                    std::vector<Edit> Placeholders);
+
   /// With all that the parses so far have shown it to need.
   const ParseRequest &request() const { return Request; }
   llvm::ArrayRef<BuildMacro> macrosTaken() const { return MacrosTaken; }

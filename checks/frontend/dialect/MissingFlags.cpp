@@ -13,6 +13,15 @@ namespace {
 /// Read by include/overrides/assert.h.
 constexpr llvm::StringLiteral NoAssertions = "-D__SMEM_TIDY_NO_ASSERTIONS__";
 
+/// Which standard headers bring others in differs from one C++ library to the next.
+constexpr llvm::StringLiteral CommonHeaders = "-D__SMEM_TIDY_COMMON_HEADERS__";
+
+bool lacksStandardName(const ParseError &Error) {
+  const llvm::StringRef Message = Error.Message;
+  return (Error.lacksName() && Message.ends_with("in namespace 'std'")) ||
+         Message.contains("undefined template 'std::");
+}
+
 /// In a file that is only ever built with NDEBUG, an assertion may name what does not exist.
 bool hasBrokenAssertion(const ParsedFile &Parsed) {
   clang::Preprocessor &PP = Parsed.preprocessor();
@@ -97,6 +106,8 @@ std::optional<std::string> findMissingFlag(ParsedFile &Parsed, llvm::ArrayRef<st
   const auto NamesStandard = [](llvm::StringRef Flag) { return Flag.contains("-std="); };
   if (llvm::none_of(Flags, NamesStandard) && looksLikeCxx20(Parsed))
     return "-std=gnu++20";
+  if (!llvm::is_contained(Flags, CommonHeaders) && llvm::any_of(Parsed.errors(), lacksStandardName))
+    return CommonHeaders.str();
   if (!llvm::is_contained(Flags, NoAssertions) && hasBrokenAssertion(Parsed))
     return NoAssertions.str();
   return std::nullopt;

@@ -86,6 +86,9 @@ void ErrorCollector::HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
     if (TakesNotes && (Info.getID() == clang::diag::note_previous_declaration ||
                        Info.getID() == clang::diag::note_member_def_close_match))
       Errors.back().OtherDeclaration = Info.getLocation();
+    if (TakesNotes && (Info.getID() == clang::diag::note_constexpr_var_init_non_constant ||
+                       Info.getID() == clang::diag::note_constexpr_function_param_value_unknown))
+      Errors.back().NotConstant = Info.getLocation();
     return;
   }
   TakesNotes = Level >= clang::DiagnosticsEngine::Error && !isHarmless(Info.getID()) &&
@@ -99,6 +102,7 @@ void ErrorCollector::HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
                     std::string(Message),
                     instantiating(),
                     Info.getNumRanges() != 0 ? Info.getRange(0).getAsRange() : Info.getLocation(),
+                    {},
                     {},
                     ParseEnded,
                     isInHostFunction()});

@@ -22,6 +22,7 @@ struct ParseError {
   std::vector<const clang::Decl *> Instantiating;
   clang::SourceRange Range; ///< What the message underlines, such as an assertion's condition.
   clang::SourceLocation OtherDeclaration; ///< Of the same name, if a note points to one.
+  clang::SourceLocation NotConstant;      ///< The variable that a note says is no constant.
   bool FromGuess = false; ///< It came after the parse, from an instantiation of ours.
   bool InHostFunction = false;
 

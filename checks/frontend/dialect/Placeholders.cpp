@@ -2,6 +2,7 @@
 #include "checks/frontend/dialect/ParsedFile.h"
 #include "checks/frontend/dialect/SourcePlaces.h"
 #include "clang/AST/DeclCXX.h"
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -14,6 +15,7 @@ static constexpr llvm::StringLiteral AnyValue = "$v";
 static constexpr llvm::StringLiteral AnyFunction = "$f";
 static constexpr llvm::StringLiteral AnyStatement = "$s";
 static constexpr llvm::StringLiteral AnyMember = "$";
+static constexpr llvm::StringLiteral ClassOfValues = "__smem_tidy_value";
 
 namespace {
 
@@ -30,7 +32,7 @@ public:
     if (isMember(At)) {
       // A member that a real class lacks is an error of another kind.
       const llvm::StringRef Message = Error.Message;
-      if (Message.contains(AnyType) || Message.contains("__smem_tidy_value"))
+      if (Message.contains(AnyType) || Message.contains(ClassOfValues))
         for (; isWord(At) && isMember(At); At += 2)
           replace(At, endOfName(At), AnyMember);
     } else if (is(At + 1, tok::coloncolon) && !is(At - 1, tok::coloncolon)) {
@@ -134,21 +136,60 @@ private:
   llvm::StringSet<> Scopes;
 };
 
+/// Stops at the first.
+class SizeFinder : public DynamicRecursiveASTVisitor {
+public:
+  SizeFinder() { ShouldVisitTemplateInstantiations = true; }
+
+  bool VisitUnaryExprOrTypeTraitExpr(UnaryExprOrTypeTraitExpr *Size) override {
+    return !holdsPlaceholder(Size->getTypeOfArgument());
+  }
+};
+
 } // namespace
 
-bool addPlaceholders(ParsedFile &Parsed, std::vector<Edit> &Edits) {
+bool addPlaceholders(ParsedFile &Parsed, Respell Side, std::vector<Edit> &Edits) {
   const SourceManager &Sources = Parsed.sources();
   const size_t Known = Edits.size();
   std::map<std::string, Respeller> ByFile;
   for (const ParseError &Error : Parsed.errors()) {
     const SourceLocation Where = Sources.getSpellingLoc(Error.Where);
-    if (Error.InHostFunction || !Error.lacksName() || !isUserCode(Sources, Where))
+    if ((Error.InHostFunction && Side == Respell::DeviceCode) || !Error.lacksName() ||
+        !isUserCode(Sources, Where))
       continue;
     const std::string File = locationOf(Sources, Where).File;
     ByFile.try_emplace(File, Parsed.text().wholeOf(File), Edits)
         .first->second.respellAt(Sources.getFileOffset(Where), Error);
   }
   return Edits.size() != Known;
+}
+
+std::vector<Edit> withPlaceholders(llvm::ArrayRef<Edit> Edits, llvm::ArrayRef<Edit> Placeholders) {
+  std::vector<Edit> Sorted = Edits.vec();
+  llvm::sort(Sorted);
+  std::vector<Edit> All = Sorted;
+  for (Edit Name : Placeholders) {
+    bool IsInEdit = false;
+    for (const Edit &Before : Sorted)
+      if (Before.File == Name.File && Before.Offset < Name.Offset + Name.Length && !IsInEdit) {
+        IsInEdit = Name.Offset < Before.Offset + Before.Text.size();
+        Name.Offset += Before.Length - Before.Text.size();
+      }
+    if (!IsInEdit)
+      All.push_back(std::move(Name));
+  }
+  return All;
+}
+
+bool measuresPlaceholder(ParsedFile &Parsed) { return !SizeFinder().TraverseAST(Parsed.ast()); }
+
+bool isPlaceholder(const FunctionDecl &Function) {
+  const auto *Class = dyn_cast<CXXRecordDecl>(Function.getLexicalDeclContext());
+  const IdentifierInfo *Name =
+      (Class != nullptr ? cast<NamedDecl>(Class) : &Function)->getIdentifier();
+  return Name != nullptr &&
+         llvm::is_contained<llvm::StringRef>({AnyType, AnyFunction, AnyStatement, ClassOfValues},
+                                             Name->getName());
 }
 
 bool holdsPlaceholder(QualType Type) {

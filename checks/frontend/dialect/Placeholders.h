@@ -6,6 +6,7 @@
 
 namespace clang {
 class Decl;
+class FunctionDecl;
 class QualType;
 } // namespace clang
 
@@ -13,9 +14,19 @@ namespace smem {
 
 class ParsedFile;
 
-/// Adds one for each name in device code that `Parsed`, which has `Edits` already, lacks. No edit
-/// moves any text. Returns whether there were any.
-bool addPlaceholders(ParsedFile &Parsed, std::vector<Edit> &Edits);
+enum class Respell : uint8_t { DeviceCode, AllCode };
+
+/// Adds one for each name that `Parsed`, which has `Edits` already, lacks. No edit moves any text.
+/// Returns whether there were any.
+bool addPlaceholders(ParsedFile &Parsed, Respell Side, std::vector<Edit> &Edits);
+
+/// `Placeholders`, which are for the text after `Edits`, together with those.
+std::vector<Edit> withPlaceholders(llvm::ArrayRef<Edit> Edits, llvm::ArrayRef<Edit> Placeholders);
+
+/// Whether the user's code takes the size of a type that holds one.
+bool measuresPlaceholder(ParsedFile &Parsed);
+
+bool isPlaceholder(const clang::FunctionDecl &Function);
 
 /// Such a type has the wrong size.
 bool holdsPlaceholder(clang::QualType Type);

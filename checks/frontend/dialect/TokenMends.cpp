@@ -42,7 +42,8 @@ public:
       mendAsm(Next);
     else if (Next.is(tok::identifier) && FollowsMemberAccess && startsTemplateCall(Next))
       insertBefore(Next, make(tok::kw_template, Next.getLocation(), "template"));
-    else if (!Missing.empty() && Next.isOneOf(tok::identifier, tok::kw_operator, tok::tilde))
+    else if (!Missing.empty() &&
+             Next.isOneOf(tok::identifier, tok::kw_operator, tok::tilde, tok::period))
       supplyOmission(Next);
     FollowsMemberAccess = Next.isOneOf(tok::period, tok::arrow);
   }
@@ -94,6 +95,14 @@ private:
       return insertBefore(Next, make(tok::kw_template, Where, "template"));
     const Token Open = make(tok::l_paren, Where);
     const Token Close = make(tok::r_paren, Where);
+    if (Found->second == Omission::ClassOfObject)
+      return insertBefore(Next, {make(tok::identifier, Where, "__smem_tidy_class_of"),
+                                 make(tok::less, Where), make(tok::kw_decltype, Where, "decltype"),
+                                 Open});
+    if (Found->second == Omission::ScopeForPeriod) {
+      Next.setKind(tok::coloncolon);
+      return insertBefore(Next, {Close, make(tok::greater, Where)});
+    }
     insertBefore(Next, {make(tok::kw___attribute, Where, "__attribute__"), Open, Open,
                         make(tok::identifier, Where, "host"), make(tok::comma, Where),
                         make(tok::identifier, Where, "device"), Close, Close});
@@ -173,6 +182,16 @@ Location memberTemplateIn(ParsedFile &Parsed, const ParseError &Error) {
   return {};
 }
 
+/// The period after the variable that is no constant. Invalid if there is none.
+Location periodAfterObjectIn(ParsedFile &Parsed, const ParseError &Error) {
+  const TextSpan Object = Parsed.text().spanOf(Error.NotConstant);
+  if (Object.Tokens.empty() || Error.NotConstant.isMacroID() ||
+      Object.Tokens.end() == Parsed.text().wholeOf(Object.File).Tokens.end() ||
+      Object.Tokens.end()->Kind != tok::period)
+    return {};
+  return Parsed.text().locationOf(Object.File, *Object.Tokens.end());
+}
+
 /// A definition with no qualifier after a `__device__` declaration is an overload to Clang.
 class SplitFunctions : public DynamicRecursiveASTVisitor {
 public:
@@ -201,6 +220,10 @@ Omissions findOmissions(ParsedFile &Parsed) {
   SplitFunctions Split;
   Split.TraverseAST(Parsed.ast());
   for (const ParseError &Error : Parsed.errors()) {
+    if (const Location Period = periodAfterObjectIn(Parsed, Error); Period.isValid()) {
+      Missing[locationOf(Sources, Error.NotConstant)] = Omission::ClassOfObject;
+      Missing[Period] = Omission::ScopeForPeriod;
+    }
     if (Error.Id == diag::err_typename_missing && !Error.Instantiating.empty())
       Missing[locationOf(Sources, Sources.getSpellingLoc(Error.Where))] = Omission::Typename;
     else if (const Location Member = memberTemplateIn(Parsed, Error); Member.isValid())

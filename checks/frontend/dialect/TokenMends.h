@@ -18,6 +18,8 @@ enum class Omission : uint8_t {
   Typename,       ///< As in `Traits::Loader(storage).load()`.
   Template,       ///< As in `reducer.Sum<4>(items)` or `Op::apply<4>(items)`.
   ExecutionSpace, ///< nvcc merges `__host__` and `__device__` over a function's declarations.
+  ClassOfObject,  ///< nvcc takes `reference.Size` for a constant if the member is static.
+  ScopeForPeriod, ///< The rest of that.
 };
 
 /// By the place where the token that they precede is spelled.

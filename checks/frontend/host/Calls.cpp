@@ -1,4 +1,5 @@
 // Entering functions: the entry point, calls, constructors and lambdas.
+#include "checks/frontend/dialect/Placeholders.h"
 #include "checks/frontend/host/Interpreter.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/Basic/SourceManager.h"
@@ -164,7 +165,7 @@ static bool managesResources(QualType Type) {
 
 bool Interpreter::shouldFollow(const Call &Made) {
   const FunctionDecl &Callee = *Made.Callee;
-  if (!Callee.getBody() || Callee.isDependentContext() || isOutOfSteps() ||
+  if (!Callee.getBody() || Callee.isDependentContext() || isPlaceholder(Callee) || isOutOfSteps() ||
       Frames.size() >= MaxCallDepth ||
       llvm::count(llvm::map_range(Frames, std::mem_fn(&Activation::Function)), &Callee) >=
           (Graph.reachesLaunch(&Callee) ? 2 : MaxRecursion))

@@ -1,4 +1,5 @@
 // What is assumed of code that is not read: calls that are not followed, and broken code.
+#include "checks/frontend/dialect/Placeholders.h"
 #include "checks/frontend/host/Interpreter.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/SourceManager.h"
@@ -66,6 +67,12 @@ static QualType passedType(const ASTContext &AST, const Call &Made, size_t Index
 
 Value Interpreter::skipCall(const Call &Made) {
   const FunctionDecl *Callee = Made.Callee;
+  if (Callee && isPlaceholder(*Callee)) {
+    doubt(Doubt::Guards);
+    for (const auto [Index, Given] : llvm::enumerate(Made.Arguments))
+      handOver(Given, passedType(AST, Made, Index), {.Site = Made.Site});
+    return Heap.fresh();
+  }
   const bool IsUsers = !Callee || !isInLibrary(*Callee);
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
   const bool IsOutside = Callee && Graph.isWantedOutside(*Callee);

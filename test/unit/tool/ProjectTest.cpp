@@ -1,6 +1,6 @@
-#include "llvm/ADT/StringExtras.h"
 #include "tool/project/BuildFiles.h"
 #include "tool/project/Linkage.h"
+#include "llvm/ADT/StringExtras.h"
 #include <gmock/gmock.h>
 
 namespace smem::tool {
@@ -29,9 +29,10 @@ TEST(BuildFiles, CMake) {
 }
 
 TEST(BuildFiles, Makefile) {
-  EXPECT_EQ(listed(macrosInMakefile("Makefile", "N = 8\r\nNVCCFLAGS = -DA -DB=$(N)\r\nCFLAGS = -DC\r\n"
-                                                "ifeq ($(X),1)\r\nNVCCFLAGS += -DD\r\nendif\r\n")),
-            "A B=8 C? D?");
+  EXPECT_EQ(
+      listed(macrosInMakefile("Makefile", "N = 8\r\nNVCCFLAGS = -DA -DB=$(N)\r\nCFLAGS = -DC\r\n"
+                                          "ifeq ($(X),1)\r\nNVCCFLAGS += -DD\r\nendif\r\n")),
+      "A B=8 C? D?");
 }
 
 TEST(BuildFiles, Python) {
@@ -65,7 +66,8 @@ TEST(Names, TellsDeclarationsFromUses) {
 }
 
 TEST(Names, EachArmOfAConditionalMayOpenTheSameBrace) {
-  const Names Found = namesIn("#if A\nvoid f(int) {\n#else\nvoid f(long) {\n#endif\n}\nvoid g() {}");
+  const Names Found =
+      namesIn("#if A\nvoid f(int) {\n#else\nvoid f(long) {\n#endif\n}\nvoid g() {}");
   EXPECT_TRUE(Found.lookup("g").IsOffered);
 }
 

@@ -11,12 +11,16 @@ __device__ void __smem_tidy_may_wait() asm("smem.may_wait");
 __device__ void __smem_tidy_may_write(const volatile void *) asm("smem.may_write");
 __device__ int __smem_tidy_made_up(unsigned) asm("smem.made_up");
 
+#define __SMEM_TIDY_BOTH __host__ __device__
+
 struct $t {
   $t() = default;
-  template <class... _Ts> __device__ $t(_Ts &&...__operands) { (take(__operands), ...); }
-  template <class _T> __device__ $t &operator=(_T &&__value) { return take(__value), *this; }
+  template <class... _Ts> __SMEM_TIDY_BOTH $t(_Ts &&...__operands) { (take(__operands), ...); }
+  template <class _T> __SMEM_TIDY_BOTH $t &operator=(_T &&__value) { return take(__value), *this; }
 
-  template <class _T> __device__ operator _T() const {
+  // A `uint3` would make the construction of a `dim3` ambiguous.
+  template <class _T, class = typename std::enable_if<!__is_same(_T, uint3)>::type>
+  __SMEM_TIDY_BOTH operator _T() const {
     if constexpr (__is_arithmetic(_T)) {
       return _T(__smem_tidy_made_up(threadIdx.x + (threadIdx.y << 10) + (threadIdx.z << 20)));
     } else {
@@ -27,24 +31,24 @@ struct $t {
   }
 
   static __device__ $t $; ///< Every member.
-  template <class... _Ts> __device__ $t &operator()(_Ts &&...) const {
+  template <class... _Ts> __SMEM_TIDY_BOTH $t &operator()(_Ts &&...) const {
     return __smem_tidy_unknown(), $;
   }
-  template <class _T> __device__ $t &operator[](_T) const { return $; }
-  __device__ $t *operator->() const { return &$; }
-  __device__ $t &operator*() const { return $; }
-  __device__ $t operator-() const { return {}; }
-  __device__ $t operator!() const { return {}; }
+  template <class _T> __SMEM_TIDY_BOTH $t &operator[](_T) const { return $; }
+  __SMEM_TIDY_BOTH $t *operator->() const { return &$; }
+  __SMEM_TIDY_BOTH $t &operator*() const { return $; }
+  __SMEM_TIDY_BOTH $t operator-() const { return {}; }
+  __SMEM_TIDY_BOTH $t operator!() const { return {}; }
 
 #define __SMEM_TIDY_BINARY(_Op)                                                                    \
-  friend __device__ $t operator _Op(const $t &, const $t &) { return {}; }                         \
-  template <class _T> friend __device__ $t operator _Op(const $t &, _T) { return {}; }             \
-  template <class _T> friend __device__ $t operator _Op(_T, const $t &) { return {}; }
+  friend __SMEM_TIDY_BOTH $t operator _Op(const $t &, const $t &) { return {}; }                   \
+  template <class _T> friend __SMEM_TIDY_BOTH $t operator _Op(const $t &, _T) { return {}; }       \
+  template <class _T> friend __SMEM_TIDY_BOTH $t operator _Op(_T, const $t &) { return {}; }
 #define __SMEM_TIDY_ARITHMETIC(_Op)                                                                \
   __SMEM_TIDY_BINARY(_Op)                                                                          \
-  template <class _T> __device__ $t &operator _Op## = (_T) { return *this; }                       \
+  template <class _T> __SMEM_TIDY_BOTH $t &operator _Op## = (_T) { return *this; }                 \
   template <class _T, class = typename std::enable_if<__is_arithmetic(_T)>::type>                  \
-  friend __device__ _T &operator _Op## = (_T & __target, const $t &__value) {                      \
+  friend __SMEM_TIDY_BOTH _T &operator _Op## = (_T & __target, const $t &__value) {                \
     return __target _Op## = __value.operator __remove_cv(_T)();                                    \
   }
   __SMEM_TIDY_ARITHMETIC(+)
@@ -64,7 +68,7 @@ struct $t {
 #undef __SMEM_TIDY_BINARY
 
   /// A number in shared memory is read. A local may be written, and a pointer followed.
-  template <class _T> static __device__ void take(_T &__operand) {
+  template <class _T> static __SMEM_TIDY_BOTH void take(_T &__operand) {
     using _Plain = __remove_cv(_T);
     if constexpr (__is_pointer(_Plain) || __is_array(_Plain)) {
       __smem_tidy_may_write((const volatile void *)__operand);
@@ -82,14 +86,15 @@ struct $t {
 /// A constant or a variable. An array may lie in shared memory.
 struct __smem_tidy_value : $t {
   using $t::operator=;
-  template <class _T> __device__ $t &operator[](_T) const { return __smem_tidy_unknown(), $; }
+  template <class _T> __SMEM_TIDY_BOTH $t &operator[](_T) const { return __smem_tidy_unknown(), $; }
 };
 extern __device__ __smem_tidy_value $v;
 
 /// A function whose result is used, and one that is called for its effect.
-template <class... _Ts> __device__ $t $f(_Ts &&...__operands) {
+template <class... _Ts> __SMEM_TIDY_BOTH $t $f(_Ts &&...__operands) {
   return ($t::take(__operands), ...), __smem_tidy_may_wait(), $t();
 }
-template <class... _Ts> __device__ $t $s(_Ts &&...) { return __smem_tidy_unknown(), $t(); }
+template <class... _Ts> __SMEM_TIDY_BOTH $t $s(_Ts &&...) { return __smem_tidy_unknown(), $t(); }
 
+#undef __SMEM_TIDY_BOTH
 #endif

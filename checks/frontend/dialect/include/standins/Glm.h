@@ -1,7 +1,8 @@
-// Stands in for GLM's vectors and matrices, with their true sizes.
+// Stands in for GLM's vectors, matrices and quaternions, with their true sizes.
 #pragma once
 
 #include <cmath>
+#include <limits>
 #include <type_traits>
 
 #define SMEM_GLM __host__ __device__
@@ -173,7 +174,12 @@ SMEM_UNARY(exp)
 SMEM_UNARY(log)
 SMEM_UNARY(sin)
 SMEM_UNARY(cos)
+SMEM_UNARY(tan)
+SMEM_UNARY(asin)
+SMEM_UNARY(acos)
+SMEM_UNARY(atan)
 #undef SMEM_UNARY
+template <class T> SMEM_GLM T atan(T y, T x) { return std::atan2(y, x); }
 
 #define SMEM_CHOICE(name, op)                                                                      \
   template <class T> SMEM_GLM T name(T a, T b) { return b op a ? b : a; }                          \
@@ -191,6 +197,8 @@ template <class T, class U> SMEM_GLM T clamp(T value, U low, U high) {
   return glm::min(glm::max(value, low), high);
 }
 template <class T, class U> SMEM_GLM T mix(T a, T b, U weight) { return a + (b - a) * weight; }
+template <class T, class U> SMEM_GLM T lerp(T a, T b, U weight) { return mix(a, b, weight); }
+template <class T> SMEM_GLM constexpr T epsilon() { return std::numeric_limits<T>::epsilon(); }
 template <class T> SMEM_GLM constexpr T pi() { return T(M_PI); }
 template <class T> SMEM_GLM auto value_ptr(T &whole) {
   return reinterpret_cast<std::conditional_t<std::is_const_v<T>, const typename T::value_type,
@@ -222,9 +230,49 @@ template <length_t C, length_t R, class T> SMEM_GLM mat<R, C, T> transpose(const
       [&](int row) { return standin::build<vec<C, T>>([&](int i) { return m[i][row]; }); });
 }
 
+template <class T, qualifier = defaultp> struct qua {
+  using value_type = T;
+  T x, y, z, w;
+
+  qua() = default;
+  SMEM_GLM constexpr qua(T w, T x, T y, T z) : x(x), y(y), z(z), w(w) {}
+  SMEM_GLM T &operator[](length_t i) { return (&x)[i]; }
+  SMEM_GLM const T &operator[](length_t i) const { return (&x)[i]; }
+  SMEM_GLM qua operator-() const { return *this * T(-1); }
+  SMEM_GLM qua operator+(const qua &q) const { return {w + q.w, x + q.x, y + q.y, z + q.z}; }
+  SMEM_GLM qua operator-(const qua &q) const { return *this + -q; }
+  SMEM_GLM qua operator*(T s) const { return {w * s, x * s, y * s, z * s}; }
+  SMEM_GLM qua operator/(T s) const { return *this * (T(1) / s); }
+  friend SMEM_GLM qua operator*(T s, const qua &q) { return q * s; }
+};
+using quat = qua<float>;
+using fquat = qua<float>;
+using dquat = qua<double>;
+
+template <class T> SMEM_GLM T dot(const qua<T> &a, const qua<T> &b) {
+  return a.w * b.w + a.x * b.x + a.y * b.y + a.z * b.z;
+}
+template <class T> SMEM_GLM T length(const qua<T> &q) { return sqrt(dot(q, q)); }
+template <class T> SMEM_GLM qua<T> normalize(const qua<T> &q) { return q / length(q); }
+template <class T> SMEM_GLM qua<T> conjugate(const qua<T> &q) { return {q.w, -q.x, -q.y, -q.z}; }
+template <class T> SMEM_GLM qua<T> inverse(const qua<T> &q) { return conjugate(q) / dot(q, q); }
+template <class T> SMEM_GLM vec<3, T> rotate(const qua<T> &q, const vec<3, T> &v) {
+  const vec<3, T> axis(q.x, q.y, q.z);
+  return v + T(2) * cross(axis, cross(axis, v) + q.w * v);
+}
+template <class T> SMEM_GLM vec<3, T> operator*(const qua<T> &q, const vec<3, T> &v) {
+  return rotate(q, v);
+}
+template <class T> SMEM_GLM mat<3, 3, T> mat3_cast(const qua<T> &q) {
+  return standin::build<mat<3, 3, T>>([&](int i) { return q * mat<3, 3, T>(T(1))[i]; });
+}
+
 // These have no body: to the analysis, a result is some function of the operand.
 template <length_t N, class T> SMEM_GLM __attribute__((const)) T determinant(mat<N, N, T>);
 template <length_t N, class T> SMEM_GLM __attribute__((const)) mat<N, N, T> inverse(mat<N, N, T>);
+template <length_t N, class T> SMEM_GLM __attribute__((const)) qua<T> quat_cast(mat<N, N, T>);
+template <class T> SMEM_GLM __attribute__((const)) qua<T> slerp(qua<T>, qua<T>, T);
+template <class T> SMEM_GLM __attribute__((const)) qua<T> operator*(qua<T>, qua<T>);
 
 } // namespace glm
 
