@@ -156,7 +156,8 @@ public:
   struct Parameter {
     Slot Register = 0;
     uint64_t FrameOffset = 0;
-    uint64_t FrameBytes = 0; ///< Zero unless it is passed in memory.
+    uint64_t FrameBytes = 0;     ///< Zero unless it is passed in memory.
+    bool IsOnlyFollowed = false; ///< A pointer that is neither tested nor handed on.
   };
 
   std::shared_ptr<const KernelCode> Code;

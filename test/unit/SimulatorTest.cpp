@@ -1,6 +1,5 @@
 #include "checks/simulator/Simulator.h"
 #include "checks/kernel/KernelCode.h"
-#include "checks/simulator/machine/GlobalMemory.h"
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/SourceMgr.h"
@@ -12,13 +11,14 @@ namespace {
 
 using testing::ElementsAre;
 
-/// `%t` is the thread's index, and `%own` its element of the shared `int s[64]`.
+/// `%t` is the thread's index, and `%own` its element of the shared `int s[64]`. The pointers
+/// `%first` and `%second` are null.
 std::shared_ptr<const KernelCode> compile(const std::string &Body) {
   static llvm::LLVMContext Context;
   const std::string Text = R"(
     target triple = "nvptx64-nvidia-cuda"
     @s = internal addrspace(3) global [64 x i32] undef, align 16
-    define void @k() {
+    define void @k(ptr %first, ptr %second) {
     entry:
       %t = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
       %own = getelementptr i32, ptr addrspace(3) @s, i32 %t
@@ -34,6 +34,8 @@ std::shared_ptr<const KernelCode> compile(const std::string &Body) {
                          .ElementSize = 4,
                          .Alignment = 16,
                          .ElementShape = std::make_shared<TypeShape>()}};
+  for (const unsigned Parameter : {0, 1})
+    Subject->Fields.push_back({.Parameter = Parameter, .Size = 8, .Kind = ScalarKind::Pointer});
   Subject->StaticBytes = Subject->DynamicOffset = 256;
 
   return llvm::cantFail(KernelCode::create(Subject));
@@ -69,7 +71,7 @@ private:
 
 Outcome run(const std::string &Body, uint32_t Threads) {
   const std::shared_ptr<const KernelCode> Code = compile(Body);
-  const RunSpec Spec{.Values = {.Block = {Threads, 1, 1}}, .MaxSteps = 100'000};
+  const RunSpec Spec{.Values = {.Block = {Threads, 1, 1}, .Fields = {{}, {}}}, .MaxSteps = 100'000};
   RunState State(*Code, Spec);
   Recorder Watcher(State);
   simulate(Program(Code, Detail::Addresses), State, {&Watcher});
@@ -198,12 +200,17 @@ TEST(Simulator, FuzzedPtx) {
   EXPECT_GT(Modelled, 100U);
 }
 
-TEST(GlobalMemory, NullPointersDoNotAlias) {
-  GlobalMemory Memory(Fill::Zeros);
-  for (const uint64_t Address : {uint64_t{8}, address::ofBuffer(1)})
-    Memory.write(Address, 4, {7});
-  EXPECT_EQ(Memory.read(8, 4, ScalarKind::Integer).Bits, 0U);
-  EXPECT_EQ(Memory.read(address::ofBuffer(1), 4, ScalarKind::Integer).Bits, 7U);
+TEST(Simulator, PointersThatAreNeverTestedDoNotAliasAsNull) {
+  const auto OffsetAfterStoreTo = [](const std::string &Pointer) {
+    return run("store i32 1, ptr %first \n store i32 2, ptr " + Pointer + R"(
+      %index = load i32, ptr %first
+      %chosen = getelementptr i32, ptr addrspace(3) @s, i32 %index
+      store i32 0, ptr addrspace(3) %chosen)",
+               1)
+        .Offsets;
+  };
+  EXPECT_THAT(OffsetAfterStoreTo("%second"), ElementsAre(4));
+  EXPECT_THAT(OffsetAfterStoreTo("%first"), ElementsAre(8));
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "checks/simulator/compile/SlotMap.h"
 #include "checks/kernel/KernelCode.h"
 #include "checks/simulator/ScalarFunctions.h"
+#include "llvm/Analysis/CaptureTracking.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Instructions.h"
@@ -167,6 +168,8 @@ Slot SlotMap::place(const llvm::Value *Operand) {
     if (!Given->hasByValAttr()) {
       Parameter.Register =
           placeAll(SmallVector<Value>(countOf(Given->getType()), {0, basis::Data}));
+      Parameter.IsOnlyFollowed =
+          Given->getType()->isPointerTy() && !PointerMayBeCaptured(Given, /*ReturnCaptures=*/true);
       return Parameter.Register;
     }
     const Value Address = allocateLocal(Given->getPassPointeeByValueCopySize(Layout),

@@ -40,9 +40,6 @@ void GlobalMemory::settleInput(uint64_t Address, unsigned Size, ScalarKind Kind,
 }
 
 void GlobalMemory::write(uint64_t Address, unsigned Size, Value Content) {
-  // Pointers that were all guessed to be null do not thereby point to one buffer.
-  if (Address < address::Reserved)
-    return;
   const bool WholeWords = (Address | Size) % 4 == 0;
   Word *Stored = nullptr;
   for (unsigned Index = 0; Index < Size; ++Index) {

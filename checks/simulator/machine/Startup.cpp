@@ -127,7 +127,8 @@ void Machine::passArguments() {
                   Given.Guessed     ? basis::Guess
                   : Given.IsOneCase ? basis::HostCase
                                     : 0U};
-    if (Field.Kind == ScalarKind::Pointer && Given.Bits != 0)
+    // All that null would change for such a pointer is that it aliases the other null ones.
+    if (Field.Kind == ScalarKind::Pointer && (Given.Bits != 0 || Parameter->IsOnlyFollowed))
       Content.Bits = address::ofBuffer(Index);
     if (Field.Kind == ScalarKind::Boolean)
       Content.Bits = Given.Bits != 0;
