@@ -7,6 +7,7 @@
 #include "checks/frontend/dialect/SourcePlaces.h"
 #include "checks/frontend/lowering/Signature.h"
 #include "checks/model/CheckSelection.h"
+#include "checks/model/Evidence.h"
 #include "checks/model/Profile.h"
 #include "checks/verdict/Verdict.h"
 #include "clang/AST/Decl.h"
@@ -16,6 +17,29 @@
 
 namespace smem {
 namespace {
+
+/// The result with the callers' values, unless it says less than `Open`, which has none of them.
+std::optional<KernelResult> ifBetter(KernelResult Informed, const KernelResult &Open) {
+  const auto IsOnlyIn = [](const Finding &Found, const KernelResult &Other) {
+    return !Found.Possible && Found.Id != Check::UnstatedAssumption &&
+           llvm::none_of(Other.Findings, [&](const Finding &Each) {
+             return !Each.Possible && Each.Id == Found.Id && Each.Where == Found.Where;
+           });
+  };
+  const auto IsNew = [&](const Finding &Found) { return IsOnlyIn(Found, Open); };
+  const auto IsLost = [&](const Finding &Found) { return IsOnlyIn(Found, Informed); };
+  // What a caller leaves open is often the state of an object, whose parts agree in unseen ways.
+  const size_t Unfounded = std::erase_if(Informed.Findings, [&](const Finding &Found) {
+    return IsNew(Found) && Found.Witness && Found.Witness->RestsOnGuessedSize;
+  });
+  // Callers' sizes may be too large to run, and then no fault is cleared by its absence.
+  const bool SaysLess =
+      Unfounded != 0 ||
+      (Informed.IsCutShort && (!Open.IsCutShort || llvm::any_of(Open.Findings, IsLost)));
+  if (SaysLess && llvm::none_of(Informed.Findings, IsNew))
+    return std::nullopt;
+  return Informed;
+}
 
 class TargetAnalysis {
 public:
@@ -121,7 +145,10 @@ private:
     KernelResult Result = simulate(Kernel, From);
     // Most kernels are right whatever they are given, so their callers need not be parsed.
     if (!Repeated && Result.DependsOnValues && callersChangeLaunchesOf(Kernel))
-      Result = simulate(Kernel, From = Callers::Read);
+      if (auto Informed = ifBetter(simulate(Kernel, Callers::Read), Result)) {
+        Result = std::move(*Informed);
+        From = Callers::Read;
+      }
     // A guess that cannot be run is no fault of the kernel's.
     if (!Kernel.Error && Kernel.isGuessed() && statusOf(Result.Covered) == KernelStatus::Skipped)
       for (Gap &Found : Result.Covered.Gaps)

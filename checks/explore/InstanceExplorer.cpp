@@ -187,6 +187,18 @@ void InstanceExplorer::findMeanings(size_t LaunchIndex, AimedSearch &Aimed) {
   }
 }
 
+/// A caller may tie the bytes to one argument, and pass the size that they are for from another
+/// member of its object.
+static bool areBytesApartFromAccesses(const Launch &Source, Prover &Symbolic) {
+  const std::set<unsigned> InBytes = Source.DynamicBytes.Value.unknowns();
+  return !Source.OutsideCalls.empty() && !InBytes.empty() &&
+         Source.DynamicBytes.Value.constantChoices() == 0 &&
+         llvm::none_of(InBytes, [&](unsigned Index) {
+           return threadsOf(Source).unknowns().contains(Index) ||
+                  Symbolic.bearsOnAccesses(Symbolic.Block.Host.Unknowns[Index]);
+         });
+}
+
 bool InstanceExplorer::runLaunch(size_t LaunchIndex, uint64_t SearchSteps,
                                  llvm::ArrayRef<PastLaunch> Past) {
   Trials *Runs = plan(LaunchIndex);
@@ -202,8 +214,10 @@ bool InstanceExplorer::runLaunch(size_t LaunchIndex, uint64_t SearchSteps,
   }
   HeldBack.SitesRun.insert(userLocation(Launched.Source->Site));
   std::optional<AimedSearch> Aimed;
-  if (IsFollowed)
+  if (IsFollowed) {
     Aimed.emplace(*Runs, Expected);
+    Runs->Record.BytesAreFree |= areBytesApartFromAccesses(*Launched.Source, Aimed->Symbolic);
+  }
   searchAndProve(*Runs, Aimed, std::min(SearchSteps, Options.Effort * MaxSearchSteps));
   const uint64_t Before = Simulation.stepsSpent();
   for (const PastLaunch &Earlier : Past)

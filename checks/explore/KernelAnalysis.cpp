@@ -63,8 +63,7 @@ static bool dependsOnValues(const Ledger &Book, const Verdict &Decided) {
                       [](const Gap &Open) { return Open.Kind != GapKind::CutShort; }) ||
          llvm::any_of(Book.Instances, [](const InstanceRecord &Instance) {
            return llvm::any_of(Instance.Launches, [](const LaunchRecord &Launched) {
-             return (Launched.BlockIsFree && !Launched.Proved.isComplete()) ||
-                    Launched.BytesAreFree;
+             return Launched.BlockIsFree || Launched.BytesAreFree;
            });
          });
 }

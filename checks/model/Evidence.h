@@ -65,7 +65,9 @@ struct Evidence {
   std::vector<Location> UntestedLoops;
   std::string Assumption; ///< The acceptable condition that excludes it, if there is one.
   bool CanCheckAssumption =
-      false;                 ///< That is an expression, and right wherever the launch is made.
+      false; ///< That is an expression, and right wherever the launch is made.
+  /// It takes a guessed block or index, which no byte count answers for, and may not be meant.
+  bool RestsOnGuessedSize = false;
   bool RestsOnInput = false; ///< It takes input that the program may never be given.
 };
 

@@ -344,8 +344,7 @@ Term Prover::faultAt(Property Against, SiteId Site, SiteId OtherSite) {
 }
 
 bool Prover::bearsOnAccesses(Term Variable) {
-  return Block.DynamicBytes.dependsOn(Variable) ||
-         any_of(accesses(),
+  return any_of(accesses(),
                 [&](const SymbolicAccess &Access) { return Access.Address.dependsOn(Variable); }) ||
          any_of(Code.Sites, [&](const Site &Place) {
            return (Place.isSharedAccess() || Place.isSync()) &&

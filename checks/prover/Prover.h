@@ -34,8 +34,7 @@ public:
   /// there. That guides a search, and proves nothing.
   Term withStoresBehind(Term Condition);
 
-  /// Whether it may decide where, or whether, a shared access or a sync is made, or the room for
-  /// it.
+  /// Whether it may decide where, or whether, a shared access or a sync is made.
   bool bearsOnAccesses(Term Variable);
   /// Whether it decides if a store to global memory is made.
   bool bearsOnOutput(Term Variable);

@@ -157,7 +157,7 @@ public:
     Slot Register = 0;
     uint64_t FrameOffset = 0;
     uint64_t FrameBytes = 0;     ///< Zero unless it is passed in memory.
-    bool IsOnlyFollowed = false; ///< A pointer that is neither tested nor handed on.
+    bool IsOnlyFollowed = false; ///< A pointer that is neither tested nor stored.
   };
 
   std::shared_ptr<const KernelCode> Code;

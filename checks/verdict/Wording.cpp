@@ -93,6 +93,8 @@ Finding findingOf(const Judgement &Judged) {
   Facts.Source = Given.launch().Source;
   Facts.Values = Given.values();
   Facts.RestsOnInput = IsPossible && Given.restsOnInput();
+  Facts.RestsOnGuessedSize = !Given.isMeant() && Seen.Id != Check::LaunchSize &&
+                             ((Seen.On.Address & basis::Guess) != 0 || Facts.Values.BlockGuessed);
   Facts.Assumption = Judged.Assumption;
   Facts.CanCheckAssumption =
       Given.meaning() && Given.meaning()->IsCode && Judged.Assumption == Given.meaning()->Condition;

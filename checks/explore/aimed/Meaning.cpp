@@ -129,6 +129,7 @@ private:
     std::erase_if(All, [&](const Quantity &Each) {
       return !Each.IsOfBlock && llvm::none_of(Each.Value.unknowns(), [&](unsigned Index) {
         return threadsOf(Source).unknowns().contains(Index) ||
+               Symbolic.Block.DynamicBytes.dependsOn(Symbolic.Block.Host.Unknowns[Index]) ||
                Symbolic.bearsOnAccesses(Symbolic.Block.Host.Unknowns[Index]);
       });
     });

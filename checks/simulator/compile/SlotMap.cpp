@@ -1,7 +1,7 @@
 #include "checks/simulator/compile/SlotMap.h"
 #include "checks/kernel/KernelCode.h"
 #include "checks/simulator/ScalarFunctions.h"
-#include "llvm/Analysis/CaptureTracking.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Instructions.h"
@@ -160,6 +160,21 @@ Slot SlotMap::placeInstruction(const Instruction &Inst) {
   return fresh(Count);
 }
 
+static bool isOnlyFollowed(const llvm::Argument &Pointer) {
+  SmallSetVector<const llvm::Value *, 16> Derived;
+  Derived.insert(&Pointer);
+  for (size_t Next = 0; Next != Derived.size(); ++Next)
+    for (const User *Each : Derived[Next]->users()) {
+      const auto *Store = dyn_cast<StoreInst>(Each);
+      if (isa<GetElementPtrInst, AddrSpaceCastInst, PHINode, SelectInst, FreezeInst>(Each))
+        Derived.insert(Each);
+      else if (Store ? Store->getValueOperand() == Derived[Next]
+                     : !isa<LoadInst, AtomicRMWInst, AtomicCmpXchgInst, CallInst>(Each))
+        return false;
+    }
+  return true;
+}
+
 Slot SlotMap::place(const llvm::Value *Operand) {
   if (const auto *Inst = dyn_cast<Instruction>(Operand))
     return placeInstruction(*Inst);
@@ -168,8 +183,7 @@ Slot SlotMap::place(const llvm::Value *Operand) {
     if (!Given->hasByValAttr()) {
       Parameter.Register =
           placeAll(SmallVector<Value>(countOf(Given->getType()), {0, basis::Data}));
-      Parameter.IsOnlyFollowed =
-          Given->getType()->isPointerTy() && !PointerMayBeCaptured(Given, /*ReturnCaptures=*/true);
+      Parameter.IsOnlyFollowed = Given->getType()->isPointerTy() && isOnlyFollowed(*Given);
       return Parameter.Register;
     }
     const Value Address = allocateLocal(Given->getPassPointeeByValueCopySize(Layout),
