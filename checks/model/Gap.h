@@ -44,7 +44,11 @@ struct Gap {
 };
 
 /// Where the block of a kernel's runs came from. Of several, the last counts.
-enum class BlockOrigin : uint8_t { NoLaunch, Launch, Guess };
+enum class BlockOrigin : uint8_t {
+  Guessed, ///< No launch is in sight.
+  Given,
+  Open, ///< A launch computes it from values that the kernel does not get.
+};
 
 /// How much of a kernel was analysed. Its status follows from this alone.
 struct Coverage {
@@ -52,7 +56,7 @@ struct Coverage {
   PropertySet Proved;    ///< For every launch and input that the source admits.
   std::vector<std::string> Assumptions; ///< What it needs, and nothing enforces.
   bool IsLaunched = false; ///< By this file, with template arguments that are no guess.
-  BlockOrigin Block = BlockOrigin::NoLaunch;
+  BlockOrigin Block = BlockOrigin::Guessed;
   bool AnyExercised = false; ///< Some run reached a shared access.
 };
 

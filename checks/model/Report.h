@@ -42,7 +42,7 @@ struct KernelReport {
   PropertySet Proved;
   std::vector<std::string> Assumptions;
   bool IsLaunched = false; ///< By the file, with template arguments that are no guess.
-  BlockOrigin Block = BlockOrigin::NoLaunch;
+  BlockOrigin Block = BlockOrigin::Guessed;
   std::vector<std::string> Entries; ///< The functions that other files can call to launch it.
   std::string Through;              ///< The main file that it was analysed in; set by the tool.
 };

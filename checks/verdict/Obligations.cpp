@@ -233,7 +233,7 @@ private:
         if (!Launched.Source->Site.empty())
           Result.Covered.Block =
               std::max(Result.Covered.Block,
-                       Launched.BlockIsFree ? BlockOrigin::Guess : BlockOrigin::Launch);
+                       Launched.BlockIsFree ? BlockOrigin::Open : BlockOrigin::Given);
   }
 
   void addProofs() {

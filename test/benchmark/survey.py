@@ -29,7 +29,7 @@ def launched_kernels(project: Project, report: Report) -> list[Kernel]:
         kernel
         for kernel in report.kernels
         if kernel.status in ("checked", "partial")
-        and (kernel.block != "no launch" or kernel.name in names)
+        and (kernel.block != "guessed" or kernel.name in names)
     ]
 
 
@@ -56,11 +56,9 @@ def survey(linter: Linter, checkouts: list[Path], data: Path, reuse: bool) -> No
         verdicts = judge(checkout, report, data)
         project = Project(checkout)
         launched = launched_kernels(project, report)
-        guessed = [kernel for kernel in launched if kernel.block != "launch"]
+        guessed = [kernel for kernel in launched if kernel.block == "guessed"]
         for each in guessed:
-            print(
-                f"{checkout.name}: guessed block: {each.file}:{each.line} {each.name} ({each.block})"
-            )
+            print(f"{checkout.name}: guessed block: {each.file}:{each.line} {each.name}")
         unaccounted = list(unaccounted_kernels(project, report))
         for kernel in unaccounted:
             print(f"{checkout.name}: unaccounted for: {kernel}")
@@ -74,10 +72,11 @@ def survey(linter: Linter, checkouts: list[Path], data: Path, reuse: bool) -> No
             sum(kernel.has_unreached_access for kernel in report.kernels),
             len(launched),
             len(guessed),
+            sum(kernel.block == "open" for kernel in launched),
             *(verdicts[verdict] for verdict in VERDICTS),
             len(report.failures),
             round(report.seconds),
         ]
     kernels = [*STATUSES, "no shared memory", "unaccounted for", "proved", "unreached"]
-    kernels += ["launched", "guessed block"]
+    kernels += ["launched", "guessed block", "open block"]
     print_counts([*kernels, *VERDICTS, "crashes", "seconds"], counts)

@@ -45,7 +45,7 @@ static Object kernelWithStatusToJson(const KernelReport &Kernel) {
   Fields["status"] = nameOf(Kernel.Status);
   Fields["reason"] = Kernel.Reasons.empty() ? "" : asUtf8(Kernel.Reasons.front().Message);
   Fields["reasons"] = jsonArray(Kernel.Reasons, noteToJson);
-  Fields["block"] = std::array{"no launch", "launch", "guess"}[llvm::to_underlying(Kernel.Block)];
+  Fields["block"] = std::array{"guessed", "given", "open"}[llvm::to_underlying(Kernel.Block)];
   Fields["proved"] = jsonArray(namesOf(Kernel.Proved), asUtf8);
   Fields["assumptions"] = jsonArray(Kernel.Assumptions, asUtf8);
   return Fields;

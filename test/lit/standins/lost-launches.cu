@@ -1,7 +1,7 @@
 // A launch is read although a missing header breaks its arguments or the function around it.
 // RUN: %statuses %s -- -DTHREADS=64 | FileCheck %s --implicit-check-not=finding
 // RUN: %statuses %s -- -DTHREADS=32 | not grep finding
-// RUN: %smem-tidy %s --format=json -- -DTHREADS=32 | grep -c '"block": "launch"' | grep 6
+// RUN: %smem-tidy %s --format=json -- -DTHREADS=32 | grep -c '"block": "given"' | grep 6
 #include <absent/library.h>
 
 #define KERNEL(name)                                                                               \
