@@ -231,9 +231,8 @@ private:
     for (const InstanceRecord &Instance : Book.Instances)
       for (const LaunchRecord &Launched : Instance.Launches)
         if (!Launched.Source->Site.empty())
-          Result.Covered.Block =
-              std::max(Result.Covered.Block,
-                       Launched.BlockIsFree ? BlockOrigin::Open : BlockOrigin::Given);
+          Result.Covered.Block = std::max(
+              Result.Covered.Block, Launched.BlockIsFree ? BlockOrigin::Open : BlockOrigin::Given);
   }
 
   void addProofs() {
