@@ -149,7 +149,7 @@ private:
         continue;
       llvm::append_values(Result.FoundFlags, "-idirafter", Folder);
       for (const std::string Templates : {"cutlass/", "cute/"})
-        if (fs::is_directory(Folder + "/" + Templates))
+        if (fs::is_directory(llvm::Twine(Folder) + "/" + Templates))
           Result.FoundFlags.push_back("--no-system-header-prefix=" + Templates);
     }
     Result.MayInvolveKernel |= Wanted.Name.starts_with("cutlass/");

@@ -8,7 +8,6 @@
 namespace smem::tool {
 
 using llvm::Expected;
-using llvm::StringRef;
 
 namespace {
 

@@ -115,7 +115,7 @@ private:
 
   void replace(size_t At, size_t End, llvm::StringRef Placeholder) {
     const unsigned Offset = Tokens[At].Offset;
-    const llvm::StringRef Written(Tokens[At].Text.data(), Tokens[End - 1].end() - Offset);
+    const llvm::StringRef Written(Tokens[At].Text.begin(), Tokens[End - 1].end() - Offset);
     const auto Overlaps = [&](const Edit &Other) {
       return Other.File == File && Other.Offset < Offset + Written.size() &&
              Offset < Other.Offset + Other.Length;
