@@ -18,6 +18,7 @@ static void mergeKernel(KernelOutcome &Kernel, const KernelOutcome &Other, llvm:
   if (Other.reachesSharedMemory())
     joinProofs(Kernel.Covered, Other.Covered);
   Kernel.Covered.AnyExercised |= Other.Covered.AnyExercised;
+  Kernel.Covered.IsGuessed &= Other.Covered.IsGuessed || !Other.reachesSharedMemory();
   for (const Gap &Found : Other.Covered.Gaps)
     if (!llvm::is_contained(Kernel.Covered.Gaps, Found))
       Kernel.Covered.Gaps.push_back(
@@ -175,6 +176,8 @@ FileReport finish(TargetReport Analysed, const AnalysisOptions &Options) {
     Entry.IsLaunched = Kernel.Covered.IsLaunched || !Kernel.Covered.AnyExercised;
     Entry.Block = Kernel.Covered.Block;
     Entry.Entries = Kernel.Entries;
+    Entry.IsGuessed = Kernel.Covered.IsGuessed;
+    Entry.Goals = std::move(Kernel.Covered.Goals);
     Entry.Assumptions = Kernel.Covered.Assumptions;
     for (const Gap &Found : Kernel.Covered.Gaps)
       Entry.Reasons.push_back({Found.Where, Found.Reason});

@@ -154,6 +154,7 @@ private:
       for (Gap &Found : Result.Covered.Gaps)
         Found = {GapKind::NotCompiled, Found.Where,
                  "with guessed template arguments, " + Found.Reason};
+    Result.Covered.IsGuessed = Kernel.isGuessed() && !Kernel.Error;
     llvm::append_range(Report.Layouts, Result.Layouts);
     for (Finding &Found : Result.Findings)
       report(std::move(Found), Kernel);

@@ -175,14 +175,25 @@ bool Goals::isBehind(const BasicBlock *Block, Basis Causes) const {
 bool Goals::isReached(const GoalKey &Aim) const {
   if (Aim.Kind == GapKind::UnreachedAccess)
     return all_of(SitesIn.at(Aim.At), [&](SiteId Place) { return Reached[Place]; });
+  return isTakenIn(Aim, Seen);
+}
+
+bool Goals::isReachedBy(const GoalKey &Aim, const Run &Made, const Paths &Taken) const {
+  if (Aim.Kind != GapKind::UnreachedAccess)
+    return isTakenIn(Aim, Taken);
+  return any_of(SitesIn.at(Aim.At),
+                [&](SiteId Place) { return !Reached[Place] && Made.Stats[Place].Executions != 0; });
+}
+
+bool Goals::isTakenIn(const GoalKey &Aim, const Paths &Taken) const {
   if (Aim.Kind == GapKind::UntakenBranch) {
     const auto IsTaken = [&](const BasicBlock *Block) {
-      return (Seen.Branches.lookup(Block).Ways & bitOfWay(Aim.Way)) != 0;
+      return (Taken.Branches.lookup(Block).Ways & bitOfWay(Aim.Way)) != 0;
     };
     const auto Copies = RingSteps.find(sourcePlaceOf(*Aim.At));
     return IsTaken(Aim.At) || (Copies != RingSteps.end() && any_of(Copies->second, IsTaken));
   }
-  return Seen.MostRepeats.lookup(Aim.At) >= repeatsForTwoRounds(*Code.Loops.getLoopFor(Aim.At));
+  return Taken.MostRepeats.lookup(Aim.At) >= repeatsForTwoRounds(*Code.Loops.getLoopFor(Aim.At));
 }
 
 bool Goals::isMissed(const GoalKey &Aim, Basis Causes) const {
@@ -246,13 +257,29 @@ std::set<GoalKey> Goals::deadGoals() const {
   return Dead;
 }
 
+const Instruction &Goals::testOf(const GoalKey &Aim) const {
+  return Aim.Kind == GapKind::UntakenBranch ? *Aim.At->getTerminator()
+                                            : *placeOf(*Code.Loops.getLoopFor(Aim.At));
+}
+
+static GoalId idAt(const Instruction &At, const GoalKey &Aim) {
+  return hash_combine(identityOf(At), Aim.Kind, Aim.Way);
+}
+
+GoalId Goals::idOf(const GoalKey &Aim) const {
+  if (Aim.Kind != GapKind::UnreachedAccess)
+    return idAt(testOf(Aim), Aim);
+  const SiteId First = *find_if(SitesIn.at(Aim.At), [&](SiteId Place) { return !Reached[Place]; });
+  return idAt(*Code.Sites[First].Inst, Aim);
+}
+
 std::vector<Goal> Goals::list() const {
   const std::set<GoalKey> Dead = deadGoals();
   std::vector<Goal> Listed;
   for (const GoalKey &Aim : All) {
     const auto Add = [&](const Instruction &At, bool IsReached, SiteId Place = NoSite) {
       if (IsReached || (LeftOpen.contains(Aim) && isMissed(Aim) && !Dead.contains(Aim)))
-        Listed.push_back({Aim.Kind, identityOf(At) + Aim.Way, IsReached,
+        Listed.push_back({Aim.Kind, idAt(At, Aim), IsReached,
                           IsReached ? Location() : userLocation(callStackOf(At, *Code.Subject)),
                           Place});
     };
@@ -260,9 +287,7 @@ std::vector<Goal> Goals::list() const {
       for (const SiteId Place : SitesIn.at(Aim.At))
         Add(*Code.Sites[Place].Inst, Reached[Place], Place);
     else
-      Add(Aim.Kind == GapKind::UntakenBranch ? *Aim.At->getTerminator()
-                                             : *placeOf(*Code.Loops.getLoopFor(Aim.At)),
-          isReached(Aim));
+      Add(testOf(Aim), isReached(Aim));
   }
   return Listed;
 }

@@ -23,6 +23,7 @@ struct Paths {
 
   llvm::DenseMap<const llvm::BasicBlock *, Branch> Branches;      ///< Those that ran.
   llvm::DenseMap<const llvm::BasicBlock *, uint64_t> MostRepeats; ///< By the loop's header.
+  const llvm::Instruction *FailedAssertion = nullptr;
 };
 
 /// What may keep one run from code that another would reach.
@@ -61,15 +62,21 @@ public:
   /// In the order of the code.
   std::vector<GoalKey> missed() const;
   bool isMissed(const GoalKey &Aim, Basis Causes = OpenChoices) const;
+  /// The missed goals that lie behind a way which no value can take.
+  std::set<GoalKey> deadGoals() const;
   std::vector<Goal> list() const;
+  /// As `list` would give it; for a block's accesses, the first that is not reached.
+  GoalId idOf(const GoalKey &Aim) const;
+  /// Whether this one run reaches it.
+  bool isReachedBy(const GoalKey &Aim, const Run &Made, const Paths &Taken) const;
 
 private:
   bool isReached(const GoalKey &Aim) const;
   Basis basisOf(const llvm::BasicBlock *Block) const;
   bool isBehind(const llvm::BasicBlock *Block, Basis Causes) const;
   void findBranchGoals();
-  /// The missed goals that lie behind a way which no value can take.
-  std::set<GoalKey> deadGoals() const;
+  bool isTakenIn(const GoalKey &Aim, const Paths &Taken) const;
+  const llvm::Instruction &testOf(const GoalKey &Aim) const;
 
   const KernelCode &Code;
   std::vector<bool> Reached; ///< By site.

@@ -40,23 +40,10 @@ History historyOf(const Ledger &Book) {
   return All;
 }
 
-/// An edit of host code can add unknowns or drop them, so they are matched by name, in order.
-static std::vector<int64_t> carriedOver(const PastLaunch &Past, const Scenario &Given,
-                                        const LaunchRecord &Launched) {
-  std::multimap<llvm::StringRef, int64_t> ByName;
-  for (const auto &[Range, Number] : llvm::zip_equal(Past.Unknowns, Given.Numbers))
-    ByName.emplace(Range.Name, Number);
-  std::vector<int64_t> Numbers = Launched.Scenarios.front().Numbers;
-  for (auto [Range, Number] : llvm::zip_equal(Launched.Source->Unknowns, Numbers))
-    if (const auto [Known, End] = ByName.equal_range(Range.Name); Known != End)
-      Number = ByName.extract(Known).mapped();
-  return Numbers;
-}
-
 /// An edit renumbers the sites that read input, so they are matched in order.
-static std::map<SiteId, int64_t> carriedOver(const PastLaunch &Past, const ConcreteLaunch &Values,
-                                             const KernelCode &Code) {
-  std::map<SiteId, int64_t> Words;
+static std::map<SiteId, InputChoices>
+carriedOver(const PastLaunch &Past, const ConcreteLaunch &Values, const KernelCode &Code) {
+  std::map<SiteId, InputChoices> Words;
   auto Before = Past.OtherSites.begin();
   for (const auto [Index, Place] : llvm::enumerate(Code.Sites))
     if (!Place.isSharedAccess() && !Place.isSync() && Before != Past.OtherSites.end())
@@ -82,7 +69,8 @@ bool repeatTrials(const PastLaunch &Past, const BlockExpectations &Expected, Tri
   const Launch &Source = *Runs.Record.Source;
   bool HasRunEdges = false;
   for (const PastTrial &Earlier : Past.Trials) {
-    const std::vector<int64_t> Numbers = carriedOver(Past, Earlier.Given, Runs.Record);
+    const std::vector<int64_t> Numbers =
+        numbersByName(Past.Unknowns, Earlier.Given.Numbers, Runs.Record);
     if (!llvm::all_of(Source.Guards, [&](const HostExpr &Guard) { return Guard.holds(Numbers); }))
       continue;
     Scenario Same = withNumbers(Runs.Simulation.code(), Expected, Source, Earlier.Given, Numbers);

@@ -60,10 +60,11 @@ static uint64_t stepsPerRun(const WorkLimits &Limits, unsigned Effort) {
 
 InstanceExplorer::InstanceExplorer(const std::shared_ptr<const KernelCode> &Code,
                                    const AnalysisOptions &Options, WorkLimits Limits, Ledger &Book,
-                                   Judge &InTurn, SolverAllowance &Allowance, Reserve &HeldBack)
+                                   Judge &InTurn, SolverAllowance &Allowance, Reserve &HeldBack,
+                                   Pursuits &Pursued)
     : Code(*Code), Options(Options), Limits(Limits), Book(Book), InTurn(InTurn),
-      Allowance(Allowance), HeldBack(HeldBack), Record(Book.Instances.emplace_back(Code->Subject)),
-      Expected(expectationsOf(*Code)),
+      Allowance(Allowance), HeldBack(HeldBack), Pursued(Pursued),
+      Record(Book.Instances.emplace_back(Code->Subject)), Expected(expectationsOf(*Code)),
       Simulation(Code, Options, stepsPerRun(Limits, Options.Effort)), Aims(*Code),
       IsFollowed(SymbolicThread::canFollow(*Code)) {
   for (const Site &Place : Code->Sites)
@@ -146,6 +147,12 @@ void InstanceExplorer::noteShortfalls(const LaunchRecord &Launched) {
                       "; state them where it is launched");
 }
 
+void InstanceExplorer::beyondShare(llvm::function_ref<void()> Work) {
+  const uint64_t Before = Simulation.stepsSpent();
+  Work();
+  AimedSteps += Simulation.stepsSpent() - Before;
+}
+
 void InstanceExplorer::searchAndProve(Trials &Runs, std::optional<AimedSearch> &Aimed,
                                       uint64_t Steps) {
   ProofAttempt Attempt;
@@ -160,13 +167,20 @@ void InstanceExplorer::searchAndProve(Trials &Runs, std::optional<AimedSearch> &
   const bool IsRepeat = Runs.Record.Proved.isComplete() &&
                         &Runs.Record != &Record.Launches.front() && !Aims.anyMissed(OpenChoices);
   search(Runs, Expected, IsRepeat ? 0 : Steps);
-  if (!Aimed)
-    return;
-  // These runs are no part of the launch's share, which the search may have used up.
-  const uint64_t Before = Simulation.stepsSpent();
-  Aimed->spend(Allowance.ForGoals, [&] { Aimed->reachGoals(Allowance.ForGoals); });
-  Aimed->spend(Allowance.ForProofs, [&] { Aimed->followUp(Attempt.Suspicions); });
-  AimedSteps += Simulation.stepsSpent() - Before;
+  MutationSearch Mutating(Runs, Expected, Pursued);
+  if (!Runs.anyIsValid())
+    beyondShare([&] { Mutating.passAssertions(); });
+  if (!Runs.anyIsValid()) {
+    Runs.ignoreAssertions();
+    search(Runs, Expected, IsRepeat ? 0 : Steps);
+  }
+  beyondShare([&] {
+    if (Aimed)
+      Aimed->spend(Allowance.ForGoals, [&] { Aimed->reachGoals(Allowance.ForGoals); });
+    Mutating.reachGoals();
+    if (Aimed)
+      Aimed->spend(Allowance.ForProofs, [&] { Aimed->followUp(Attempt.Suspicions); });
+  });
 }
 
 void InstanceExplorer::findMeanings(size_t LaunchIndex, AimedSearch &Aimed) {
@@ -176,13 +190,12 @@ void InstanceExplorer::findMeanings(size_t LaunchIndex, AimedSearch &Aimed) {
     if (!Fault)
       return;
     Asked.insert(Fault->sites());
-    const uint64_t Before = Simulation.stepsSpent();
-    Aimed.spend(Allowance.ForAssumptions, [&] {
+    const auto Find = [&] {
       if (const auto Found = meaningOf(
               *Fault, Aimed, std::min(Options.Effort * MaxMeaningSteps, Allowance.ForAssumptions)))
         Record.Launches[LaunchIndex].Meanings[Fault->sites()] = *Found;
-    });
-    AimedSteps += Simulation.stepsSpent() - Before;
+    };
+    beyondShare([&] { Aimed.spend(Allowance.ForAssumptions, Find); });
     answerRequests(LaunchIndex);
   }
 }
@@ -268,6 +281,7 @@ size_t InstanceExplorer::explore(llvm::ArrayRef<Launch> Launches, llvm::ArrayRef
     runLaunch(Launches.size(), Limits.Search, PastOf(Launches.size()));
   }
   Record.Goals = Aims.list();
+  Pursued.dropReached(Record.Goals);
   return Launches.size() - Unrun.size();
 }
 

@@ -3,6 +3,7 @@
 
 #include "checks/explore/History.h"
 #include "checks/explore/aimed/AimedSearch.h"
+#include "checks/explore/mutation/MutationSearch.h"
 #include "checks/explore/values/Scenario.h"
 #include "checks/verdict/Judgements.h"
 
@@ -37,7 +38,7 @@ public:
   /// Adds the instantiation to `Book`. `InTurn` has judged those before it.
   InstanceExplorer(const std::shared_ptr<const KernelCode> &Code, const AnalysisOptions &Options,
                    WorkLimits Limits, Ledger &Book, Judge &InTurn, SolverAllowance &Allowance,
-                   Reserve &HeldBack);
+                   Reserve &HeldBack, Pursuits &Pursued);
 
   /// Gives the number of launches that the limit on work allowed. What is in `Past` is run again
   /// whatever it costs.
@@ -58,6 +59,8 @@ private:
   bool runLaunch(size_t LaunchIndex, uint64_t SearchSteps, llvm::ArrayRef<PastLaunch> Past);
   void answer(size_t LaunchIndex, const Request &Asked, bool IsGranted);
   void answerRequests(size_t LaunchIndex);
+  /// Its runs are no part of the launch's share, which the search may have used up.
+  void beyondShare(llvm::function_ref<void()> Work);
   void searchAndProve(Trials &Runs, std::optional<AimedSearch> &Aimed, uint64_t Steps);
   void findMeanings(size_t LaunchIndex, AimedSearch &Aimed);
   void noteShortfalls(const LaunchRecord &Launched);
@@ -70,6 +73,7 @@ private:
   Judge &InTurn;
   SolverAllowance &Allowance;
   Reserve &HeldBack;
+  Pursuits &Pursued;
   InstanceRecord &Record;
   BlockExpectations Expected;
   Runner Simulation;

@@ -27,6 +27,8 @@ static constexpr SolverAllowance SolverStepsPerKernel{.ForValues = 150'000'000,
                                                       .ForGoals = 100'000'000,
                                                       .ForProofs = 200'000'000,
                                                       .ForAssumptions = 150'000'000};
+/// Only a kernel with goals that the solver could not reach takes any.
+static constexpr uint64_t MutationStepsPerKernel = 300'000'000;
 /// What lowering and compiling one instruction costs.
 static constexpr uint64_t StepsPerInstruction = 1'000;
 
@@ -108,7 +110,7 @@ public:
     for (const auto &[Subject, Launches] : Family.Plain)
       llvm::append_range(Book.StaticFindings,
                          checkLimits(Subject, onRealGpus(Launches, Options), Options));
-    Result.Steps += SpentOnVerdicts + Granted.total() - Allowance.total();
+    Result.Steps += SpentOnVerdicts + Granted.total() - Allowance.total() + Pursued.stepsSpent();
     Verdict Decided = decide(Book, Options);
     traceVerdict(Decided);
     Result.DependsOnValues = dependsOnValues(Book, Decided);
@@ -191,7 +193,7 @@ private:
     const uint64_t ForLaunches =
         std::max(std::min(LeftOf(Budget), MaxShares * Share), LeftOf(Family.StepsInFull));
     InstanceExplorer Explorer(*Code, Options, {Budget, ForLaunches, Share, SpentOnVerdicts, WasRun},
-                              Book, InTurn, Allowance, HeldBack);
+                              Book, InTurn, Allowance, HeldBack, Pursued);
     LaunchesRun +=
         Explorer.explore(Launches, WasRun ? llvm::ArrayRef(Family.Past->at(Subject->Symbol))
                                           : llvm::ArrayRef<PastLaunch>());
@@ -219,6 +221,7 @@ private:
   Judge InTurn;
   SolverAllowance Granted = allowanceFor(Family, Options);
   SolverAllowance Allowance = Granted;
+  Pursuits Pursued{Options.Effort * MutationStepsPerKernel};
   KernelResult Result;
 };
 } // namespace

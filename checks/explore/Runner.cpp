@@ -41,6 +41,7 @@ uint64_t Runner::variablesBehind(SiteId Place) {
 
 static Paths pathsOf(const Program &Compiled, const RunState &State) {
   Paths Taken;
+  Taken.FailedAssertion = State.RejectedAt;
   for (const auto [Branch, Stats] : llvm::zip_equal(Compiled.Branches, State.Branches))
     if (Stats.Ways != 0)
       Taken.Branches[Branch.Block] = {basisOf(Stats.Taint), Stats.Ways};
@@ -58,6 +59,26 @@ std::optional<TracedRun> Runner::run(const ConcreteLaunch &Values, const RunSett
   for (unsigned Repeats = 0;; ++Repeats)
     if (auto Result = runOnce(Compiled, specFor(Values, Settings), Repeats < MaxRepeatsForBoxes))
       return Result;
+}
+
+std::optional<TracedRun> Runner::probe(const ConcreteLaunch &Values, const RunSettings &Settings,
+                                       uint64_t MaxSteps, bool IsFirstWarpOnly) {
+  const Program &Compiled = program(Settings.Level);
+  if (!canRun(Compiled, Values))
+    return std::nullopt;
+  RunSpec Spec = specFor(Values, Settings);
+  Spec.MaxSteps = std::min(MaxSteps, StepsPerRun);
+  Spec.MayFinishTile = false;
+  Spec.IsFirstWarpOnly = IsFirstWarpOnly;
+  RunState State(*Code, Spec);
+  simulate(Compiled, State, {});
+  Steps += State.Steps;
+  Run Made{.Settings = Settings,
+           .End = State.End,
+           .Stats = std::move(State.Stats),
+           .Steps = State.Steps};
+  traceRun(*Code->Subject, Values, Made, IsFirstWarpOnly ? "probe of a warp of " : "probe of ");
+  return TracedRun{std::move(Made), pathsOf(Compiled, State)};
 }
 
 RunSpec Runner::specFor(const ConcreteLaunch &Values, const RunSettings &Settings) const {
@@ -99,9 +120,10 @@ std::optional<TracedRun> Runner::runOnce(const Program &Compiled, const RunSpec 
                     State.StepsLost == 0 ? 0 : State.Steps + State.StepsLost,
                     Code->IsPipeline && State.End == Ending::OutOfSteps && State.WentInCircles},
                    pathsOf(Compiled, State)};
+  Result.Record.Steps = State.Steps;
   if (State.RejectedAt)
     Result.Record.RejectedAt = userLocation(callStackOf(*State.RejectedAt, *Code->Subject));
-  traceRun(*Code->Subject, Spec.Values, Result.Record, State.Steps);
+  traceRun(*Code->Subject, Spec.Values, Result.Record);
   return Result;
 }
 

@@ -21,6 +21,9 @@ public:
 
   /// Empty if no GPU would run such a block.
   std::optional<TracedRun> run(const ConcreteLaunch &Values, const RunSettings &Settings);
+  /// The same under no rule, and with no observations, to see where the values lead.
+  std::optional<TracedRun> probe(const ConcreteLaunch &Values, const RunSettings &Settings,
+                                 uint64_t MaxSteps, bool IsFirstWarpOnly);
   /// The settings of a first run, with as much detail as the kernel has been found to need.
   const RunSettings &usualSettings() const { return Usual; }
   void needDetail(Detail Level) { Usual.Level = std::max(Usual.Level, Level); }

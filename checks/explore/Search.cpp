@@ -187,10 +187,6 @@ private:
 
 void search(Trials &Runs, const BlockExpectations &Expected, uint64_t Budget) {
   Search(Runs, Expected, Budget).run();
-  if (llvm::any_of(Runs.Record.Trials, std::mem_fn(&Trial::isValid)))
-    return;
-  Runs.ignoreAssertions();
-  Search(Runs, Expected, Budget).run();
 }
 
 } // namespace smem

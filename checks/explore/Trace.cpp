@@ -7,7 +7,7 @@
 namespace smem {
 
 void traceRun(const Kernel &Subject, const ConcreteLaunch &Values, const Run &Made,
-              uint64_t Steps) {
+              llvm::StringRef Prefix) {
   if (!isTracing())
     return;
   constexpr const char *Endings[] = {"finished", "rejected", "out of steps", "stalled"};
@@ -17,14 +17,17 @@ void traceRun(const Kernel &Subject, const ConcreteLaunch &Values, const Run &Ma
       Fields.push_back(
           llvm::formatv("{0}={1}{2}", Field.Name, Given.Bits, Given.Guessed ? "?" : ""));
   const RunSettings &Settings = Made.Settings;
-  llvm::errs() << llvm::formatv(
-      "{0}: block {1:$[x]} at {2:$[,]}, {3} bytes, {4:$[ ]}; fill {5}, detail {6}, skipping {7}, "
-      "schedule {8}: {9} after {10} steps\n",
-      Subject.Instance, llvm::iterator_range(Values.Block),
-      llvm::iterator_range(Settings.BlockIndex), Values.DynamicBytes.value_or(0),
-      llvm::iterator_range(Fields), llvm::to_underlying(Settings.Input),
-      llvm::to_underlying(Settings.Level), llvm::to_underlying(Settings.Skips),
-      llvm::to_underlying(Settings.Order), Endings[llvm::to_underlying(Made.End)], Steps);
+  llvm::errs() << Prefix
+               << llvm::formatv(
+                      "{0}: block {1:$[x]} at {2:$[,]}, {3} bytes, {4:$[ ]}; fill {5}, detail {6}, "
+                      "skipping {7}, "
+                      "schedule {8}: {9} after {10} steps\n",
+                      Subject.Instance, llvm::iterator_range(Values.Block),
+                      llvm::iterator_range(Settings.BlockIndex), Values.DynamicBytes.value_or(0),
+                      llvm::iterator_range(Fields), llvm::to_underlying(Settings.Input),
+                      llvm::to_underlying(Settings.Level), llvm::to_underlying(Settings.Skips),
+                      llvm::to_underlying(Settings.Order), Endings[llvm::to_underlying(Made.End)],
+                      Made.Steps);
   if (Made.RejectedAt.isValid())
     llvm::errs() << "  fails the assertion at " << shortPlace(Made.RejectedAt) << '\n';
   for (const Approximation &Short : Made.Approximations)

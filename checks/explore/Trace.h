@@ -8,7 +8,8 @@
 
 namespace smem {
 
-void traceRun(const Kernel &Subject, const ConcreteLaunch &Values, const Run &Made, uint64_t Steps);
+void traceRun(const Kernel &Subject, const ConcreteLaunch &Values, const Run &Made,
+              llvm::StringRef Prefix = "");
 void traceProof(const KernelCode &Code, const ProofAttempt &Attempt);
 void traceVerdict(const Verdict &Decided);
 

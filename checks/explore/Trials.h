@@ -22,6 +22,10 @@ public:
   /// have been spent in all. `Numbers` are those that the kernel compares with.
   void coverGrid(Trial &Made, llvm::ArrayRef<int64_t> Numbers, uint64_t StepLimit);
   void replay(size_t TrialIndex, const RunSettings &Settings);
+  const Paths &pathsOf(const Trial &Made, const Run &Each) const {
+    return BlocksRun.at(&Made).at(Each.Settings.BlockIndex);
+  }
+  bool anyIsValid() const { return llvm::any_of(Record.Trials, std::mem_fn(&Trial::isValid)); }
   /// From now on, runs go on past assertions that fail.
   void ignoreAssertions();
 

@@ -37,11 +37,17 @@ public:
     return close();
   }
 
+  std::vector<const Instruction *> behind(const Instruction &Test) {
+    needValue(&Test);
+    close();
+    return std::move(InOrder);
+  }
+
 private:
   Slice close() {
-    while (!Pending.empty() || !PendingBlocks.empty()) {
-      if (!Pending.empty()) {
-        follow(*Pending.pop_back_val());
+    for (size_t Next = 0; Next != InOrder.size() || !PendingBlocks.empty();) {
+      if (Next != InOrder.size()) {
+        follow(*InOrder[Next++]);
         continue;
       }
       for (const BasicBlock *Controller : Code.controllersOf(*PendingBlocks.pop_back_val()))
@@ -112,7 +118,7 @@ private:
     if (!Inst || !Result.WithValue.insert(Inst).second)
       return;
     keep(*Inst);
-    Pending.push_back(Inst);
+    InOrder.push_back(Inst);
   }
 
   void needContents(const Instruction &Reader, const llvm::Value *Pointer) {
@@ -143,13 +149,18 @@ private:
   GlobalStores Outputs;
   Slice Result;
   DenseSet<const BasicBlock *> LiveBlocks;
-  SmallVector<const Instruction *> Pending;
+  std::vector<const Instruction *> InOrder; ///< `Slice::WithValue`, as they were found.
   SmallVector<const BasicBlock *> PendingBlocks;
 };
 
 } // namespace
 
 Slice sliceOf(const KernelCode &Code, Detail Level) { return Slicer(Code, Level).ofKernel(); }
+
+std::vector<const Instruction *> instructionsBehind(const KernelCode &Code,
+                                                    const Instruction &Test) {
+  return Slicer(Code, Detail::Addresses).behind(Test);
+}
 
 uint64_t variablesBehind(const KernelCode &Code, SiteId Place) {
   DenseSet<PointsTo::Object> Read;

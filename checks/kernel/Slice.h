@@ -23,6 +23,11 @@ struct Slice {
 
 Slice sliceOf(const KernelCode &Code, Detail Level);
 
+/// What the operands of `Test` are computed from, and then what decides whether it runs. The
+/// nearest come first.
+std::vector<const llvm::Instruction *> instructionsBehind(const KernelCode &Code,
+                                                          const llvm::Instruction &Test);
+
 /// The shared variables whose contents decide where, or whether, a site runs; see `storageBit`.
 uint64_t variablesBehind(const KernelCode &Code, SiteId Place);
 

@@ -50,6 +50,20 @@ enum class BlockOrigin : uint8_t {
   Open, ///< A launch computes it from values that the kernel does not get.
 };
 
+/// Names a goal alike in each instantiation and each file.
+using GoalId = uint64_t;
+
+struct MissedGoal {
+  GoalId Id = 0;
+  Note Reason;
+};
+
+/// What one file's runs have to say of a kernel's goals, since another's may reach the rest.
+struct GoalOutcomes {
+  std::vector<GoalId> Reached;
+  std::vector<MissedGoal> Missed;
+};
+
 /// How much of a kernel was analysed. Its status follows from this alone.
 struct Coverage {
   std::vector<Gap> Gaps; ///< Every reason why an obligation is open, the gravest first.
@@ -58,6 +72,8 @@ struct Coverage {
   bool IsLaunched = false; ///< By this file, with template arguments that are no guess.
   BlockOrigin Block = BlockOrigin::Guessed;
   bool AnyExercised = false; ///< Some run reached a shared access.
+  bool IsGuessed = false;    ///< The file has no instantiation, so template arguments were guessed.
+  GoalOutcomes Goals;
 };
 
 /// As in `kernel.cu:12`, for a reason that has to name its place.

@@ -3,6 +3,7 @@
 
 #include "checks/model/Architecture.h"
 #include "checks/model/HostExpr.h"
+#include "checks/model/Input.h"
 #include "checks/model/Kernel.h"
 #include <map>
 
@@ -128,7 +129,7 @@ struct ConcreteLaunch {
   /// The bytes of each box that the host gives, by parameter and offset.
   std::map<std::pair<unsigned, uint64_t>, uint32_t> Boxes;
   /// What these sites get from words of global memory that they are the first to read.
-  std::map<SiteId, int64_t> InputWords;
+  std::map<SiteId, InputChoices> InputWords;
   bool GridGuessed = false;
   bool BlockGuessed = false;
   bool BlockIsOneCase = false;

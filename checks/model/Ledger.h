@@ -100,7 +100,7 @@ struct SiteRecord {
 /// second round. What is dead under the launches that were run is no goal.
 struct Goal {
   GapKind IfMissed = GapKind::UnreachedAccess;
-  uint64_t Identity = 0; ///< As a site's.
+  GoalId Id = 0;
   bool IsReached = false;
   Location Where;       ///< Only if it is not reached.
   SiteId Site = NoSite; ///< Of an access or a sync.

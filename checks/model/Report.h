@@ -45,6 +45,8 @@ struct KernelReport {
   BlockOrigin Block = BlockOrigin::Guessed;
   std::vector<std::string> Entries; ///< The functions that other files can call to launch it.
   std::string Through;              ///< The main file that it was analysed in; set by the tool.
+  bool IsGuessed = false;           ///< As in `Coverage`.
+  GoalOutcomes Goals;
 };
 
 /// Keeps what is proved of both, and what either assumes. A file that only includes a kernel has

@@ -2,23 +2,10 @@
 #pragma once
 
 #include "checks/model/Gap.h"
+#include "checks/model/Input.h"
 #include "checks/model/Observation.h"
 
 namespace smem {
-
-/// What global memory holds. Each value is a function of its address.
-enum class Fill : uint8_t {
-  Small,     ///< Random and below eight, so fit for most indices.
-  Ascending, ///< The element's index plus one: distinct and sorted, but never a thread's own index.
-  Medium,    ///< Random, up to a few hundred.
-  Large,     ///< Random in all bits, with some `-1`.
-  Zeros,
-  /// Each is far above the element before it, and above its counterpart in an earlier argument,
-  /// so that a loop between two loaded offsets goes round.
-  Offsets,
-  OffsetsReversed, ///< The same, with the higher values in the earlier argument.
-  NotANumber,      ///< As `Small`, but that every floating value is a NaN.
-};
 
 /// How much of a kernel is computed. Each level costs more, and is used only where it decides.
 enum class Detail : uint8_t {
@@ -97,6 +84,7 @@ struct Run {
   /// It is a pipeline that ran out of steps, and used no new site or stage in its second half.
   bool WentInCircles = false;
   Location RejectedAt; ///< The assertion that failed; invalid for a division by zero or the like.
+  uint64_t Steps = 0;
 
   bool has(GapKind Kind) const {
     return std::ranges::count(Approximations, Kind, &Approximation::Kind) != 0;

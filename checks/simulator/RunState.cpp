@@ -10,11 +10,12 @@ static constexpr uint64_t FixedPipelineFactor = 8;
 
 RunState::RunState(const KernelCode &Code, const RunSpec &Spec)
     : Code(Code), Subject(*Code.Subject), Sites(Code.Sites), Spec(Spec),
-      BlockThreads(volume(Spec.Values.Block)), Blocks(volume(Spec.Values.Cluster)),
-      Order(BlockThreads * Blocks), Threads(size_t{BlockThreads} * Blocks),
-      Tallies(Threads.size() * Sites.size()), Stats(Sites.size()), Origins(1), Transfers(1),
-      Settled(Blocks), StepLimit(Spec.MaxSteps), Furthest(Sites.size(), -1),
-      LoopEntries(Code.LoopsWithSync.size()), HasRepeated(LoopEntries.size()) {
+      BlockThreads(Spec.IsFirstWarpOnly ? WarpSize : volume(Spec.Values.Block)),
+      Blocks(volume(Spec.Values.Cluster)), Order(BlockThreads * Blocks),
+      Threads(size_t{BlockThreads} * Blocks), Tallies(Threads.size() * Sites.size()),
+      Stats(Sites.size()), Origins(1), Transfers(1), Settled(Blocks), StepLimit(Spec.MaxSteps),
+      Furthest(Sites.size(), -1), LoopEntries(Code.LoopsWithSync.size()),
+      HasRepeated(LoopEntries.size()) {
   for (unsigned Index = 0; Index < Subject.Variables.size(); ++Index)
     Origins.push_back(
         {Index, std::nullopt, 0, static_cast<int64_t>(Subject.Variables[Index].Offset)});

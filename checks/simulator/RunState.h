@@ -21,8 +21,9 @@ struct RunSpec {
   ConcreteLaunch Values;
   RunSettings Settings;
   uint64_t MaxSteps = 0;
-  BoxSizes InferredBoxes;     ///< Of the maps that `Values` does not describe.
-  bool MayFinishTile = false; ///< A pipeline may take more steps to get past its first tile.
+  BoxSizes InferredBoxes;       ///< Of the maps that `Values` does not describe.
+  bool MayFinishTile = false;   ///< A pipeline may take more steps to get past its first tile.
+  bool IsFirstWarpOnly = false; ///< As if the other threads had returned at once.
 };
 
 struct OriginInfo {

@@ -61,6 +61,10 @@ static const char *reasonFor(GapKind Kind) {
   }
 }
 
+static std::string reasonAt(GapKind Kind, const Location &Where) {
+  return llvm::formatv(reasonFor(Kind), shortPlace(Where));
+}
+
 /// The runs of a trial that ended, with no round lost and without the approximation.
 static std::vector<const Run *> runsWithout(const Approximation &Made, const Trial &Among) {
   std::vector<const Run *> Runs = Among.runsAndFullReplays();
@@ -164,7 +168,7 @@ private:
   }
 
   void open(const InstanceRecord &Instance, GapKind Kind, const Location &Where, SiteId Site) {
-    addGap({Kind, Where, llvm::formatv(reasonFor(Kind), shortPlace(Where))});
+    addGap({Kind, Where, reasonAt(Kind, Where)});
     for (Obligation &Owed : obligationsAt(Instance, Site))
       if (affects(Kind, Owed.Of))
         Owed.State = std::max(Owed.State, Standing::Open);
@@ -207,24 +211,23 @@ private:
 
   /// A goal counts as reached if some instantiation reaches all that it has in that place.
   void addMissedGoals() {
-    using Key = std::pair<uint64_t, uint8_t>;
-    const auto KeyOf = [](const Goal &Aim) {
-      return Key(Aim.Identity, llvm::to_underlying(Aim.IfMissed));
-    };
-    llvm::DenseSet<Key> Reached;
+    llvm::DenseSet<GoalId> Reached;
     for (const InstanceRecord &Instance : Book.Instances) {
-      llvm::DenseSet<Key> Missed;
+      llvm::DenseSet<GoalId> Missed;
       for (const Goal &Aim : Instance.Goals)
         if (!Aim.IsReached)
-          Missed.insert(KeyOf(Aim));
+          Missed.insert(Aim.Id);
       for (const Goal &Aim : Instance.Goals)
-        if (!Missed.contains(KeyOf(Aim)))
-          Reached.insert(KeyOf(Aim));
+        if (!Missed.contains(Aim.Id) && Reached.insert(Aim.Id).second)
+          Result.Covered.Goals.Reached.push_back(Aim.Id);
     }
     for (const InstanceRecord &Instance : Book.Instances)
       for (const Goal &Aim : Instance.Goals)
-        if (!Aim.IsReached && !Reached.contains(KeyOf(Aim)))
+        if (!Aim.IsReached && !Reached.contains(Aim.Id)) {
           open(Instance, Aim.IfMissed, Aim.Where, Aim.Site);
+          Result.Covered.Goals.Missed.push_back(
+              {Aim.Id, {Aim.Where, reasonAt(Aim.IfMissed, Aim.Where)}});
+        }
   }
 
   void addBlockOrigin() {

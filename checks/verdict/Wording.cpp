@@ -1,6 +1,10 @@
 #include "checks/verdict/Wording.h"
 #include "checks/model/Phrases.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Support/Format.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/ScopedPrinter.h"
+#include <set>
 
 namespace smem {
 
@@ -45,6 +49,17 @@ static std::string shortened(std::string Instance) {
                                      : Instance;
 }
 
+static std::string spellInputWords(const ConcreteLaunch &Values) {
+  llvm::SetVector<std::string, std::vector<std::string>, std::set<std::string>> Numbers;
+  for (const InputChoices &OfSite : llvm::make_second_range(Values.InputWords))
+    for (const InputChoice &Word : OfSite)
+      if (const auto *Whole = std::get_if<int64_t>(&Word))
+        Numbers.insert(std::to_string(*Whole));
+      else if (const auto *Real = std::get_if<double>(&Word))
+        Numbers.insert(llvm::to_string(llvm::format("%g", *Real)));
+  return llvm::join(Numbers, " and ");
+}
+
 static std::string circumstancesOf(const Case &Given, bool IsPossible) {
   const Kernel &Subject = Given.subject();
   const Observation &Seen = *Given.Seen;
@@ -60,9 +75,8 @@ static std::string circumstancesOf(const Case &Given, bool IsPossible) {
     Text += (IsPossible ? ", if " : Given.isMeant() ? ", when " : ", for example with ") + Guesses;
   if (const Dim3 &Block = Given.From->Settings.BlockIndex; Block != Dim3{})
     Text += llvm::formatv(", in block ({0}, {1}, {2})", Block[0], Block[1], Block[2]);
-  if (!Values.InputWords.empty() && Given.restsOnInput())
-    Text += llvm::formatv(", where it reads {0:$[ and ]} from global memory",
-                          llvm::make_second_range(Values.InputWords));
+  if (const std::string Words = spellInputWords(Values); !Words.empty() && Given.restsOnInput())
+    Text += ", where it reads " + Words + " from global memory";
   if (IsPossible && Given.restsOnInput())
     Text += ", if the input is not restricted";
   return Text;

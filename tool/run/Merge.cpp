@@ -1,5 +1,6 @@
 #include "tool/run/Merge.h"
 #include "tool/support/Paths.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 #include <map>
 #include <set>
@@ -64,6 +65,40 @@ static void mergeFindings(std::map<FindingKey, std::vector<Finding>> &Merged,
   }
 }
 
+/// As among the instantiations of one file, a goal counts as reached if any of them reaches it.
+static void dropReasonsFor(const llvm::DenseSet<GoalId> &Reached, KernelReport &Kernel) {
+  if (Kernel.Status != KernelStatus::Partial)
+    return;
+  std::map<Note, bool> AreAllReached;
+  for (const auto &[Id, Reason] : Kernel.Goals.Missed)
+    AreAllReached.try_emplace(Reason, true).first->second &= Reached.contains(Id);
+  std::erase_if(Kernel.Reasons, [&](const Note &Reason) { return AreAllReached[Reason]; });
+  if (Kernel.Reasons.empty())
+    Kernel.Status = KernelStatus::Checked;
+}
+
+/// What several files instantiate is one kernel. Guessed template arguments only stand in for the
+/// program's own, so they count for nothing once a file has those.
+static void poolInstantiations(std::vector<FileReport> &Reports) {
+  std::map<KernelKey, std::vector<KernelReport *>> Versions;
+  for (FileReport &Report : Reports)
+    for (KernelReport &Kernel : Report.Kernels)
+      Versions[{identityOf(Kernel.Where), Kernel.Name}].push_back(&Kernel);
+  for (const std::vector<KernelReport *> &All : llvm::make_second_range(Versions)) {
+    const bool IsInstantiated = llvm::any_of(All, [](const KernelReport *Kernel) {
+      return !Kernel->IsGuessed && Kernel->Status <= KernelStatus::Partial;
+    });
+    llvm::DenseSet<GoalId> Reached;
+    for (KernelReport *Kernel : All)
+      if (IsInstantiated && Kernel->IsGuessed)
+        Kernel->Status = KernelStatus::Uninstantiated;
+      else
+        Reached.insert_range(Kernel->Goals.Reached);
+    for (KernelReport *Kernel : All)
+      dropReasonsFor(Reached, *Kernel);
+  }
+}
+
 /// The worst status wins, and the reasons add up. A file that does not compile the kernel at all
 /// has nothing to say.
 static void mergeKernels(std::map<KernelKey, KernelReport> &Merged,
@@ -93,6 +128,7 @@ FileReport mergeReports(std::vector<FileReport> Reports) {
   std::map<KernelKey, KernelReport> Others;
   std::set<Note> Errors;
   std::set<Note> Remarks;
+  poolInstantiations(Reports);
   for (FileReport &Report : Reports) {
     mergeFindings(Findings, std::move(Report.Findings));
     mergeKernels(Kernels, Report.Kernels);

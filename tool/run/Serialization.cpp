@@ -22,8 +22,10 @@ SERIALIZED_FIELDS(Edit, File, Offset, Length, Text, Fingerprint)
 SERIALIZED_FIELDS(Finding, Id, Where, Message, Kernel, Variable, Notes, Possible, Fix, FixNotes,
                   FixedSymbols, ConfirmedIn, MacroLines, Frames, Witness)
 SERIALIZED_FIELDS(PropertySet, Bits)
+SERIALIZED_FIELDS(MissedGoal, Id, Reason)
+SERIALIZED_FIELDS(GoalOutcomes, Reached, Missed)
 SERIALIZED_FIELDS(KernelReport, Name, Where, Status, Reasons, Proved, Assumptions, IsLaunched,
-                  Block, Entries, Through)
+                  Block, Entries, Through, IsGuessed, Goals)
 SERIALIZED_FIELDS(Region, Name, Type, Where, IsDynamic, Offset, Size, Alignment)
 SERIALIZED_FIELDS(Phase, From, To, Written, Read)
 SERIALIZED_FIELDS(Stage::Span, Begin, End)

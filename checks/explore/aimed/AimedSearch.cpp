@@ -89,7 +89,7 @@ const Trial *AimedSearch::run(const Solution &Found, const Scenario &Like, Fill 
         Read && Read->getType()->isIntegerTy())
       if (const SiteId Place = Code.siteOf(*Read);
           Place != NoSite && !Code.Sites[Place].MayBeShared)
-        Values.InputWords[Place] = Value;
+        Values.InputWords[Place] = {Value};
   Next.IsAimed = true;
   const size_t Index = Runs.run(Next, Input, IsChallenge);
   Runs.extend(Index, Settings);

@@ -51,17 +51,22 @@ static uint32_t rowLengthIn(const Instruction &Inst) {
              : 0;
 }
 
-std::optional<size_t> fieldOf(const llvm::Value *Operand, const Kernel &Subject) {
+std::optional<size_t> anyFieldOf(const llvm::Value *Operand, const Kernel &Subject) {
   int64_t Offset = 0;
   if (const auto *Load = dyn_cast<LoadInst>(Operand))
     Operand =
         GetPointerBaseWithConstantOffset(Load->getPointerOperand(), Offset, Load->getDataLayout());
   const auto *Parameter = dyn_cast<llvm::Argument>(Operand);
   for (const auto [Index, Field] : enumerate(Subject.Fields))
-    if (Parameter && Field.Kind == ScalarKind::Integer &&
-        Field.Parameter == Parameter->getArgNo() && std::cmp_equal(Field.Offset, Offset))
+    if (Parameter && Field.Parameter == Parameter->getArgNo() &&
+        std::cmp_equal(Field.Offset, Offset))
       return Index;
   return std::nullopt;
+}
+
+std::optional<size_t> fieldOf(const llvm::Value *Operand, const Kernel &Subject) {
+  const std::optional<size_t> Index = anyFieldOf(Operand, Subject);
+  return Index && Subject.Fields[*Index].Kind == ScalarKind::Integer ? Index : std::nullopt;
 }
 
 static std::set<size_t> halvedFields(const Kernel &Subject) {

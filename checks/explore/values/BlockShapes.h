@@ -24,7 +24,9 @@ struct BlockExpectations {
 
 BlockExpectations expectationsOf(const KernelCode &Code);
 
-/// The index of the parameter's integer field that `Operand` is, if it is one.
+/// The index of the parameter's field that `Operand` is, if it is one.
+std::optional<size_t> anyFieldOf(const llvm::Value *Operand, const Kernel &Subject);
+/// The same, but only of an integer.
 std::optional<size_t> fieldOf(const llvm::Value *Operand, const Kernel &Subject);
 
 /// For a kernel with no launch in sight; the likeliest first.

@@ -182,7 +182,24 @@ Scenario withNumbers(const KernelCode &Code, const BlockExpectations &Expected,
   if (needsShapes(*Code.Subject, Source))
     Result.Values.Block = Like.Values.Block;
   Result.Values.InputWords = Like.Values.InputWords;
+  if (Like.Values.Fields.size() == Code.Subject->Fields.size())
+    for (auto [Field, Own, Theirs] :
+         llvm::zip_equal(Code.Subject->Fields, Result.Values.Fields, Like.Values.Fields))
+      if (!Source.argumentFor(Field) && Theirs.Guessed)
+        Own = Theirs;
   return Result;
+}
+
+std::vector<int64_t> numbersByName(llvm::ArrayRef<Unknown> Unknowns, Assignment Numbers,
+                                   const LaunchRecord &Launched) {
+  std::multimap<llvm::StringRef, int64_t> ByName;
+  for (const auto &[Range, Number] : llvm::zip_equal(Unknowns, Numbers))
+    ByName.emplace(Range.Name, Number);
+  std::vector<int64_t> Own = Launched.Scenarios.front().Numbers;
+  for (auto [Range, Number] : llvm::zip_equal(Launched.Source->Unknowns, Own))
+    if (const auto [Known, End] = ByName.equal_range(Range.Name); Known != End)
+      Number = ByName.extract(Known).mapped();
+  return Own;
 }
 
 std::vector<Scenario> withLargerBlocks(const KernelCode &Code, const BlockExpectations &Expected,

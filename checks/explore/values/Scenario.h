@@ -26,6 +26,10 @@ AdmittedBlocks blocksOf(const KernelCode &Code, llvm::ArrayRef<Launch> Launches)
 /// `Like` with other numbers for the unknowns of `Source`, which has been planned.
 Scenario withNumbers(const KernelCode &Code, const BlockExpectations &Expected,
                      const Launch &Source, const Scenario &Like, Assignment Numbers);
+/// The typical numbers of `Launched`, but for the unknowns that another launch, or the same before
+/// an edit, has too. Those are matched by name, in order.
+std::vector<int64_t> numbersByName(llvm::ArrayRef<Unknown> Unknowns, Assignment Numbers,
+                                   const LaunchRecord &Launched);
 /// `Like` under blocks of more warps, as far as `Source` admits any.
 std::vector<Scenario> withLargerBlocks(const KernelCode &Code, const BlockExpectations &Expected,
                                        const Launch &Source, const Scenario &Like);

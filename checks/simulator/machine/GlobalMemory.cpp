@@ -31,12 +31,12 @@ Value GlobalMemory::read(uint64_t Address, unsigned Size, ScalarKind Kind) const
 }
 
 void GlobalMemory::settleInput(uint64_t Address, unsigned Size, ScalarKind Kind,
-                               std::optional<uint64_t> Bits) {
+                               InputChoice Chosen) {
   const auto IsKnown = [&](uint64_t Byte) {
     return (Words.lookup(Byte / 4).Written >> Byte % 4 & 1) != 0;
   };
   if (!IsKnown(Address) && !IsKnown(Address + Size - 1) && !address::isReserved(Address))
-    write(Address, Size, {Bits.value_or(inputAt(Address, Size, Kind, Input).Bits), basis::Data});
+    write(Address, Size, inputAt(Address, Size, Kind, Chosen));
 }
 
 void GlobalMemory::write(uint64_t Address, unsigned Size, Value Content) {

@@ -13,9 +13,9 @@ public:
 
   /// `Size` is at most eight.
   Value read(uint64_t Address, unsigned Size, ScalarKind Kind) const;
-  /// Makes `Bits` the input at a place, unless that has been read or written. Once this has been
+  /// Makes `Chosen` the input at a place, unless that has been read or written. Once this has been
   /// asked for any place, it has to be asked before each read, so that input stays the same.
-  void settleInput(uint64_t Address, unsigned Size, ScalarKind Kind, std::optional<uint64_t> Bits);
+  void settleInput(uint64_t Address, unsigned Size, ScalarKind Kind, InputChoice Chosen);
   void write(uint64_t Address, unsigned Size, Value Content);
 
 private:

@@ -59,6 +59,14 @@ Value inputAt(uint64_t Address, unsigned Size, ScalarKind Kind, Fill Pattern) {
   return {Bits & llvm::maskTrailingOnes<uint64_t>(8 * Size), basis::Data};
 }
 
+Value inputAt(uint64_t Address, unsigned Size, ScalarKind Kind, InputChoice Chosen) {
+  if (const auto *Whole = std::get_if<int64_t>(&Chosen))
+    return {static_cast<uint64_t>(*Whole), basis::Data};
+  if (const auto *Real = std::get_if<double>(&Chosen))
+    return {encodeFloat(*Real, 8 * std::max(Size, 2U)), basis::Data};
+  return inputAt(Address, Size, Kind, std::get<Fill>(Chosen));
+}
+
 uint64_t standInBits(uint64_t Hash) { return 0x4000'4000 | (Hash & 0x03FF'03FF); }
 
 } // namespace smem

@@ -7,6 +7,7 @@ namespace smem {
 
 /// Depends on the address alone, so data that a whole block reads from one place is uniform.
 Value inputAt(uint64_t Address, unsigned Size, ScalarKind Kind, Fill Pattern);
+Value inputAt(uint64_t Address, unsigned Size, ScalarKind Kind, InputChoice Chosen);
 
 /// Bits that are an ordinary number whether read as a float or as a pair of halves.
 uint64_t standInBits(uint64_t Hash);

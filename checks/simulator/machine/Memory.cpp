@@ -144,7 +144,8 @@ Value Memory::get(Place &Opened, uint64_t Offset, unsigned Size, ScalarKind Kind
     if (const auto &Chosen = Run.State.Spec.Values.InputWords; !Chosen.empty()) {
       const auto Own = Chosen.find(Event.Site);
       Global.settleInput(Address, Size, Kind,
-                         Own == Chosen.end() ? std::nullopt : std::optional<uint64_t>(Own->second));
+                         Own == Chosen.end() ? Run.State.Spec.Settings.Input
+                                             : Own->second[Offset / Size % Own->second.size()]);
     }
     Content = Global.read(Address, Size, Kind);
     // Input is as good at one address as at another, but what was stored is not.
