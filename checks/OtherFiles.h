@@ -12,7 +12,7 @@ public:
 
   /// The calls, launches and opt-ins of something that `Defined.File` defines.
   virtual const OutsideUses &usesOf(const Symbol &Defined) = 0;
-  /// The files that may define a device function which `Called.File` calls, the likeliest first.
+  /// The files that may define a function which `Called.File` calls, the likeliest first.
   virtual std::vector<ParseRequest> definersOf(const Symbol &Called) = 0;
 };
 

@@ -21,6 +21,8 @@ public:
 
   /// Another file's definition of a device function, whose parse lasts as long as this object.
   std::optional<OutsideDefinition> findHelper(const Symbol &Called, llvm::StringRef Target);
+  /// What a host function of another file returns whatever it is given; see `fixedResultOf`.
+  std::optional<Unknown> findResult(const Symbol &Called, llvm::StringRef Target);
   /// The files that were read for those.
   std::vector<std::string> helperDependencies() const;
 
@@ -38,8 +40,11 @@ private:
     std::optional<HelperFile> Helpers;
   };
 
+  HelperParse &helperParse(const ParseRequest &Request, llvm::StringRef Target);
+
   std::optional<FileParser> Host; ///< It starts from the flags that `Device` has settled on.
-  std::map<std::pair<std::string, std::string>, HelperParse> HelperParses; ///< By file and target.
+  /// By file, target and pass.
+  std::map<std::tuple<std::string, std::string, bool>, HelperParse> HelperParses;
 };
 
 } // namespace smem

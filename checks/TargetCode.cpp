@@ -34,7 +34,10 @@ TargetCode::TargetCode(ParsedFile &Parsed, TargetRequest Asked, Parsers &Parsing
     llvm::append_range(Plain, Kernel.PlainInstances);
   }
   WithSharedMemory.insert_range(WithShared);
-  InDevicePass.emplace(Parsed.ast(), WithShared, Plain, Parsed.errorPlaces());
+  const auto FindResult = [&](const clang::FunctionDecl &Called) {
+    return Parsing.findResult(symbolOf(Called), Request.Target);
+  };
+  InDevicePass.emplace(Parsed.ast(), WithShared, Plain, Parsed.errorPlaces(), FindResult);
   const bool HasLaunchesToCheck =
       !WithShared.empty() ||
       llvm::any_of(Plain, [&](const auto *Kernel) { return !ownRoutesTo(*Kernel).empty(); });
@@ -44,7 +47,7 @@ TargetCode::TargetCode(ParsedFile &Parsed, TargetRequest Asked, Parsers &Parsing
            PassDependence(Parsed).affectsLaunches(InDevicePass->functionsRead()))
     HostParse = Parsing.forHost(Request.Target, Edits);
   if (HostParse)
-    readHostPass(WithShared, Plain);
+    readHostPass(WithShared, Plain, FindResult);
   profileEndOf("launches");
 }
 
@@ -71,7 +74,8 @@ bool TargetCode::hasLostLaunch() const {
          });
 }
 
-void TargetCode::readHostPass(const Definitions &WithShared, const Definitions &Plain) {
+void TargetCode::readHostPass(const Definitions &WithShared, const Definitions &Plain,
+                              ResultFinder FindResult) {
   for (const clang::FunctionDecl *Kernel : kernelDefinitions(*HostParse))
     HostKernels[kernelSymbol(*Kernel)] = Kernel;
   const auto CounterpartsOf = [&](const Definitions &OnDevice) {
@@ -82,7 +86,7 @@ void TargetCode::readHostPass(const Definitions &WithShared, const Definitions &
     return OnHost;
   };
   InHostPass.emplace(HostParse->ast(), CounterpartsOf(WithShared), CounterpartsOf(Plain),
-                     HostParse->errorPlaces());
+                     HostParse->errorPlaces(), FindResult);
 }
 
 std::vector<Route> TargetCode::ownRoutesTo(const clang::FunctionDecl &Kernel) const {

@@ -46,7 +46,8 @@ private:
 
   /// Whether the text seems to launch a kernel in code that a missing header has broken.
   bool hasLostLaunch() const;
-  void readHostPass(const Definitions &WithShared, const Definitions &Plain);
+  void readHostPass(const Definitions &WithShared, const Definitions &Plain,
+                    ResultFinder FindResult);
   std::vector<Route> ownRoutesTo(const clang::FunctionDecl &Kernel) const;
   /// Null if no other file is likely to launch it.
   const OutsideUses *outsideUsesOf(const clang::FunctionDecl &Kernel) const;

@@ -3,6 +3,7 @@
 #include "checks/explore/Limit.h"
 #include "checks/explore/Search.h"
 #include "checks/explore/Trace.h"
+#include "checks/explore/aimed/ByteCounts.h"
 #include "checks/explore/aimed/Meaning.h"
 #include "checks/kernel/KernelCode.h"
 #include "checks/model/DebugPlaces.h"
@@ -180,6 +181,11 @@ void InstanceExplorer::searchAndProve(Trials &Runs, std::optional<AimedSearch> &
     Mutating.reachGoals();
     if (Aimed)
       Aimed->spend(Allowance.ForProofs, [&] { Aimed->followUp(Attempt.Suspicions); });
+    if (Attempt.Proved.contains(Property::Bounds))
+      return;
+    tryEachGpu(Runs, Expected);
+    if (Aimed)
+      Aimed->spend(Allowance.ForAssumptions, [&] { tryFullRows(*Aimed); });
   });
 }
 

@@ -34,6 +34,8 @@ Route composed(const Route &Inner, const Route &Call) {
   for (Unknown Open : Inner.Written.Unknowns) {
     if (const HostExpr *Given = Open.Received ? valueAt(Call, *Open.Received) : nullptr) {
       Replacements.push_back(*Given);
+      for (const unsigned Index : Given->unknowns())
+        Table[Index].IsTested |= Open.IsTested;
       // Messages and fixes stand at the launch, and so use the names that it has.
       if (const std::optional<unsigned> Index = Given->withoutConversions().asUnknown())
         Table[*Index].Name = Open.Name;

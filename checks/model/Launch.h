@@ -31,6 +31,8 @@ struct Unknown {
   /// For a part of the compute capability, its value on the GPU that device code was parsed for.
   std::optional<int64_t> OnTarget;
   std::optional<Port> Received; ///< If the entry point's caller gives it.
+  /// Host code tests it, or hands it to code that is not read, and so may pick a kernel by it.
+  bool IsTested = false;
 };
 
 /// A value of a launch, with the way it is written in the function that launches.

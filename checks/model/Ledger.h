@@ -59,10 +59,11 @@ using TrialKey = std::pair<size_t, Fill>;
 /// Whether the values that show a fault are ones that the kernel is meant for.
 struct Meaning {
   bool IsMeant = false;
-  std::optional<Note> Why; ///< If they are: where the source provides for them.
-  std::string Condition;   ///< If not: the acceptable assumption that excludes them.
-  bool IsCode = false;     ///< `Condition` is an expression that means that at the launch.
-  size_t Witness = 0;      ///< The trial that shows the fault most plainly.
+  bool IsOnlyWitness = false; ///< That is said of `Witness` alone, whose input or GPU was chosen.
+  std::optional<Note> Why;    ///< If they are: where the source provides for them.
+  std::string Condition;      ///< If not: the acceptable assumption that excludes them.
+  bool IsCode = false;        ///< `Condition` is an expression that means that at the launch.
+  size_t Witness = 0;         ///< The trial that shows the fault most plainly.
 };
 
 /// A check, and the sites of its observation.

@@ -21,7 +21,10 @@ static Basis causesOf(const Case &Given) {
 
 const Meaning *Case::meaning() const {
   const auto Found = launch().Meanings.find(sites());
-  return Found == launch().Meanings.end() ? nullptr : &Found->second;
+  return Found == launch().Meanings.end() ||
+                 (Found->second.IsOnlyWitness && Found->second.Witness != TrialIndex)
+             ? nullptr
+             : &Found->second;
 }
 
 bool Case::restsOnGuess() const {

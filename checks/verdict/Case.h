@@ -44,6 +44,8 @@ struct Case {
   /// Null if it was not asked, or could not be told, whether its values are meant.
   const Meaning *meaning() const;
   bool isMeant() const { return meaning() && meaning()->IsMeant; }
+  /// Its input and its GPU are meant too.
+  bool isWhollyMeant() const { return isMeant() && meaning()->IsOnlyWitness; }
   bool restsOnGuess() const;
   bool restsOnInput() const;
   /// A size of zero leaves the launch no bytes. Few kernels are meant for that.

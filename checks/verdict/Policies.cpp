@@ -72,6 +72,8 @@ static bool bytesMayGoByLongestInput(const Case &Given) {
 
 static Answer needsInputOutOfRange(const Case &Given) {
   const Observation &Seen = *Given.Seen;
+  if (Given.isWhollyMeant())
+    return false;
   // Input may keep a tile short only if the loop can still go round again.
   if (isOverrunOfTile(Seen))
     return bytesMayGoByLongestInput(Given) ? true : isClearedByAnotherTrial(Given);
@@ -153,7 +155,8 @@ static Answer hasFreeBlock(const Case &Given) {
 static Answer hasUnlikelyRows(const Case &Given) { return Given.scenario().HasUnlikelyRows; }
 
 static Answer hasFreeBytes(const Case &Given) {
-  return Given.Seen->Id == Check::LaunchSize && Given.launch().BytesAreFree;
+  return Given.Seen->Id == Check::LaunchSize && Given.launch().BytesAreFree &&
+         !Given.isWhollyMeant();
 }
 
 static Answer isForOtherTarget(const Case &Given) {

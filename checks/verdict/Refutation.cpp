@@ -206,7 +206,7 @@ Answer isClearedByAnotherVariant(const Case &Given) {
   const Observation &Seen = *Given.Seen;
   const CallStack &Site = Given.launch().Source->Site;
   const auto Overruns = [](const Observation &Other) { return isOverrun(Other.Id); };
-  if (!anyObservation(Given.trial(), Overruns) || Site.empty() ||
+  if (!anyObservation(Given.trial(), Overruns) || Site.empty() || Given.isWhollyMeant() ||
       (!Given.values().BlockGuessed && !Given.values().BytesGuessed))
     return false;
   constexpr TrialKey Typical{0, Fill::Small};

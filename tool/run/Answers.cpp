@@ -61,7 +61,7 @@ std::vector<ParseRequest> Answers::definersOf(const Symbol &Called) {
   const auto [Entry, IsNew] = Definers.try_emplace(Called);
   if (IsNew && !Called.Name.empty())
     for (const Unit *File : Links.definersOf(Called.Name, Called.File))
-      if (!File->Jobs.empty() && File->MayInvolveKernel && Entry->second.size() < MaxDefinersRead)
+      if (!File->Jobs.empty() && Entry->second.size() < MaxDefinersRead)
         Entry->second.emplace_back(File->Jobs.front().Request).CacheDirectory = CacheDirectory;
   return Entry->second;
 }

@@ -37,7 +37,7 @@ SERIALIZED_FIELDS(NumberType, Bits, Kind)
 SERIALIZED_FIELDS(Frame, Where, Function, InLibrary, InOtherProject, IsWrapper)
 SERIALIZED_FIELDS(Port, Operand, Part)
 SERIALIZED_FIELDS(Unknown, Name, Min, Max, ByGpu, MayBeNegative, IsDeviceProperty, OnTarget,
-                  Received)
+                  Received, IsTested)
 SERIALIZED_FIELDS(HostValue, Number, Spelling)
 SERIALIZED_FIELDS(Argument, Parameter, Offset, Given, IsTensorMap)
 SERIALIZED_FIELDS(OptIn, KernelSymbol, Bytes, Happened, Where)

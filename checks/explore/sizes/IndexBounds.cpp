@@ -69,6 +69,18 @@ Polynomial IndexBounds::polynomialOf(const Value &Number) {
   return Expanded[&Number];
 }
 
+std::optional<Polynomial> IndexBounds::offsetOf(const GEPOperator &Element,
+                                                const DataLayout &Layout) {
+  APInt Fixed(Layout.getIndexTypeSizeInBits(Element.getType()), 0);
+  SmallMapVector<Value *, APInt, 4> Scaled;
+  if (!Element.collectOffset(Layout, Fixed.getBitWidth(), Scaled, Fixed))
+    return std::nullopt;
+  Polynomial Sum = Fixed.getSExtValue();
+  for (const auto &[Index, Scale] : Scaled)
+    Sum = Sum + polynomialOf(*Index) * Scale.getSExtValue();
+  return Sum;
+}
+
 void IndexBounds::addFacts(const Value &Condition, bool Holds, Facts &Given) {
   const auto *Test = dyn_cast<ICmpInst>(&Condition);
   if (!Test || !Test->getOperand(0)->getType()->isIntegerTy())

@@ -3,6 +3,7 @@
 
 #include "checks/explore/sizes/Atoms.h"
 #include "checks/kernel/KernelCode.h"
+#include "llvm/IR/Operator.h"
 
 namespace smem {
 
@@ -12,6 +13,9 @@ public:
   IndexBounds(const KernelCode &Code, Atoms &Known);
 
   Polynomial polynomialOf(const llvm::Value &Number);
+  /// In bytes.
+  std::optional<Polynomial> offsetOf(const llvm::GEPOperator &Element,
+                                     const llvm::DataLayout &Layout);
   /// No less than `Index` is whenever `Place` runs, with no variable left. Empty if none is found.
   std::optional<Polynomial> upperBound(const Polynomial &Index, const llvm::BasicBlock &Place);
 

@@ -1,5 +1,4 @@
 #include "checks/explore/sizes/NeededSizes.h"
-#include "llvm/ADT/MapVector.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Operator.h"
 
@@ -55,14 +54,10 @@ std::optional<NeededSizes::Address> NeededSizes::trace(const Value &Pointer) {
     if (const Footprint::Extent *Own = findExtent(*Touched, Local->Name, Local->Where))
       return Address{Own, Starts[Own] = Found->Offset, Found->Offset};
   if (const auto *Element = dyn_cast<GEPOperator>(Step)) {
-    const DataLayout &Layout = Subject.Body->getDataLayout();
-    APInt Fixed(Layout.getIndexTypeSizeInBits(Element->getType()), 0);
-    SmallMapVector<Value *, APInt, 4> Scaled;
-    if (!Element->collectOffset(Layout, Fixed.getBitWidth(), Scaled, Fixed))
+    const std::optional<Polynomial> Own = Bounds.offsetOf(*Element, Subject.Body->getDataLayout());
+    if (!Own)
       return std::nullopt;
-    Found->Offset = Found->Offset + Fixed.getSExtValue();
-    for (const auto &[Index, Scale] : Scaled)
-      Found->Offset = Found->Offset + Bounds.polynomialOf(*Index) * Scale.getSExtValue();
+    Found->Offset = Found->Offset + *Own;
   }
   return Found;
 }

@@ -35,7 +35,9 @@ Trace Interpreter::run(const FunctionDecl &Entry, Start How) {
   }
   while (Made.Arguments.size() < Entry.getNumParams())
     Made.Arguments.push_back(Heap.fresh());
-  follow(Made);
+  Result.Returned = follow(Made);
+  if (Heap.Now.Missed == Doubt::Anything || !Heap.Now.Reachable)
+    Result.Returned = Heap.fresh();
   nameEntryPorts(Made);
   return std::move(Result);
 }

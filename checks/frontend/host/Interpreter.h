@@ -58,12 +58,17 @@ struct Activation {
   llvm::DenseMap<const clang::Stmt *, std::set<Region>> LoopWrites;
 };
 
+/// What functions of other files return whatever they are given: a constant, or a device's
+/// property.
+using FixedResults = llvm::DenseMap<const clang::FunctionDecl *, Unknown>;
+
 /// Serves for one run.
 class Interpreter {
 public:
   Interpreter(clang::ASTContext &AST, CallGraph &Graph,
-              const std::set<clang::SourceLocation> &Errors, int64_t Steps)
-      : AST(AST), Graph(Graph), Errors(Errors), StepLimit(Steps) {}
+              const std::set<clang::SourceLocation> &Errors, const FixedResults &Fixed,
+              int64_t Steps)
+      : AST(AST), Graph(Graph), Errors(Errors), Fixed(Fixed), StepLimit(Steps) {}
 
   Trace run(const clang::FunctionDecl &Entry, Start How);
   int64_t stepsTaken() const { return Steps; }
@@ -167,6 +172,7 @@ private:
 
   // UnseenCode.cpp
   Value skipCall(const Call &Made);
+  Value resultOf(const Call &Made, Value Open);
   bool handOver(const Value &Given, clang::QualType Type, const Call &Made);
   void callBack(const clang::FunctionDecl *Function, std::optional<Value> Closure,
                 const clang::Expr *Site);
@@ -233,6 +239,7 @@ private:
   clang::ASTContext &AST;
   CallGraph &Graph;
   const std::set<clang::SourceLocation> &Errors; ///< The parse errors, as places in files.
+  const FixedResults &Fixed;
   Memory Heap;
   struct RequiredCluster {
     std::array<HostValue, 3> Shape;

@@ -12,17 +12,23 @@ using namespace host;
 static constexpr int64_t StepsPerEntry = 400'000;
 static constexpr int64_t StepsPerFile = 1'000'000;
 
+static std::set<SourceLocation> placesInFiles(const ASTContext &AST, ArrayRef<SourceLocation> All) {
+  std::set<SourceLocation> Places;
+  for (const SourceLocation Where : All)
+    Places.insert(AST.getSourceManager().getFileLoc(Where));
+  return Places;
+}
+
 static std::vector<Trace> traceEntries(ASTContext &AST, CallGraph &Graph,
-                                       ArrayRef<SourceLocation> ParseErrors) {
+                                       ArrayRef<SourceLocation> ParseErrors,
+                                       const FixedResults &Fixed) {
   std::vector<Trace> Traces;
-  std::set<SourceLocation> Errors;
-  for (const SourceLocation Where : ParseErrors)
-    Errors.insert(AST.getSourceManager().getFileLoc(Where));
+  const std::set<SourceLocation> Errors = placesInFiles(AST, ParseErrors);
   llvm::DenseSet<const FunctionDecl *> Entered;
   llvm::SetVector<const FunctionDecl *> Mentioned;
   int64_t StepsLeft = StepsPerFile;
   const auto Run = [&](const FunctionDecl &Entry, Start How) {
-    Interpreter Host(AST, Graph, Errors, std::min(StepsLeft, StepsPerEntry));
+    Interpreter Host(AST, Graph, Errors, Fixed, std::min(StepsLeft, StepsPerEntry));
     Traces.push_back(Host.run(Entry, How));
     StepsLeft -= Host.stepsTaken();
     Entered.insert_range(Traces.back().Entered);
@@ -41,13 +47,32 @@ static std::vector<Trace> traceEntries(ASTContext &AST, CallGraph &Graph,
   return Traces;
 }
 
+/// Each may cost a parse, so only those are asked for that a block or a count of bytes depends on.
+static FixedResults resultsInSizes(ArrayRef<Trace> Traces, ResultFinder FindResult) {
+  llvm::SetVector<const FunctionDecl *> Wanted;
+  for (const Trace &Run : Traces)
+    for (const auto &[Held, Callee] : Run.OutsideResults)
+      if (!Wanted.contains(Callee) && llvm::any_of(Run.Launches, [&](const TracedLaunch &Each) {
+            return Run.Unknowns.isIn(Held, Each.Written.DynamicBytes.Value) ||
+                   Run.Unknowns.isIn(Held, threadsOf(Each.Written));
+          }))
+        Wanted.insert(Callee);
+  FixedResults Fixed;
+  for (const FunctionDecl *Callee : Wanted)
+    if (std::optional<Unknown> Found = FindResult(*Callee))
+      Fixed[Callee] = std::move(*Found);
+  return Fixed;
+}
+
 HostCode::HostCode(ASTContext &AST, ArrayRef<const FunctionDecl *> Kernels,
                    ArrayRef<const FunctionDecl *> PlainKernels,
-                   ArrayRef<SourceLocation> ParseErrors) {
+                   ArrayRef<SourceLocation> ParseErrors, ResultFinder FindResult) {
   if (Kernels.empty() && PlainKernels.empty())
     return;
   CallGraph Graph(AST, Kernels, PlainKernels);
-  Traces = traceEntries(AST, Graph, ParseErrors);
+  Traces = traceEntries(AST, Graph, ParseErrors, FixedResults());
+  if (const FixedResults Fixed = resultsInSizes(Traces, FindResult); !Fixed.empty())
+    Traces = traceEntries(AST, Graph, ParseErrors, Fixed);
 }
 
 HostCode::~HostCode() = default;
@@ -79,9 +104,26 @@ bool HostCode::startsAtMain() const {
   return llvm::any_of(Traces, [](const Trace &Run) { return Run.Entry->isMain(); });
 }
 
+std::optional<Unknown> fixedResultOf(const FunctionDecl &Definition,
+                                     ArrayRef<SourceLocation> ParseErrors) {
+  ASTContext &AST = Definition.getASTContext();
+  CallGraph Graph(AST, {}, {});
+  const Trace Run =
+      Interpreter(AST, Graph, placesInFiles(AST, ParseErrors), FixedResults(), StepsPerEntry)
+          .run(Definition, Start::FromOutside);
+  if (const std::optional<int64_t> Number = Run.Returned.asConstant())
+    return Unknown{.Min = *Number, .Max = *Number};
+  const auto *Returned = Run.Returned.as<HostExpr>();
+  const std::optional<unsigned> Index =
+      Returned ? Returned->withoutConversions().asUnknown() : std::nullopt;
+  if (!Index || Run.Unknowns.all()[*Index].ByGpu.empty())
+    return std::nullopt;
+  return Run.Unknowns.all()[*Index];
+}
+
 Summary summarizeHostCode(ASTContext &AST, ArrayRef<SourceLocation> ParseErrors) {
   CallGraph Graph(AST);
-  const std::vector<Trace> Traces = traceEntries(AST, Graph, ParseErrors);
+  const std::vector<Trace> Traces = traceEntries(AST, Graph, ParseErrors, FixedResults());
   return {routesIn(Traces, nullptr), optInsIn(Traces)};
 }
 

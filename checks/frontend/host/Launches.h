@@ -3,6 +3,7 @@
 
 #include "checks/model/Summary.h"
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
 
 namespace clang {
 class ASTContext;
@@ -16,13 +17,16 @@ namespace host {
 struct Trace;
 } // namespace host
 
+/// Gives `fixedResultOf` a function that another file defines.
+using ResultFinder = llvm::function_ref<std::optional<Unknown>(const clang::FunctionDecl &)>;
+
 class HostCode {
 public:
   /// The kernels are definitions, and no templates. `PlainKernels` use no shared memory, so only
   /// their launches with dynamic bytes are read.
   HostCode(clang::ASTContext &AST, llvm::ArrayRef<const clang::FunctionDecl *> Kernels,
            llvm::ArrayRef<const clang::FunctionDecl *> PlainKernels,
-           llvm::ArrayRef<clang::SourceLocation> ParseErrors);
+           llvm::ArrayRef<clang::SourceLocation> ParseErrors, ResultFinder FindResult);
   ~HostCode();
 
   /// In program order. They are made only now, since of hundreds of instantiations few are run.
@@ -37,6 +41,10 @@ public:
 private:
   std::vector<host::Trace> Traces;
 };
+
+/// The constant or the device's property that a function returns whatever it is given, if any.
+std::optional<Unknown> fixedResultOf(const clang::FunctionDecl &Definition,
+                                     llvm::ArrayRef<clang::SourceLocation> ParseErrors);
 
 /// Reads what the file does with the functions and kernels that other files define.
 Summary summarizeHostCode(clang::ASTContext &AST,

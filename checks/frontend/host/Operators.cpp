@@ -108,11 +108,16 @@ Value Interpreter::operate(const BinaryOperator &Code, const Value &Left, QualTy
   if (isInteger(LeftType) && isInteger(RightType)) {
     Known = applyOperator(Kind, integerOf(Left, *Code.getLHS()), integerOf(Right, *Code.getRHS()),
                           Type);
+    // That a size is positive says nothing of which kernel suits it.
+    if (Known && Code.isComparisonOp() && Right.asConstant() != 0)
+      Result.Unknowns.noteTested(*Known);
   } else if (const std::optional<HostExpr> First = realOf(Left), Second = realOf(Right);
              isReal(LeftType) && First && Second) {
     Known = applyOperator(Kind, *First, *Second, Type);
     if (Known && !Code.isComparisonOp())
       return Real{*Known};
+    if (Known)
+      Result.Unknowns.noteTested(*Known);
   }
   return Known ? *Known : Value::derivedFrom(Kind, Left.hash(), Right.hash());
 }

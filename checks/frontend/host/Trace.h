@@ -35,6 +35,9 @@ struct Trace {
   llvm::DenseSet<const clang::FunctionDecl *> Entered;
   /// Functions that reach a launch, and whose address was taken or whose call was not followed.
   llvm::SetVector<const clang::FunctionDecl *> Mentioned;
+  /// The integers that came from functions of other files.
+  std::vector<std::pair<Value, const clang::FunctionDecl *>> OutsideResults;
+  Value Returned; ///< By the entry point; opaque if it could not be told.
 };
 
 /// The distinct routes to `Target` in all the traces, or to every target if it is null.

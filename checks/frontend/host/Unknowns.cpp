@@ -43,6 +43,11 @@ void UnknownTable::noteReceived(const Value &Held, const Port &Where) {
     All[Known->second].Received = Where;
 }
 
+void UnknownTable::noteTested(const HostExpr &Whole) {
+  for (const unsigned Index : Whole.unknowns())
+    All[Index].IsTested = true;
+}
+
 void UnknownTable::noteDereference(const Value &Pointer) {
   if (Pointer.as<Opaque>() && !isKnown(Pointer))
     NotNull.insert(Pointer.hash());

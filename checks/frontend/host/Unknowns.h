@@ -22,8 +22,13 @@ public:
   /// Whether a pointer is not null, which one that the host never tests is taken to be.
   HostExpr presenceOf(const Value &Pointer) const;
   bool isKnown(const Value &Held) const { return Indices.contains(Held.hash()); }
+  bool isIn(const Value &Held, const HostExpr &Whole) const {
+    return isKnown(Held) && Whole.contains(HostExpr::unknown(Indices.at(Held.hash())));
+  }
   /// If `Held` has an unknown, notes that the entry point receives it there.
   void noteReceived(const Value &Held, const Port &Where);
+  /// Sets `Unknown::IsTested` for those in it.
+  void noteTested(const HostExpr &Whole);
   llvm::ArrayRef<Unknown> all() const { return All; }
 
 private:

@@ -1,6 +1,7 @@
 // What is assumed of code that is not read: calls that are not followed, and broken code.
 #include "checks/frontend/dialect/Placeholders.h"
 #include "checks/frontend/host/Interpreter.h"
+#include "checks/frontend/host/Spelling.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/SourceManager.h"
 
@@ -36,6 +37,8 @@ bool Interpreter::handOver(const Value &Given, QualType Type, const Call &Made) 
     return true;
   }
   Held.forEachScalar([&](const Value &Scalar) {
+    if (const auto *Number = Scalar.as<HostExpr>())
+      Result.Unknowns.noteTested(*Number);
     const auto *Target = Scalar.as<Callable>();
     if (!Target)
       return;
@@ -63,6 +66,22 @@ static QualType passedType(const ASTContext &AST, const Call &Made, size_t Index
     return Made.Callee->getParamDecl(Index)->getType();
   const Expr &Written = *Made.Written[Index];
   return Written.isGLValue() ? AST.getLValueReferenceType(Written.getType()) : Written.getType();
+}
+
+/// `Open` stands for the result, unless the callee's own file has been asked for it.
+Value Interpreter::resultOf(const Call &Made, Value Open) {
+  const FunctionDecl *Callee = Made.Callee;
+  if (!Callee || Callee->isDefined() || Made.Receiver || !isInteger(Callee->getReturnType()) ||
+      isInLibrary(*Callee))
+    return Open;
+  const auto Known = Fixed.find(Callee);
+  if (Known == Fixed.end() || !Made.Site) {
+    Result.OutsideResults.emplace_back(Open, Callee);
+    return Open;
+  }
+  Unknown Named = Known->second;
+  Named.Name = spell(AST, Made.Site);
+  return Result.Unknowns.describe(Open, Named);
 }
 
 Value Interpreter::skipCall(const Call &Made) {
@@ -115,11 +134,11 @@ Value Interpreter::skipCall(const Call &Made) {
   if (Callee && isCudaStatus(Callee->getReturnType()))
     return {};
   if (Writes)
-    return Heap.fresh();
+    return resultOf(Made, Heap.fresh());
   if (IsQuery && Made.Receiver)
     noteQuery(Made, Heap.load(*Made.Receiver, size(Method->getFunctionObjectParameterType())),
               Opaque{Identity});
-  return Opaque{Identity};
+  return resultOf(Made, Opaque{Identity});
 }
 
 Value Interpreter::evaluateBroken(const Expr &Code) {

@@ -18,8 +18,8 @@ public:
 
   bool TraverseStmt(Stmt * /*Body*/) override { return true; }
   bool VisitFunctionDecl(FunctionDecl *Function) override {
-    if (Function->hasAttr<CUDADeviceAttr>() && Function->doesThisDeclarationHaveABody() &&
-        !Function->isTemplated() && !Function->isInvalidDecl() && isOfferedToOtherFiles(*Function))
+    if (Function->doesThisDeclarationHaveABody() && !Function->isTemplated() &&
+        !Function->isInvalidDecl() && isOfferedToOtherFiles(*Function))
       Found[symbolOf(*Function).Mangled] = Function;
     return true;
   }
@@ -34,8 +34,8 @@ HelperFile::HelperFile(ParsedFile &Parsed) : Parsed(Parsed), Graph(Parsed) {
 }
 
 std::optional<OutsideDefinition> HelperFile::find(const Symbol &Called) {
-  const FunctionDecl *Definition = Offered.lookup(Called.Mangled);
-  if (Definition == nullptr)
+  const FunctionDecl *Definition = definitionOf(Called);
+  if (Definition == nullptr || !Definition->hasAttr<CUDADeviceAttr>())
     return std::nullopt;
   Reach Reached = Graph.reachOf(*Definition);
   if (Reached.Broken)

@@ -13,12 +13,16 @@ struct OutsideDefinition {
   Reach Reached;
 };
 
-/// The device functions that one file offers to others.
+/// The functions that one file offers to others.
 class HelperFile {
 public:
   explicit HelperFile(ParsedFile &Parsed);
 
-  /// Empty unless the file defines it, and it compiles.
+  /// Null unless the file defines it.
+  const clang::FunctionDecl *definitionOf(const Symbol &Called) const {
+    return Offered.lookup(Called.Mangled);
+  }
+  /// Empty unless the file defines it as a device function, and it compiles.
   std::optional<OutsideDefinition> find(const Symbol &Called);
 
 private:
