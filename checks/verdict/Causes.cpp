@@ -165,6 +165,10 @@ static bool explains(const Candidate &Cause, const Candidate &Effect) {
   if (Earlier.Id == Check::LaunchSize &&
       Cause.Key.Other != userLocation(Effect.Judged->Of.launch().Source->Site))
     return false;
+  // Partitions that overlap with bytes to spare are not why another run has too few.
+  if (Earlier.Id == Check::PartitionOverlap && Later.Id == Check::LaunchSize &&
+      std::ranges::count(Cause.Judged->Of.From->Observations, Later.Id, &Observation::Id) == 0)
+    return false;
   if (!isRace(Later.Id))
     return sharesStorage(Cause, Effect);
   // Two names for the same bytes race with each other, and a wrong index races where it is used.

@@ -165,11 +165,24 @@ bool AimedSearch::hasShown(const Suspicion &Fault) const {
   });
 }
 
+/// Larger input makes an address wrap round, and so meet any other.
+static Term withModestInput(Term Condition, const SymbolicThread &Thread) {
+  Term Modest = Condition;
+  anyPart(Condition, [&](Term Part) {
+    if (const llvm::Instruction *Read = Thread.readBehind(Part);
+        Read && Read->getType()->isIntegerTy())
+      Modest = Modest && isWithin(Part, Interval::of(-LargestSize, LargestSize));
+    return false;
+  });
+  return Modest;
+}
+
 void AimedSearch::followUp(llvm::ArrayRef<Suspicion> Suspicions) {
   const Scenario Typical = firstThatEnds();
   for (const Suspicion &Fault : Suspicions)
     if (!hasShown(Fault))
-      run(solveNear(Fault.Condition, Typical), Typical, Fill::Small, /*IsChallenge=*/true);
+      run(solveNear(withModestInput(Fault.Condition, Symbolic.Thread), Typical), Typical,
+          Fill::Small, /*IsChallenge=*/true);
 }
 
 } // namespace smem

@@ -50,7 +50,9 @@ void tryFullRows(AimedSearch &Search) {
     return;
   const Scenario Typical = Record.Scenarios.front();
   std::set<std::pair<const llvm::Value *, size_t>> Tried;
-  for (const RowWalk &Walk : findRowWalks(Code, {Code.Subject, Record.Source, Typical.Values})) {
+  const std::vector<RowWalk> Walks =
+      findRowWalks(Code, {Code.Subject, Record.Source, Typical.Values});
+  for (const RowWalk &Walk : Walks) {
     const ParameterField &Field = Code.Subject->Fields[Walk.Capacity];
     if (!bytesGoBy(Source, Field) || !Tried.emplace(Walk.Length, Walk.Capacity).second)
       continue;
@@ -63,7 +65,9 @@ void tryFullRows(AimedSearch &Search) {
                    "this array has rows of '" + Field.Name +
                        "' elements, so input may give any length up to that"};
     const auto IsOnWalk = [&](const Observation &Seen) {
-      return Walk.Around->contains(Code.Sites[Seen.Site].Inst) && !Seen.On.AfterLostRounds;
+      return !Seen.On.AfterLostRounds && any_of(Walks, [&](const RowWalk &Each) {
+        return Each.Length == Walk.Length && Each.Around->contains(Code.Sites[Seen.Site].Inst);
+      });
     };
     const Term IsFull = Thread.Paths.runs(Header) && equal(Length, Capacity);
     // All other input is zero, so that it is in range for whatever it indexes.

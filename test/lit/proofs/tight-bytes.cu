@@ -26,11 +26,28 @@ __global__ void halves(const float *keys, const int *lengths, float *out, int ro
     out[blockIdx.x * blockDim.x + threadIdx.x] = half[length - 1 - threadIdx.x];
 }
 
+// Only the second walk, which starts where the first one ends, runs out of bytes.
+__global__ void twice(const float *maxima, const float *sums, const int *lengths, float *out,
+                      int maxLength) {
+  extern __shared__ float both[];
+  const int length = lengths[blockIdx.x];
+  const float *ownMaxima = maxima + blockIdx.x * maxLength;
+  for (int i = threadIdx.x; i < length; i += blockDim.x)
+    both[i] = ownMaxima[i];
+  for (int i = threadIdx.x; i < length; i += blockDim.x)
+    both[length + i] = sums[blockIdx.x * maxLength + i];
+  __syncthreads();
+  if (threadIdx.x < length)
+    out[blockIdx.x * blockDim.x + threadIdx.x] = both[threadIdx.x] + both[length];
+}
+
 void launchRows(const float *keys, const int *lengths, float *out, int maxLength, int width,
                 int longest) {
   // CHECK: :[[@LINE+2]]:{{.*}}[smem-launch-size]
   // CHECK: note: this array has rows of 'maxLength' elements, so input may give any length up to that
   scores<<<8, 128, maxLength * Unit>>>(keys, lengths, out, maxLength, width);
+  // CHECK: :[[@LINE+1]]:{{.*}}[smem-launch-size]
+  twice<<<8, 128, 2 * maxLength * Unit>>>(keys, keys, lengths, out, maxLength);
   // The host knows the longest of this batch.
   scores<<<8, 128, longest * sizeof(float)>>>(keys, lengths, out, maxLength, width);
   halves<<<dim3(8, 2), 128, maxLength / 2 * sizeof(float)>>>(keys, lengths, out, maxLength);
