@@ -67,7 +67,7 @@ static void mergeFindings(std::map<FindingKey, std::vector<Finding>> &Merged,
 
 /// As among the instantiations of one file, a goal counts as reached if any of them reaches it.
 static void dropReasonsFor(const llvm::DenseSet<GoalId> &Reached, KernelReport &Kernel) {
-  if (Kernel.Status != KernelStatus::Partial)
+  if (Kernel.Status != KernelStatus::Partial || Kernel.Goals.Missed.empty())
     return;
   std::map<Note, bool> AreAllReached;
   for (const auto &[Id, Reason] : Kernel.Goals.Missed)

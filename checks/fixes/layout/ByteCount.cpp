@@ -66,11 +66,11 @@ void ByteCount::write(Plan &Fixes, const Expr &Part, const std::string &Code) co
 }
 
 static void addTerms(const Expr &Sum, std::vector<const Expr *> &Terms) {
-  const auto *Binary = dyn_cast<BinaryOperator>(Sum.IgnoreImpCasts());
-  if (!Binary || Binary->getOpcode() != BO_Add)
+  const auto Binary = asBinary(*Sum.IgnoreImpCasts());
+  if (!Binary || Binary->Opcode != BO_Add)
     return Terms.push_back(&Sum);
-  addTerms(*Binary->getLHS(), Terms);
-  addTerms(*Binary->getRHS(), Terms);
+  addTerms(*Binary->Left, Terms);
+  addTerms(*Binary->Right, Terms);
 }
 
 /// Elements that are counted as bytes, or by the size of a smaller type.
@@ -108,9 +108,9 @@ void ByteCount::addUnits(Plan &Fixes, const Footprint &Touched) const {
       write(Fixes, *Size, unitOf(Through));
 }
 
-static const BinaryOperator *asDivision(const Expr &Value) {
-  const auto *Binary = dyn_cast<BinaryOperator>(Value.IgnoreParenImpCasts());
-  return Binary && Binary->getOpcode() == BO_Div ? Binary : nullptr;
+static bool isDivision(const Expr &Value) {
+  const auto Binary = asBinary(Value);
+  return Binary && Binary->Opcode == BO_Div;
 }
 
 static std::string roundedUp(const std::string &Dividend, const std::string &Divisor) {
@@ -125,25 +125,25 @@ static std::string roundedUp(const std::string &Dividend, const std::string &Div
 void ByteCount::addRoundings(Plan &Fixes) const {
   const ASTContext &AST = Request.ast();
   const Evidence &Witness = Request.Witness;
-  const BinaryOperator *OfWhole = asDivision(originOf(Passed));
+  const Expr *Whole = originOf(Passed).IgnoreParenImpCasts();
   for (const Expr *Part : partsOf(Passed)) {
-    const BinaryOperator *Division = isa<BinaryOperator>(Part) ? asDivision(*Part) : nullptr;
-    const int64_t Divisor = Division ? constantValue(*Division->getRHS(), AST).value_or(0) : 0;
+    const auto Division = isDivision(*Part) ? asBinary(*Part) : std::nullopt;
+    const int64_t Divisor = Division ? constantValue(*Division->Right, AST).value_or(0) : 0;
     if (Divisor < 2)
       continue;
-    const Expr &Dividend = *Division->getLHS()->IgnoreParenImpCasts();
-    const std::string Above = textWithin(*Division, Dividend);
+    const Expr &Dividend = *Division->Left->IgnoreParenImpCasts();
+    const std::string Above = textWithin(*Part, Dividend);
     if (Above.empty())
       continue;
-    const auto *Sum = dyn_cast<BinaryOperator>(&Dividend);
-    const bool IsRoundedUp = Sum && Sum->isAdditiveOp() &&
-                             llvm::is_contained({int64_t{1}, Divisor - 1},
-                                                constantValue(*Sum->getRHS(), AST).value_or(0));
-    if (Division == OfWhole &&
+    const auto Sum = asBinary(Dividend);
+    const bool IsRoundedUp =
+        Sum && BinaryOperator::isAdditiveOp(Sum->Opcode) &&
+        llvm::is_contained({int64_t{1}, Divisor - 1}, constantValue(*Sum->Right, AST).value_or(0));
+    if (Part == Whole &&
         (Witness.Values.DynamicBytes.value_or(0) + 1) * Divisor > Witness.NeededBytes)
-      write(Fixes, *Division, Above);
-    else if (Division != OfWhole && !IsRoundedUp)
-      write(Fixes, *Division, roundedUp(Above, textWithin(*Division, *Division->getRHS())));
+      write(Fixes, *Part, Above);
+    else if (Part != Whole && !IsRoundedUp)
+      write(Fixes, *Part, roundedUp(Above, textWithin(*Part, *Division->Right)));
   }
 }
 
@@ -185,7 +185,7 @@ void ByteCount::addMends(Plan &Fixes, const std::optional<Footprint> &Touched,
     return;
   addUnits(Fixes, *Touched);
   addFormula(Fixes, Needed);
-  if (const Expr &Whole = originOf(Passed); Given != 0 && !asDivision(Whole) &&
+  if (const Expr &Whole = originOf(Passed); Given != 0 && !isDivision(*Whole.IgnoreParenImpCasts()) &&
                                             Touched->DynamicBytes % Given == 0 &&
                                             Touched->DynamicBytes / Given <= MaxFactor)
     write(Fixes, Whole,

@@ -46,10 +46,11 @@ static bool endsAsCount(const CodePath &ToUse, ASTContext &AST, unsigned Depth) 
       });
     if (isa<ReturnStmt>(Parent))
       return servesWithin(*ToUse.back().Function, AST, Depth + 1);
-    const auto *Binary = dyn_cast<BinaryOperator>(&Parent);
-    if (Binary && Binary->isRelationalOp())
-      return isLimit(*(Binary->getLHS() == &Part ? Binary->getRHS() : Binary->getLHS()), AST);
-    if (const auto *Call = dyn_cast<CallExpr>(&Parent); Call && Call->getCallee() != &Part) {
+    const auto Binary = asBinary(Parent);
+    if (Binary && BinaryOperator::isRelationalOp(Binary->Opcode))
+      return isLimit(*(Binary->Left == &Part ? Binary->Right : Binary->Left), AST);
+    if (const auto *Call = dyn_cast<CallExpr>(&Parent);
+        Call && !Binary && Call->getCallee() != &Part) {
       const llvm::StringRef Name = calleeName(*Call);
       if (Name != "max")
         return isOptIn(*Call) || Name.starts_with("cudaOccupancy") || Name.ends_with("printf");

@@ -76,6 +76,17 @@ const Expr *modifiedBy(const Stmt &Node) {
   return nullptr;
 }
 
+std::optional<BinaryOperation> asBinary(const Stmt &Node) {
+  if (const auto *Binary = dyn_cast<BinaryOperator>(&Node))
+    return BinaryOperation{Binary->getOpcode(), Binary->getLHS(), Binary->getRHS()};
+  const auto *Call = dyn_cast<CXXOperatorCallExpr>(&Node);
+  if (!Call || !Call->isTypeDependent() || !Call->isInfixBinaryOp() ||
+      llvm::is_contained({OO_PlusPlus, OO_MinusMinus}, Call->getOperator()))
+    return std::nullopt;
+  return BinaryOperation{BinaryOperator::getOverloadedOpcode(Call->getOperator()), Call->getArg(0),
+                         Call->getArg(1)};
+}
+
 bool mayChange(const Stmt *Root, const VarDecl &Variable) {
   return anyNode(Root, [&](const Stmt &Node) {
     const auto *Address = dyn_cast<UnaryOperator>(&Node);

@@ -36,6 +36,14 @@ const clang::Expr *modifiedBy(const clang::Stmt &Node);
 /// Whether `Root` assigns to `Variable` itself or to a member of it, or takes its address.
 bool mayChange(const clang::Stmt *Root, const clang::VarDecl &Variable);
 
+struct BinaryOperation {
+  clang::BinaryOperatorKind Opcode;
+  const clang::Expr *Left;
+  const clang::Expr *Right;
+};
+/// A template holds an operation as a call if any overload of its operator is in scope.
+std::optional<BinaryOperation> asBinary(const clang::Stmt &Node);
+
 /// `Node` as a call, without the clean-ups and casts around it; null if it is none.
 const clang::CallExpr *asCall(const clang::Stmt *Node);
 /// Unqualified; empty for an operator or a call through a pointer.
