@@ -1,5 +1,6 @@
 #include "checks/explore/sizes/Rows.h"
 #include "checks/explore/sizes/IndexBounds.h"
+#include "checks/kernel/MemoryUse.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Operator.h"
 
@@ -69,13 +70,16 @@ std::vector<RowWalk> findRowWalks(const KernelCode &Code, const Evidence &Under)
       continue;
     const std::optional<unsigned> Along = asAtom(Indices.polynomialOf(*Counter));
     for (const Site &Place : Inside) {
-      const Value *Pointer = getLoadStorePointerOperand(Place.Inst);
-      if (!Along || !Pointer || Place.MayBeShared)
-        continue;
-      const Polynomial Offset = offsetOf(*Pointer, Indices, Place.Inst->getDataLayout());
-      for (size_t Field = 0; Field < Code.Subject->Fields.size(); ++Field)
-        if (walksRow(Offset, *Along, asAtom(Known.field(Field)).value_or(*Along)))
-          Walks.push_back({Around, Length, Field, Place.Inst});
+      const MemoryUse Use = memoryUseOf(*Place.Inst);
+      for (const Value *Pointer : {Use.Reads, Use.Writes}) {
+        if (!Along || !Pointer || !Pointer->getType()->isPointerTy() ||
+            Code.Pointers.mayBeShared(Pointer) || !Code.Pointers.mayBeGlobal(Pointer))
+          continue;
+        const Polynomial Offset = offsetOf(*Pointer, Indices, Place.Inst->getDataLayout());
+        for (size_t Field = 0; Field < Code.Subject->Fields.size(); ++Field)
+          if (walksRow(Offset, *Along, asAtom(Known.field(Field)).value_or(*Along)))
+            Walks.push_back({Around, Length, Field, Place.Inst});
+      }
     }
   }
   return Walks;

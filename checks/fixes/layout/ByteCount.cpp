@@ -185,9 +185,9 @@ void ByteCount::addMends(Plan &Fixes, const std::optional<Footprint> &Touched,
     return;
   addUnits(Fixes, *Touched);
   addFormula(Fixes, Needed);
-  if (const Expr &Whole = originOf(Passed); Given != 0 && !isDivision(*Whole.IgnoreParenImpCasts()) &&
-                                            Touched->DynamicBytes % Given == 0 &&
-                                            Touched->DynamicBytes / Given <= MaxFactor)
+  if (const Expr &Whole = originOf(Passed);
+      Given != 0 && !isDivision(*Whole.IgnoreParenImpCasts()) &&
+      Touched->DynamicBytes % Given == 0 && Touched->DynamicBytes / Given <= MaxFactor)
     write(Fixes, Whole,
           std::to_string(Touched->DynamicBytes / Given) + " * " +
               asOperand(textWithin(Whole, Whole)));

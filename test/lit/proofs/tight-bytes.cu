@@ -41,6 +41,22 @@ __global__ void twice(const float *maxima, const float *sums, const int *lengths
     out[blockIdx.x * blockDim.x + threadIdx.x] = both[threadIdx.x] + both[length];
 }
 
+// A struct is copied whole, with no load of its own.
+__global__ void quads(const float4 *keys, const int *lengths, float *out, int maxLength) {
+  extern __shared__ float4 quad[];
+  const int length = lengths[blockIdx.x];
+  for (int i = threadIdx.x; i < length; i += blockDim.x)
+    quad[i] = keys[blockIdx.x * maxLength + i];
+  __syncthreads();
+  if (threadIdx.x < length)
+    out[blockIdx.x * blockDim.x + threadIdx.x] = quad[length - 1 - threadIdx.x].y;
+}
+
+void launchQuads(const float4 *keys, const int *lengths, float *out, int maxLength) {
+  // CHECK: :[[@LINE+1]]:{{.*}}[smem-launch-size]
+  quads<<<8, 128, 4 * maxLength * Unit>>>(keys, lengths, out, maxLength);
+}
+
 void launchRows(const float *keys, const int *lengths, float *out, int maxLength, int width,
                 int longest) {
   // CHECK: :[[@LINE+2]]:{{.*}}[smem-launch-size]
