@@ -1,6 +1,7 @@
 #include "checks/fixes/layout/LaunchSite.h"
 #include "checks/explore/sizes/SizeFormula.h"
 #include "checks/fixes/source/Syntax.h"
+#include "checks/frontend/host/Spelling.h"
 #include "clang/AST/ASTContext.h"
 
 using namespace clang;
@@ -13,25 +14,38 @@ static bool isLaunch(const CallExpr &Call) {
          (Name.starts_with("cudaGraph") && Name.contains("Node"));
 }
 
-/// One use of a macro can hold several launches.
+/// The call that takes the grid, the block and the bytes.
+static const CallExpr &configurationOf(const CallExpr &Launch) {
+  const auto *Chevrons = dyn_cast<CUDAKernelCallExpr>(&Launch);
+  return Chevrons ? *Chevrons->getConfig() : Launch;
+}
+
+/// Null if it passes none.
+static const Expr *bytesOf(const CallExpr &Launch) {
+  const CallExpr &Arguments = configurationOf(Launch);
+  const unsigned Position = positionOfBytes(Arguments).value_or(UINT_MAX);
+  return Position < Arguments.getNumArgs() && !Arguments.getArg(Position)->isDefaultArgument()
+             ? Arguments.getArg(Position)
+             : nullptr;
+}
+
+/// One use of a macro can hold several launches, which only their text tells apart.
 static const CallExpr *findCall(const FixRequest &Request, const FunctionDecl &Host,
                                 SourceLocation Place) {
-  const CallExpr *Best = nullptr;
-  int BestRank = -1;
-  for (const CallExpr *Call : nodesIn<CallExpr>(Host.getBody())) {
-    if (!isLaunch(*Call) ||
-        !covers(Request.ast().getSourceManager(), Call->getSourceRange(), Place))
-      continue;
-    const std::string Callee = textOf(Request.ast(), *Call->getCallee());
-    const int Rank = Callee == Request.Witness.Source->KernelSpelling ? 2
-                     : countWord(Callee, Request.Witness.Subject->Entry) != 0 ||
-                             calleeName(*Call) == Request.Witness.Subject->Entry
-                         ? 1
-                         : 0;
-    if (Rank > BestRank)
-      std::tie(Best, BestRank) = std::pair(Call, Rank);
-  }
-  return Best;
+  const ASTContext &AST = Request.ast();
+  const Launch &Source = *Request.Witness.Source;
+  const std::string &Entry = Request.Witness.Subject->Entry;
+  const auto Likeness = [&](const CallExpr *Call) {
+    const std::string Callee = host::spell(AST, Call->getCallee());
+    return std::tuple(Callee == Source.KernelSpelling,
+                      countWord(Callee, Entry) != 0 || calleeName(*Call) == Entry,
+                      host::spell(AST, bytesOf(*Call)) == Source.DynamicBytes.Spelling);
+  };
+  std::vector<const CallExpr *> Calls = nodesIn<CallExpr>(Host.getBody());
+  std::erase_if(Calls, [&](const CallExpr *Call) {
+    return !isLaunch(*Call) || !covers(AST.getSourceManager(), Call->getSourceRange(), Place);
+  });
+  return Calls.empty() ? nullptr : std::ranges::max(Calls, {}, Likeness);
 }
 
 /// The member that `Node` assigns to; null if it does something else.
@@ -90,15 +104,13 @@ std::optional<LaunchSite> findLaunchSite(const FixRequest &Request) {
       Site.Block = cast<Expr>(llvm::to_vector(Store->children()).back());
     return Site;
   }
-  const auto *Chevrons = dyn_cast<CUDAKernelCallExpr>(Call);
-  const CallExpr &Arguments = Chevrons ? *Chevrons->getConfig() : *Call;
+  const CallExpr &Arguments = configurationOf(*Call);
   const unsigned Position = positionOfBytes(Arguments).value_or(UINT_MAX);
   if (Arguments.getNumArgs() < Position)
     return std::nullopt;
-  Site.Block = Arguments.getArg(Chevrons ? Position - 1 : 2);
+  Site.Block = Arguments.getArg(isa<CUDAKernelCallExpr>(Call) ? Position - 1 : 2);
   Site.BeforeBytes = Arguments.getArg(Position - 1);
-  if (Arguments.getNumArgs() > Position && !Arguments.getArg(Position)->isDefaultArgument())
-    Site.Bytes = Arguments.getArg(Position);
+  Site.Bytes = bytesOf(*Call);
   return Site;
 }
 
