@@ -1,7 +1,7 @@
 #include "checks/fixes/layout/LaunchSite.h"
 #include "checks/explore/sizes/SizeFormula.h"
 #include "checks/fixes/source/Syntax.h"
-#include "checks/frontend/host/Spelling.h"
+#include "checks/frontend/dialect/Spelling.h"
 #include "clang/AST/ASTContext.h"
 
 using namespace clang;
@@ -15,14 +15,14 @@ static bool isLaunch(const CallExpr &Call) {
 }
 
 /// The call that takes the grid, the block and the bytes.
-static const CallExpr &configurationOf(const CallExpr &Launch) {
-  const auto *Chevrons = dyn_cast<CUDAKernelCallExpr>(&Launch);
-  return Chevrons ? *Chevrons->getConfig() : Launch;
+static const CallExpr *configurationOf(const CallExpr *Launch) {
+  const auto *Chevrons = dyn_cast<CUDAKernelCallExpr>(Launch);
+  return Chevrons ? Chevrons->getConfig() : Launch;
 }
 
 /// Null if it passes none.
 static const Expr *bytesOf(const CallExpr &Launch) {
-  const CallExpr &Arguments = configurationOf(Launch);
+  const CallExpr &Arguments = *configurationOf(&Launch);
   const unsigned Position = positionOfBytes(Arguments).value_or(UINT_MAX);
   return Position < Arguments.getNumArgs() && !Arguments.getArg(Position)->isDefaultArgument()
              ? Arguments.getArg(Position)
@@ -36,10 +36,10 @@ static const CallExpr *findCall(const FixRequest &Request, const FunctionDecl &H
   const Launch &Source = *Request.Witness.Source;
   const std::string &Entry = Request.Witness.Subject->Entry;
   const auto Likeness = [&](const CallExpr *Call) {
-    const std::string Callee = host::spell(AST, Call->getCallee());
+    const std::string Callee = spell(AST, Call->getCallee());
     return std::tuple(Callee == Source.KernelSpelling,
                       countWord(Callee, Entry) != 0 || calleeName(*Call) == Entry,
-                      host::spell(AST, bytesOf(*Call)) == Source.DynamicBytes.Spelling);
+                      spell(AST, bytesOf(*Call)) == Source.DynamicBytes.Spelling);
   };
   std::vector<const CallExpr *> Calls = nodesIn<CallExpr>(Host.getBody());
   std::erase_if(Calls, [&](const CallExpr *Call) {
@@ -104,7 +104,7 @@ std::optional<LaunchSite> findLaunchSite(const FixRequest &Request) {
       Site.Block = cast<Expr>(llvm::to_vector(Store->children()).back());
     return Site;
   }
-  const CallExpr &Arguments = configurationOf(*Call);
+  const CallExpr &Arguments = *configurationOf(Call);
   const unsigned Position = positionOfBytes(Arguments).value_or(UINT_MAX);
   if (Arguments.getNumArgs() < Position)
     return std::nullopt;

@@ -1,7 +1,7 @@
 // CUDA calls: opt-ins and queries. Each succeeds.
 #include "checks/frontend/dialect/SourcePlaces.h"
+#include "checks/frontend/dialect/Spelling.h"
 #include "checks/frontend/host/Interpreter.h"
-#include "checks/frontend/host/Spelling.h"
 #include "checks/frontend/lowering/Symbols.h"
 #include "clang/Basic/TargetInfo.h"
 

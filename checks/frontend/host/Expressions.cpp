@@ -1,6 +1,6 @@
 // Expressions other than operators and calls.
+#include "checks/frontend/dialect/Spelling.h"
 #include "checks/frontend/host/Interpreter.h"
-#include "checks/frontend/host/Spelling.h"
 #include <bit>
 
 namespace smem::host {

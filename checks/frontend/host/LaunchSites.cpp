@@ -1,7 +1,7 @@
 // Each way of launching a kernel, read into one form.
 #include "checks/frontend/dialect/SourcePlaces.h"
+#include "checks/frontend/dialect/Spelling.h"
 #include "checks/frontend/host/Interpreter.h"
-#include "checks/frontend/host/Spelling.h"
 #include <bit>
 
 namespace smem::host {

@@ -1,6 +1,6 @@
 // What crosses a call between two files: read in the same way at the call and at the entry point.
+#include "checks/frontend/dialect/Spelling.h"
 #include "checks/frontend/host/Interpreter.h"
-#include "checks/frontend/host/Spelling.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace smem::host {

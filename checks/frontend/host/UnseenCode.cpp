@@ -1,7 +1,7 @@
 // What is assumed of code that is not read: calls that are not followed, and broken code.
 #include "checks/frontend/dialect/Placeholders.h"
+#include "checks/frontend/dialect/Spelling.h"
 #include "checks/frontend/host/Interpreter.h"
-#include "checks/frontend/host/Spelling.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/SourceManager.h"
 

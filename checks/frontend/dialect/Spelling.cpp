@@ -1,10 +1,10 @@
-#include "checks/frontend/host/Spelling.h"
+#include "checks/frontend/dialect/Spelling.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/ADT/STLExtras.h"
 
-namespace smem::host {
+namespace smem {
 
 using namespace clang;
 
@@ -65,4 +65,4 @@ std::string spellSide(const ASTContext &AST, const Expr *Shape, unsigned Side) {
                      std::string{'.', "xyz"[Side]});
 }
 
-} // namespace smem::host
+} // namespace smem
